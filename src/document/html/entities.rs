@@ -1,0 +1,53 @@
+//! Character references, read as browsers read them.
+
+use std::borrow::Cow;
+
+use memchr::memchr;
+
+/// Text or an attribute's value with its character references decoded and its white space untouched.
+pub fn decode(mut bytes: &[u8]) -> Cow<'_, str> {
+    let mut text = String::new();
+    while let Some(at) = memchr(b'&', bytes) {
+        text.push_str(&String::from_utf8_lossy(&bytes[..at]));
+        let (decoded, length) = reference(&bytes[at..]);
+        text.push(decoded);
+        bytes = &bytes[at + length..];
+    }
+    let rest = String::from_utf8_lossy(bytes);
+    if text.is_empty() { rest } else { (text + &rest).into() }
+}
+
+/// The character that `bytes`, which start with `&`, open with, and how many bytes it takes.
+#[inline]
+pub fn reference(bytes: &[u8]) -> (char, usize) {
+    match bytes {
+        [_, b'#', b'1', b'6', b'0', b';', ..] | [_, b'n', b'b', b's', b'p', b';', ..] => ('\u{a0}', 6),
+        [_, b'#', b'x' | b'X', ..] => numeric(bytes, 3, 16),
+        [_, b'#', ..] => numeric(bytes, 2, 10),
+        _ => named(bytes),
+    }
+}
+
+fn numeric(bytes: &[u8], start: usize, radix: u32) -> (char, usize) {
+    let digits = bytes[start..].iter().map_while(|&byte| char::from(byte).to_digit(radix));
+    let (code, end) =
+        digits.fold((0u32, start), |(code, end), digit| (code.saturating_mul(radix).saturating_add(digit), end + 1));
+    let decoded = match code {
+        _ if end == start => return ('&', 1),
+        // HTML reads these as Windows-1252, and filers rely on it for quotes and dashes.
+        0x80..=0x9f => encoding_rs::WINDOWS_1252.decode_without_bom_handling(&[code as u8]).0.chars().next(),
+        _ => char::from_u32(code),
+    };
+    (decoded.unwrap_or(char::REPLACEMENT_CHARACTER), end + usize::from(bytes.get(end) == Some(&b';')))
+}
+
+fn named(bytes: &[u8]) -> (char, usize) {
+    // A few old names, such as `&nbsp`, need no semicolon. None is longer than this.
+    const LONGEST_BARE: usize = 7;
+    let name = 1 + bytes[1..].iter().take(htmlize::ENTITY_MAX_LENGTH).take_while(|b| b.is_ascii_alphanumeric()).count();
+    let closed = (bytes.get(name) == Some(&b';')).then_some(name + 1);
+    let mut lengths = closed.into_iter().chain((htmlize::ENTITY_MIN_LENGTH..=name.min(LONGEST_BARE)).rev());
+    let lookup =
+        |length: usize| Some((str::from_utf8(htmlize::ENTITIES.get(&bytes[..length])?).ok()?.chars().next()?, length));
+    lengths.find_map(lookup).unwrap_or(('&', 1))
+}

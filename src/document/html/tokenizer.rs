@@ -1,0 +1,149 @@
+//! Splits HTML into tags and text by the rules of the HTML standard, without allocating.
+//! Comments, doctypes and processing instructions are passed over.
+
+use memchr::{memchr, memmem};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token<'a> {
+    /// With its character references still encoded.
+    Text(&'a [u8]),
+    /// `attributes` directly follows `name` in the source.
+    Start {
+        name: &'a [u8],
+        attributes: &'a [u8],
+        self_closing: bool,
+    },
+    End {
+        name: &'a [u8],
+    },
+}
+
+pub struct Tokenizer<'a> {
+    bytes: &'a [u8],
+    start: usize,
+    position: usize,
+}
+
+impl<'a> Tokenizer<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, start: 0, position: 0 }
+    }
+
+    /// Where the last token starts.
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
+    /// Where the last token ends.
+    pub fn end(&self) -> usize {
+        self.position
+    }
+
+    /// Moves to the next end tag of this name, in any letter case, or to the end. Returns whether there is one.
+    pub fn skip_to_end_tag(&mut self, name: &[u8]) -> bool {
+        let rest = &self.bytes[self.position..];
+        let closes = |at: &usize| {
+            let after = &rest[at + 2..];
+            after.len() > name.len() && after[..name.len()].eq_ignore_ascii_case(name) && ends_name(after[name.len()])
+        };
+        let found = memmem::find_iter(rest, b"</").find(closes);
+        self.position += found.unwrap_or(rest.len());
+        found.is_some()
+    }
+
+    /// The tag whose name starts at `from`. A tag that the input cuts off is dropped, as in browsers.
+    #[inline(always)]
+    fn tag(&mut self, from: usize) -> Option<(&'a [u8], &'a [u8], bool)> {
+        let bytes = self.bytes;
+        self.position = bytes.len();
+        let name_end = from + bytes[from..].iter().position(|&byte| ends_name(byte))?;
+        let mut at = name_end;
+        // Where the last unquoted value ended: a slash there belongs to the value.
+        let mut bare_end = 0;
+        loop {
+            match *bytes.get(at)? {
+                b'>' => break,
+                b'=' => {
+                    let (_, end) = value(bytes, at + 1)?;
+                    bare_end = end;
+                    at = end;
+                }
+                _ => at += 1,
+            }
+        }
+        self.position = at + 1;
+        let self_closing = bytes[at - 1] == b'/' && bare_end != at;
+        Some((&bytes[from..name_end], &bytes[name_end..at], self_closing))
+    }
+
+    #[inline]
+    fn text(&mut self) -> Token<'a> {
+        let rest = &self.bytes[self.start..];
+        let length = memchr(b'<', &rest[1..]).map_or(rest.len(), |at| at + 1);
+        self.position = self.start + length;
+        Token::Text(&rest[..length])
+    }
+
+    fn skip_comment(&mut self) {
+        // Counted from the opening dashes, which may also close it: `<!-->`.
+        let rest = &self.bytes[self.start + 2..];
+        let closes = |&at: &usize| rest[..at].ends_with(b"--") || (at >= 5 && rest[..at].ends_with(b"--!"));
+        self.position = self.start + 2 + memchr::memchr_iter(b'>', rest).find(closes).map_or(rest.len(), |at| at + 1);
+    }
+}
+
+impl<'a> Iterator for Tokenizer<'a> {
+    type Item = Token<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Token<'a>> {
+        loop {
+            self.start = self.position;
+            match &self.bytes[self.start..] {
+                [] => return None,
+                [b'<', b'/', letter, ..] if letter.is_ascii_alphabetic() => {
+                    return self.tag(self.start + 2).map(|(name, ..)| Token::End { name });
+                }
+                [b'<', letter, ..] if letter.is_ascii_alphabetic() => {
+                    let (name, attributes, self_closing) = self.tag(self.start + 1)?;
+                    return Some(Token::Start { name, attributes, self_closing });
+                }
+                [b'<', b'!', b'-', b'-', ..] => self.skip_comment(),
+                rest @ ([b'<', b'!' | b'?', ..] | [b'<', b'/', _, ..]) => {
+                    self.position += memchr(b'>', rest).map_or(rest.len(), |at| at + 1);
+                }
+                _ => return Some(self.text()),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn ends_name(byte: u8) -> bool {
+    const ENDS: u64 = 1 << b'>' | 1 << b'/' | 1 << b' ' | 1 << b'\t' | 1 << b'\n' | 1 << b'\r' | 1 << 0x0c;
+    byte < 64 && ENDS >> byte & 1 == 1
+}
+
+/// The value that follows an equals sign at `from - 1`, and where it ends. `None` if its quote never closes.
+#[inline(always)]
+fn value(bytes: &[u8], from: usize) -> Option<(&[u8], usize)> {
+    let rest = bytes[from..].trim_ascii_start();
+    let start = bytes.len() - rest.len();
+    if let [quote @ (b'"' | b'\''), quoted @ ..] = rest {
+        return memchr(*quote, quoted).map(|length| (&quoted[..length], start + length + 2));
+    }
+    let length = rest.iter().position(|&byte| byte == b'>' || byte.is_ascii_whitespace()).unwrap_or(rest.len());
+    Some((&rest[..length], start + length))
+}
+
+/// The names and values in a tag's attributes, as written. An attribute with no value has an empty one.
+pub fn attributes(mut bytes: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    std::iter::from_fn(move || {
+        bytes = &bytes[bytes.iter().position(|&byte| !ends_name(byte))?..];
+        let (name, rest) = bytes.split_at(bytes.iter().position(|&b| b == b'=' || ends_name(b)).unwrap_or(bytes.len()));
+        let rest = rest.trim_ascii_start();
+        let (value, end) = if rest.starts_with(b"=") { value(rest, 1)? } else { (&rest[..0], 0) };
+        bytes = &rest[end..];
+        Some((name, value))
+    })
+}
