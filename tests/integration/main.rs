@@ -1,0 +1,3 @@
+//! Tests through the command line and the public library, in one binary so that it links once.
+
+mod common;
