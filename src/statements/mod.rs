@@ -1,5 +1,7 @@
 //! Projects facts through the presentation linkbase into statements.
 
+pub mod kind;
+
 use crate::document::Parsed;
 use crate::rows::Problem;
 use crate::tables::Sheet;

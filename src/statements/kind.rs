@@ -1,0 +1,116 @@
+//! Tells which statement a title names, for US GAAP and IFRS.
+
+use crate::rows::TableKind;
+
+/// Words that rules ask about, as bits.
+mod word {
+    pub const PARENTHETICAL: u32 = 1;
+    pub const NOTE: u32 = 1 << 1;
+    pub const STATEMENT: u32 = 1 << 2;
+    pub const CASH: u32 = 1 << 3;
+    pub const FLOW: u32 = 1 << 4;
+    pub const BALANCE: u32 = 1 << 5;
+    pub const SHEET: u32 = 1 << 6;
+    pub const POSITION: u32 = 1 << 7;
+    pub const ASSETS: u32 = 1 << 8;
+    pub const LIABILITIES: u32 = 1 << 9;
+    pub const NET: u32 = 1 << 10;
+    pub const CHANGES: u32 = 1 << 11;
+    pub const OWNERS: u32 = 1 << 12;
+    pub const EQUITY: u32 = 1 << 13;
+    pub const CAPITAL: u32 = 1 << 14;
+    pub const RETAINED: u32 = 1 << 15;
+    pub const COMPREHENSIVE: u32 = 1 << 16;
+    /// Income of the ordinary kind, named before any "comprehensive" or "retained".
+    pub const INCOME: u32 = 1 << 17;
+    pub const OPERATIONS: u32 = 1 << 18;
+}
+use word::*;
+
+/// The beginnings of words, so that plurals and most misspellings match.
+const STEMS: &[(&str, u32)] = &[
+    ("parenth", PARENTHETICAL),
+    ("paranth", PARENTHETICAL),
+    ("detail", NOTE),
+    ("note", NOTE),
+    ("polic", NOTE),
+    ("tables", NOTE),
+    ("statem", STATEMENT),
+    ("cashflow", CASH | FLOW),
+    ("cash", CASH),
+    ("flow", FLOW),
+    ("balancesheet", BALANCE | SHEET),
+    ("balance", BALANCE),
+    ("sheet", SHEET),
+    ("position", POSITION),
+    ("condition", POSITION),
+    ("asset", ASSETS),
+    ("liabilit", LIABILITIES),
+    ("net", NET),
+    ("change", CHANGES),
+    ("stockh", OWNERS),
+    ("stockown", OWNERS),
+    ("shareh", OWNERS),
+    ("shareown", OWNERS),
+    ("partner", OWNERS),
+    ("member", OWNERS),
+    ("unithold", OWNERS),
+    ("equit", EQUITY),
+    ("defici", EQUITY),
+    ("capitaliz", 0),
+    ("capital", CAPITAL),
+    ("investment", CAPITAL),
+    ("retained", RETAINED),
+    ("reinvested", RETAINED),
+    ("compreh", COMPREHENSIVE),
+    ("income", INCOME),
+    ("earning", INCOME),
+    ("loss", INCOME),
+    ("profit", INCOME),
+    ("expenses", INCOME),
+    ("operation", OPERATIONS),
+];
+
+/// A title with all the words of a rule is of its kind. The first rule that fits wins.
+const RULES: &[(u32, TableKind)] = &[
+    (PARENTHETICAL, TableKind::Parenthetical),
+    (NOTE, TableKind::Other),
+    (CASH | FLOW, TableKind::CashFlow),
+    (BALANCE | SHEET, TableKind::Balance),
+    (CHANGES | POSITION, TableKind::CashFlow),
+    (STATEMENT | POSITION, TableKind::Balance),
+    (OPERATIONS | STATEMENT, TableKind::Income),
+    (CHANGES | NET | ASSETS, TableKind::Equity),
+    (OWNERS | EQUITY, TableKind::Equity),
+    (OWNERS | CAPITAL, TableKind::Equity),
+    (CHANGES | EQUITY, TableKind::Equity),
+    (INCOME | STATEMENT, TableKind::Income),
+    (STATEMENT | EQUITY, TableKind::Equity),
+    (STATEMENT | CHANGES | CAPITAL, TableKind::Equity),
+    (COMPREHENSIVE, TableKind::ComprehensiveIncome),
+    (STATEMENT | RETAINED, TableKind::Equity),
+    (STATEMENT | ASSETS | LIABILITIES, TableKind::Balance),
+    (STATEMENT | NET | ASSETS, TableKind::Balance),
+];
+
+/// The statement that a role's title or a printed caption names. "Operations and comprehensive loss" is `Income`.
+/// It takes the text for a title: a sentence that mentions a statement is not told apart.
+pub fn of_title(title: &str) -> TableKind {
+    of_words(words_of(title))
+}
+
+fn of_words(words: u32) -> TableKind {
+    RULES.iter().find(|(needed, _)| words & needed == *needed).map_or(TableKind::Other, |(_, kind)| *kind)
+}
+
+fn words_of(title: &str) -> u32 {
+    let mut words = 0;
+    for word in title.as_bytes().split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 2) {
+        let starts = |stem: &str| word.get(..stem.len()).is_some_and(|head| head.eq_ignore_ascii_case(stem.as_bytes()));
+        let found = STEMS.iter().find(|(stem, _)| starts(stem)).map_or(0, |(_, bits)| *bits);
+        if found != INCOME || words & (COMPREHENSIVE | RETAINED) == 0 {
+            words |= found;
+        }
+    }
+    words
+}
