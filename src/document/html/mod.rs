@@ -1,13 +1,19 @@
-//! Reads HTML into blocks.
+//! Reads HTML into blocks, in one pass and without building a tree.
+//!
+//! End tags are implied as in browsers, with two differences that keep text in source order and suit XHTML:
+//! stray text inside a table stays where it is, and `<div/>` is closed. Style sheets are not applied.
 
+mod css;
+mod element;
 mod entities;
+mod inline;
+mod look;
+mod pre;
+mod reader;
+mod table;
 mod tokenizer;
+mod writer;
 
 pub use entities::decode;
+pub use reader::read;
 pub use tokenizer::{Token, Tokenizer, attributes};
-
-use super::Content;
-
-pub fn read(_bytes: &[u8]) -> Content {
-    Content::default()
-}

@@ -18,6 +18,7 @@ pub enum Token<'a> {
     },
 }
 
+#[derive(Clone)]
 pub struct Tokenizer<'a> {
     bytes: &'a [u8],
     start: usize,

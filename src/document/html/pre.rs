@@ -1,0 +1,71 @@
+//! Recovers the typed text inside `<pre>`, for the plain-text reader.
+
+use memchr::memchr;
+
+use super::css::Declarations;
+use super::element::{Element, name_of};
+use super::entities::reference;
+use super::tokenizer::{Token, Tokenizer};
+use crate::span::OffsetMap;
+
+/// EDGAR's markup for typed tables, which filers leave in place when they wrap a text report in `<pre>`.
+const TYPED_MARKUP: [&[u8]; 6] = [b"page", b"table", b"caption", b"s", b"c", b"fn"];
+
+/// Reads up to `</pre>`, or to where an HTML table shows that the filer left it out.
+pub fn typed_text<'a>(
+    bytes: &[u8],
+    tokens: &mut Tokenizer<'a>,
+    declarations: &mut Declarations<'a>,
+) -> (Vec<u8>, OffsetMap) {
+    let (mut text, mut offsets) = (Vec::new(), OffsetMap::default());
+    loop {
+        let before = tokens.clone();
+        let Some(token) = tokens.next() else { break };
+        offsets.mark(text.len(), tokens.start());
+        let (name, attributes) = match token {
+            Token::Text(written) => {
+                decode_into(written, tokens.start(), &mut text, &mut offsets);
+                continue;
+            }
+            Token::Start { name, attributes, .. } => (name, attributes),
+            Token::End { name } => (name, &[][..]),
+        };
+        let element = Element::of(name_of(name));
+        let is_html_table = match element {
+            Element::Table => matches!(token, Token::Start { .. }) && opens_with_row(tokens.clone()),
+            _ => element.is_frame(),
+        };
+        if element == Element::Pre || is_html_table {
+            *tokens = before;
+            break;
+        }
+        let declared = declarations.of(attributes);
+        if TYPED_MARKUP.iter().any(|markup| name.eq_ignore_ascii_case(markup)) && attributes.is_empty() {
+            text.extend_from_slice(&bytes[tokens.start()..tokens.end()]);
+        } else if declared.break_before || declared.break_after {
+            text.extend_from_slice(b"\n\x0c\n");
+        } else if element.is_block() && element != Element::Ignored {
+            text.push(b'\n');
+        }
+    }
+    (text, offsets)
+}
+
+fn opens_with_row(mut tokens: Tokenizer) -> bool {
+    let next = tokens.find(|token| !matches!(token, Token::Text(text) if text.trim_ascii().is_empty()));
+    let Some(Token::Start { name, .. }) = next else { return false };
+    let element = Element::of(name_of(name));
+    element.is_frame() || matches!(element, Element::RowGroup | Element::Ignored)
+}
+
+fn decode_into(mut written: &[u8], mut offset: usize, text: &mut Vec<u8>, offsets: &mut OffsetMap) {
+    while let Some(at) = memchr(b'&', written) {
+        let (character, length) = reference(&written[at..]);
+        let character = if character == '\u{a0}' { ' ' } else { character };
+        text.extend_from_slice(&written[..at]);
+        text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+        (written, offset) = (&written[at + length..], offset + at + length);
+        offsets.mark(text.len(), offset);
+    }
+    text.extend_from_slice(written);
+}
