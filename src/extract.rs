@@ -51,10 +51,20 @@ pub fn from_submission(submission: Submission, wanted: &[TableName]) -> Filing {
     let offsets = bodies.iter().map(|(at, body)| (documents[*at].sequence, &body.offsets)).collect();
     point_into_stored_bytes(&mut filing, offsets);
 
-    let Header { key, company, sic, period, fiscal_year_end, accepted, items, parties, .. } = header;
+    let Header { key, company, sic, period, fiscal_year_end, accepted, items, parties, other_fields, .. } = header;
     let (status, content_hash) = (status(&filing), format!("{content_hash:032x}"));
-    let about =
-        FilingRow { company, sic, period, fiscal_year_end, accepted, items, content_hash, status, ..filing.about };
+    let about = FilingRow {
+        company,
+        sic,
+        period,
+        fiscal_year_end,
+        accepted,
+        items,
+        other_fields,
+        content_hash,
+        status,
+        ..filing.about
+    };
     Filing { key, about, parties, ..filing }
 }
 

@@ -21,6 +21,8 @@ row! {
         pub accepted: Option<Timestamp>,
         /// The Items that the header lists, as numbers (`2.02`).
         pub items: Vec<String>,
+        /// The header's other fields, in order, each as `NAME=value`: `SERIES-ID=S000001234`.
+        pub other_fields: Vec<String>,
         /// The input it was read from.
         pub source: String,
         /// Its name within that input; null when the input is the filing.
@@ -52,6 +54,40 @@ row! {
         pub party_cik: Option<i64>,
         /// Its name at the time of filing.
         pub name: Option<String>,
+        /// Its earlier names, in the header's order.
+        pub former_names: Vec<String>,
+        /// When each of `former_names` was given up, as `YYYY-MM-DD`; empty where the header doesn't say.
+        pub former_names_until: Vec<String>,
+        /// Its Standard Industrial Classification code.
+        pub sic: Option<i32>,
+        /// Its employer identification number.
+        pub irs_number: Option<String>,
+        /// EDGAR's code for the state or country.
+        pub state_of_incorporation: Option<String>,
+        /// The end of its fiscal year, as `MMDD`.
+        pub fiscal_year_end: Option<String>,
+        /// The SEC file number that it filed under.
+        pub file_number: Option<String>,
+        /// The street lines of its business address, joined by a comma.
+        pub business_street: Option<String>,
+        /// The city of its business address.
+        pub business_city: Option<String>,
+        /// EDGAR's code for the state or country of its business address.
+        pub business_state: Option<String>,
+        /// The postal code of its business address.
+        pub business_zip: Option<String>,
+        /// Its telephone number, as written.
+        pub business_phone: Option<String>,
+        /// The street lines of its mailing address, joined by a comma.
+        pub mail_street: Option<String>,
+        /// The city of its mailing address.
+        pub mail_city: Option<String>,
+        /// EDGAR's code for the state or country of its mailing address.
+        pub mail_state: Option<String>,
+        /// The postal code of its mailing address.
+        pub mail_zip: Option<String>,
+        /// Its other header fields, in order, each as `NAME=value`: `FILM-NUMBER=24538524`.
+        pub other_fields: Vec<String>,
     }
 }
 

@@ -28,11 +28,32 @@ pub enum Event {
 }
 
 /// Every source under the inputs, in a stable order.
-pub fn discover(_inputs: &[String]) -> anyhow::Result<Vec<Source>> {
-    anyhow::bail!("not built yet")
+pub fn discover(inputs: &[String]) -> anyhow::Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    for input in inputs {
+        for entry in walkdir::WalkDir::new(std::fs::canonicalize(input)?).sort_by_file_name() {
+            let entry = entry?;
+            let metadata = entry.metadata()?;
+            if metadata.is_file() {
+                let (location, version) = (entry.path().display().to_string(), format!("{:?}", metadata.modified()?));
+                sources.push(Source { location, size: metadata.len(), version });
+            }
+        }
+    }
+    Ok(sources)
 }
 
 impl Source {
     /// Streams the source's filings, in order, until `sink` breaks.
-    pub fn read(&self, _sink: &mut dyn FnMut(Event) -> ControlFlow<()>) {}
+    pub fn read(&self, sink: &mut dyn FnMut(Event) -> ControlFlow<()>) {
+        let _ = sink(match std::fs::read(&self.location) {
+            Ok(bytes) if crate::submission::is_envelope(&bytes) => {
+                let form = crate::submission::StoredAs::One(bytes.into());
+                Event::Filing(Stored { source: self.location.clone(), member: None, form })
+            }
+            Ok(_) => Event::Stray,
+            Err(error) => Event::Problem(Problem::error(crate::rows::Stage::Source, "unreadable", error.to_string())),
+        });
+        let _ = sink(Event::Progress(self.size));
+    }
 }

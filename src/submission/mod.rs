@@ -1,8 +1,18 @@
 //! The envelope: a filing's header and its documents.
 
+mod envelope;
+mod fields;
+mod header;
+mod path;
+mod repair;
+
 use std::borrow::Cow;
 
 use bytes::Bytes;
+use xxhash_rust::xxh3::xxh3_128;
+
+pub use envelope::{PEM_PREAMBLE, PEM_START, is_envelope, without_preamble};
+pub use path::accession_in;
 
 use crate::rows::{Date, Key, Party, Problem, Timestamp};
 use crate::span::{OffsetMap, Span};
@@ -37,6 +47,8 @@ pub struct Header {
     pub accepted: Option<Timestamp>,
     pub items: Vec<String>,
     pub parties: Vec<Party>,
+    /// `NAME=value` for each field that has no place above.
+    pub other_fields: Vec<String>,
     pub action: Action,
     pub dialect: Dialect,
 }
@@ -68,6 +80,7 @@ pub struct Submission<'a> {
     pub problems: Vec<Problem>,
 }
 
+#[derive(Clone, Debug, Default)]
 pub struct Document<'a> {
     pub sequence: u32,
     pub r#type: Option<String>,
@@ -77,9 +90,20 @@ pub struct Document<'a> {
     pub stored: &'a [u8],
     /// Where `stored` lies in the submission, or in its own file.
     pub span: Span,
+    pub wrapper: Option<Wrapper>,
+    /// Whether it came in a PEM message, whose transport escaped dashes and cut long lines.
+    pub in_pem: bool,
 }
 
-/// A document's text with transport damage undone.
+/// The tag that EDGAR puts around some documents' text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrapper {
+    Xbrl,
+    Xml,
+    Other,
+}
+
+/// A document's text with transport damage undone, and a line feed for every line end.
 pub struct Body<'a> {
     pub bytes: Cow<'a, [u8]>,
     /// From `bytes` to the submission as stored.
@@ -97,18 +121,26 @@ impl Stored {
 
     /// Reads no further than the header, for filters.
     pub fn header(&self) -> Header {
-        Header::default()
+        let StoredAs::One(bytes) = &self.form else { unimplemented!() };
+        envelope::header(bytes)
     }
 
     pub fn submission(&self) -> Submission<'_> {
-        Submission { header: self.header(), documents: Vec::new(), content_hash: 0, problems: Vec::new() }
+        let StoredAs::One(bytes) = &self.form else { unimplemented!() };
+        let mut problems = Vec::new();
+        let (header, documents) = (envelope::header(bytes), envelope::documents(bytes, &mut problems));
+        Submission { header, documents, content_hash: xxh3_128(bytes), problems }
     }
 }
 
 impl<'a> Document<'a> {
     pub fn body(&self) -> Body<'a> {
-        let mut offsets = OffsetMap::default();
-        offsets.mark(0, self.span.start as usize);
-        Body { bytes: self.stored.into(), offsets }
+        repair::repair(self.stored, self.span.start as usize, self.in_pem)
+    }
+
+    /// The start of its body, at no cost for the rest.
+    pub fn head(&self, length: usize) -> Cow<'a, [u8]> {
+        let head = &self.stored[..self.stored.len().min(length)];
+        if self.in_pem { repair::repair(head, 0, true).bytes } else { head.into() }
     }
 }

@@ -1,0 +1,156 @@
+//! Splits a complete submission into its header and its documents.
+
+use std::sync::LazyLock;
+
+use memchr::memmem::{self, Finder};
+use rustc_hash::FxHashSet;
+
+use super::fields::{field, lines};
+use super::{Dialect, Document, Header, Wrapper, header};
+use crate::rows::{Problem, Stage};
+use crate::span::Span;
+
+pub const PEM_START: &[u8] = b"-----BEGIN PRIVACY-ENHANCED MESSAGE-----";
+/// A PEM message's key lines are shorter than this.
+pub const PEM_PREAMBLE: usize = 2048;
+const DOCUMENT: &[u8] = b"<DOCUMENT>";
+const DOCUMENT_END: &[u8] = b"</DOCUMENT>";
+const TEXT: &[u8] = b"<TEXT>";
+const TEXT_END: &[u8] = b"</TEXT>";
+
+/// The tags that a submission may open with, and the closing tag that shows it to be whole.
+const OPENERS: [(&[u8], &[u8]); 6] = [
+    (b"<SUBMISSION>", b"</SUBMISSION>"),
+    (b"<SEC-DOCUMENT>", b"</SEC-DOCUMENT>"),
+    (b"<IMS-DOCUMENT>", b"</IMS-DOCUMENT>"),
+    (b"<SEC-HEADER>", b"</SEC-HEADER>"),
+    (b"<IMS-HEADER>", b"</IMS-HEADER>"),
+    (DOCUMENT, DOCUMENT_END),
+];
+
+const WRAPPERS: [(&[u8], &[u8], Wrapper); 4] = [
+    (b"<XBRL>", b"</XBRL>", Wrapper::Xbrl),
+    (b"<XML>", b"</XML>", Wrapper::Xml),
+    (b"<PDF>", b"</PDF>", Wrapper::Other),
+    (b"<JSON>", b"</JSON>", Wrapper::Other),
+];
+
+static FIND_DOCUMENT: LazyLock<Finder> = LazyLock::new(|| Finder::new(DOCUMENT));
+static FIND_DOCUMENT_END: LazyLock<Finder> = LazyLock::new(|| Finder::new(DOCUMENT_END));
+
+/// The bytes after any byte order mark and white space.
+pub fn without_preamble(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start()
+}
+
+/// Whether bytes that start like this are a submission, or a part of one, in EDGAR's own tags.
+pub fn is_envelope(head: &[u8]) -> bool {
+    without_preamble(head).starts_with(PEM_START) || closer(from_opener(head)).is_some()
+}
+
+/// The bytes from the first tag on.
+fn from_opener(bytes: &[u8]) -> &[u8] {
+    let bytes = without_preamble(bytes);
+    if !bytes.starts_with(PEM_START) {
+        return bytes;
+    }
+    &bytes[memchr::memchr(b'<', bytes).unwrap_or(bytes.len())..]
+}
+
+fn closer(from_opener: &[u8]) -> Option<&'static [u8]> {
+    OPENERS.iter().find(|(opener, _)| from_opener.starts_with(opener)).map(|(_, closer)| *closer)
+}
+
+pub fn header(bytes: &[u8]) -> Header {
+    let bytes = from_opener(bytes);
+    let (text, documents) = bytes.split_at(FIND_DOCUMENT.find(bytes).unwrap_or(bytes.len()));
+    let dialect = match text {
+        [] => Dialect::Absent,
+        _ if memmem::find(text, b"<ACCESSION-NUMBER>").is_some() => Dialect::Tagged,
+        _ => Dialect::Indented,
+    };
+    let mut header = header::build(lines(text).filter_map(field), dialect);
+    if header.key.form.is_none() {
+        let r#type = lines(documents).nth(1).and_then(field).filter(|field| field.name == "TYPE");
+        header.key.form = r#type.map(|field| field.value.to_ascii_uppercase()).filter(|form| !form.is_empty());
+    }
+    header
+}
+
+pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Document<'a>> {
+    let in_pem = without_preamble(bytes).starts_with(PEM_START);
+    let mut documents = Vec::new();
+    let (mut at, mut last_is_cut) = (0, false);
+    while let Some(start) = FIND_DOCUMENT.find(&bytes[at..]).map(|found| at + found + DOCUMENT.len()) {
+        let end = document_end(&bytes[start..]).map(|length| start + length);
+        documents.push(Document { in_pem, ..document(&bytes[..end.unwrap_or(bytes.len())], start) });
+        (at, last_is_cut) = (end.unwrap_or(bytes.len()), end.is_none());
+    }
+    make_sequences_unique(&mut documents);
+
+    let closer = closer(from_opener(bytes)).unwrap_or(b"</SEC-DOCUMENT>");
+    // A bare header closes before its documents, and any other opener after them.
+    let after = if closer.ends_with(b"HEADER>") { bytes } else { &bytes[at..] };
+    let document = documents.last().filter(|_| last_is_cut).map(|document| document.sequence);
+    if last_is_cut || memmem::find(after, closer).is_none() {
+        let missing = String::from_utf8_lossy(if last_is_cut { DOCUMENT_END } else { closer });
+        let message = format!("the submission ends after {} bytes without {missing}: get it again", bytes.len());
+        problems.push(Problem { document, ..Problem::error(Stage::Submission, "truncated_submission", message) });
+    }
+    documents
+}
+
+/// A document's own text may hold the closing tag, so the tags beside it must agree.
+fn document_end(bytes: &[u8]) -> Option<usize> {
+    FIND_DOCUMENT_END.find_iter(bytes).find(|&at| {
+        let after = bytes[at + DOCUMENT_END.len()..].trim_ascii_start();
+        bytes[..at].trim_ascii_end().ends_with(TEXT_END)
+            || after.is_empty()
+            || after.starts_with(DOCUMENT)
+            || OPENERS[..3].iter().any(|(_, closer)| after.starts_with(closer))
+    })
+}
+
+/// The document that runs from `start` to the end of `bytes`.
+fn document(bytes: &[u8], start: usize) -> Document<'_> {
+    let text = memmem::find(&bytes[start..], TEXT).map_or(bytes.len(), |at| start + at);
+    let mut document = Document::default();
+    for field in lines(&bytes[start..text]).filter_map(field).filter(|field| !field.value.is_empty()) {
+        match field.name.as_str() {
+            "TYPE" => document.r#type = Some(field.value.into()),
+            "SEQUENCE" => document.sequence = field.value.parse::<u16>().map_or(0, u32::from),
+            "FILENAME" => document.file_name = Some(field.value.into()),
+            "DESCRIPTION" => document.description = Some(field.value.into()),
+            _ => {}
+        }
+    }
+    let rest = &bytes[bytes.len().min(text + TEXT.len())..];
+    // Only the tag's own line end goes: the first line's indent belongs to the text.
+    let mut rest = [&b"\r\n"[..], b"\n", b"\r"].iter().find_map(|end| rest.strip_prefix(*end)).unwrap_or(rest);
+    let mut stored = rest.trim_ascii_end().strip_suffix(TEXT_END).unwrap_or(rest);
+    if let Some((opener, closer, wrapper)) =
+        WRAPPERS.iter().find(|(tag, ..)| stored.trim_ascii_start().starts_with(tag))
+    {
+        let inner = stored.trim_ascii_start()[opener.len()..].trim_ascii_start();
+        rest = &rest[stored.len() - inner.len()..];
+        stored = inner.trim_ascii_end().strip_suffix(*closer).unwrap_or(inner);
+        document.wrapper = Some(*wrapper);
+    }
+    let start = bytes.len() - rest.len();
+    Document { stored, span: Span::new(start, start + stored.len()), ..document }
+}
+
+/// Numbers the documents whose sequence number is missing or taken after all the others.
+pub fn make_sequences_unique(documents: &mut [Document]) {
+    if documents.first().is_some_and(|first| first.sequence > 0)
+        && documents.is_sorted_by(|a, b| a.sequence < b.sequence)
+    {
+        return;
+    }
+    let mut last = documents.iter().map(|document| document.sequence).max().unwrap_or(0);
+    let mut taken = FxHashSet::from_iter([0]);
+    for document in documents.iter_mut().filter(|document| !taken.insert(document.sequence)) {
+        last += 1;
+        document.sequence = last;
+    }
+}
