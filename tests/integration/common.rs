@@ -50,3 +50,9 @@ pub fn stored(bytes: impl Into<Vec<u8>>) -> Stored {
 pub fn rows_of(bytes: impl Into<Vec<u8>>) -> Filing {
     extract(&stored(bytes), TableName::ALL)
 }
+
+/// Settings for a property test that tries the same cases on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1993);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

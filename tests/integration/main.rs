@@ -1,3 +1,4 @@
 //! Tests through the command line and the public library, in one binary so that it links once.
 
 mod common;
+mod html;
