@@ -1,6 +1,10 @@
 //! A printed table as a clean grid: spacer, currency and parenthesis columns merged.
 
+mod figure;
+
 use std::ops::Range;
+
+pub use figure::{Currency, Figure, Suffix};
 
 use super::{Align, Content};
 use crate::span::Span;

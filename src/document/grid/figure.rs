@@ -1,0 +1,277 @@
+//! A printed number: `$(1,234.5)`, `12.5%`, `€3.2 million`, or a dash for nothing.
+
+/// More digits than this is an identifier, and would not fit a double.
+const MAX_DIGITS: u32 = 17;
+const YEARS: std::ops::RangeInclusive<u64> = 1900..=2100;
+
+/// Longer signs come before those that they start with.
+const CURRENCY_SIGNS: &[(&str, Currency)] = &[
+    ("$", Currency::DOLLAR),
+    ("US$", Currency::USD),
+    ("U.S.$", Currency::USD),
+    ("USD", Currency::USD),
+    ("€", Currency(*b"EUR")),
+    ("EUR", Currency(*b"EUR")),
+    ("£", Currency(*b"GBP")),
+    ("GBP", Currency(*b"GBP")),
+    ("¥", Currency(*b"JPY")),
+    ("JPY", Currency(*b"JPY")),
+    ("₹", Currency(*b"INR")),
+    ("Rs.", Currency(*b"INR")),
+    ("₩", Currency(*b"KRW")),
+    ("RMB", Currency(*b"CNY")),
+    ("CHF", Currency(*b"CHF")),
+    ("NIS", Currency(*b"ILS")),
+    ("C$", Currency(*b"CAD")),
+    ("Cdn$", Currency(*b"CAD")),
+    ("CAD", Currency(*b"CAD")),
+    ("A$", Currency(*b"AUD")),
+    ("AUD", Currency(*b"AUD")),
+    ("HK$", Currency(*b"HKD")),
+    ("NT$", Currency(*b"TWD")),
+    ("S$", Currency(*b"SGD")),
+    ("R$", Currency(*b"BRL")),
+    ("Ps.", Currency(*b"MXN")),
+];
+
+const SUFFIXES: &[(&str, Suffix)] = &[
+    ("%", Suffix::Percent),
+    ("percent", Suffix::Percent),
+    ("basis points", Suffix::BasisPoints),
+    ("bps", Suffix::BasisPoints),
+    ("bp", Suffix::BasisPoints),
+    ("pts", Suffix::Percent),
+    ("thousand", Suffix::Power(3)),
+    ("million", Suffix::Power(6)),
+    ("billion", Suffix::Power(9)),
+    ("¢", Suffix::Cents),
+    ("cents", Suffix::Cents),
+    ("times", Suffix::Times),
+    ("x", Suffix::Times),
+];
+
+/// An ISO 4217 code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Currency(pub [u8; 3]);
+
+impl Currency {
+    pub const USD: Self = Self(*b"USD");
+    /// A bare `$`, which is whatever dollar the table is stated in.
+    pub const DOLLAR: Self = Self(*b"$$$");
+
+    /// The currency whose sign starts the text, and the text after it.
+    pub fn strip(text: &str) -> Option<(Self, &str)> {
+        let first = *text.as_bytes().first()?;
+        let mut signs = CURRENCY_SIGNS.iter().filter(|(sign, _)| sign.as_bytes()[0] == first);
+        signs.find_map(|(sign, currency)| Some((*currency, text.strip_prefix(sign)?)))
+    }
+}
+
+/// What follows the digits and says what they count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suffix {
+    Percent,
+    BasisPoints,
+    Cents,
+    Times,
+    /// "million" is 6.
+    Power(i8),
+}
+
+impl Suffix {
+    pub(super) fn strip(text: &str) -> Option<(Self, &str)> {
+        SUFFIXES.iter().find_map(|(word, suffix)| {
+            let (head, rest) = text.split_at_checked(word.len())?;
+            head.eq_ignore_ascii_case(word).then_some((*suffix, rest))
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Figure {
+    /// The digits without separators: 12345 for `1,234.5`.
+    pub digits: u64,
+    /// How many of them follow the decimal point.
+    pub decimals: u8,
+    /// In parentheses, or after a minus.
+    pub negative: bool,
+    /// Whether it has thousands separators.
+    pub grouped: bool,
+    /// A dash, which stands for zero.
+    pub dash: bool,
+    pub currency: Option<Currency>,
+    pub suffix: Option<Suffix>,
+}
+
+impl Figure {
+    /// Reads text that is one figure and nothing more, apart from footnote marks after it.
+    pub fn parse(text: &str) -> Option<Figure> {
+        let mut figure = Figure::default();
+        let rest = figure.read_signs(text)?;
+        let rest = if starts_number(rest) { figure.read_digits(rest)? } else { figure.read_dash(rest)? };
+        figure.read_ending(rest).then_some(figure)
+    }
+
+    /// The signed number, times ten to the power of `exponent`. The suffix is not applied.
+    pub fn scaled(self, exponent: i32) -> f64 {
+        // Dividing by an exact power of ten rounds correctly; multiplying by 0.01 does not.
+        let (digits, shift) = (self.digits as f64, exponent - i32::from(self.decimals));
+        let size = if shift < 0 { digits / 10f64.powi(-shift) } else { digits * 10f64.powi(shift) };
+        if self.negative && self.digits != 0 { -size } else { size }
+    }
+
+    /// The signed number as printed.
+    pub fn value(self) -> f64 {
+        self.scaled(0)
+    }
+
+    /// Whether it is digits alone, as a year or a page number is.
+    pub fn is_bare(self) -> bool {
+        self == Figure { digits: self.digits, ..Figure::default() }
+    }
+
+    pub fn is_year(self) -> bool {
+        YEARS.contains(&self.digits) && self.is_bare()
+    }
+
+    fn read_signs<'a>(&mut self, mut text: &'a str) -> Option<&'a str> {
+        loop {
+            text = text.trim_ascii_start();
+            if starts_number(text) {
+                return Some(text);
+            } else if let Some(rest) = text.strip_prefix('(').filter(|_| !self.negative) {
+                (self.negative, text) = (true, rest);
+            } else if let Some(rest) = text.strip_prefix('+') {
+                text = rest;
+            } else if let Some(rest) = text.strip_prefix(is_dash) {
+                let signed = rest.trim_ascii_start();
+                if rest.starts_with("0-") || !(starts_number(signed) || signed.starts_with('$')) {
+                    return Some(text);
+                }
+                (self.negative, text) = (true, rest);
+            } else {
+                let (currency, rest) = Currency::strip(text)?;
+                (self.currency, text) = (self.currency.or(Some(currency)), rest);
+            }
+        }
+    }
+
+    fn read_dash<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        let rest = text.strip_prefix("-0-").unwrap_or_else(|| text.trim_start_matches(is_dash));
+        // A longer line of hyphens is a rule.
+        self.dash = text[..text.len() - rest.len()].chars().count() <= 4;
+        self.dash.then_some(rest)
+    }
+
+    fn read_digits<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        let bytes = text.as_bytes();
+        let digits_at = |at: usize| bytes[at..].iter().take(4).take_while(|byte| byte.is_ascii_digit()).count();
+        let (mut at, mut count, mut fraction) = (0, 0, false);
+        while let Some(&byte) = bytes.get(at) {
+            match byte {
+                b'0'..=b'9' if count == MAX_DIGITS => return None,
+                b'0'..=b'9' => {
+                    self.digits = self.digits * 10 + u64::from(byte - b'0');
+                    self.decimals += u8::from(fraction);
+                    count += 1;
+                }
+                b',' if !fraction && digits_at(at + 1) == 3 => self.grouped = true,
+                b'.' if !fraction && digits_at(at + 1) > 0 => fraction = true,
+                _ => break,
+            }
+            at += 1;
+        }
+        Some(&text[at..])
+    }
+
+    fn read_ending(&mut self, mut text: &str) -> bool {
+        loop {
+            text = text.trim_ascii_start();
+            if text.is_empty() {
+                return true;
+            } else if let Some(rest) = text.strip_prefix(')').filter(|_| self.negative) {
+                text = rest;
+            } else if let Some((suffix, rest)) = Suffix::strip(text).filter(|_| self.suffix.is_none()) {
+                (self.suffix, text) = (Some(suffix), rest);
+            } else if let Some(rest) = strip_mark(text) {
+                text = rest;
+            } else {
+                // The sign of the next column, typed into this one.
+                return text == "$";
+            }
+        }
+    }
+}
+
+fn starts_number(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..])
+}
+
+fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{2500}')
+}
+
+/// The text after the footnote mark that starts it: `*`, `(a)`, `[2]` or `<F1>`.
+pub(super) fn strip_mark(text: &str) -> Option<&str> {
+    if let Some(rest) = text.strip_prefix(['*', '†', '‡', '#', '^']) {
+        return Some(rest);
+    }
+    let inner = text.strip_prefix(['(', '[', '<'])?;
+    let length = inner.bytes().take(5).take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b',').count();
+    let short =
+        (1..=2).contains(&length) || matches!(inner.as_bytes(), [b'F', b'0'..=b'9', ..] | [_, b',', _, b')', ..]);
+    let rest = inner[length..].strip_prefix([')', ']', '>']).filter(|_| short)?;
+    Some(rest.strip_prefix(',').unwrap_or(rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn reads_signs_separators_and_marks() {
+        let cases = [
+            ("1,234", 1234.0),
+            ("$ (1,234.50)", -1234.5),
+            ("($.07)", -0.07),
+            ("(12", -12.0),
+            ("\u{2212}3", -3.0),
+            ("-$3", -3.0),
+            ("(4.5)%", -4.5),
+            ("1,234(a)", 1234.0),
+            ("(56) (1)(2)", -56.0),
+            ("78<F1>", 78.0),
+            ("$ —", 0.0),
+            ("-0-", 0.0),
+        ];
+        for (text, value) in cases {
+            assert_eq!(Figure::parse(text).map(Figure::value), Some(value), "{text}");
+        }
+    }
+
+    #[test]
+    fn refuses_what_is_not_one_figure() {
+        for text in ["", "$", "1.", "1)", "10-K", "1,23", "12/31/97", "2 - 5", "3 years", "(a)", "------", "1.2.3"] {
+            assert_eq!(Figure::parse(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn keeps_currency_and_suffix() {
+        let figure = Figure::parse("€3.2 million").unwrap();
+        assert_eq!((figure.currency, figure.suffix), (Some(Currency(*b"EUR")), Some(Suffix::Power(6))));
+        assert!(Figure::parse("1997").unwrap().is_year());
+        assert!(!Figure::parse("1,997").unwrap().is_year());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn agrees_with_the_standard_parser(whole in 0u64..1_000_000_000, cents in 0u8..100) {
+            let text = format!("{whole}.{cents:02}");
+            prop_assert_eq!(Figure::parse(&format!("$({text})")).unwrap().value(), -text.parse::<f64>().unwrap());
+        }
+    }
+}
