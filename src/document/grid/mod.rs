@@ -1,13 +1,21 @@
 //! A printed table as a clean grid: spacer, currency and parenthesis columns merged.
 
+mod columns;
 mod figure;
+mod fragments;
+mod prose;
 
 use std::ops::Range;
 
+pub use columns::Unreadable;
 pub use figure::{Currency, Figure, Suffix};
+pub use prose::only_lays_out_text;
 
 use super::{Align, Content};
 use crate::span::Span;
+
+/// Column headers are stacked no higher than this.
+const MAX_HEADER_ROWS: usize = 12;
 
 /// A cell that holds text, as a reader found it. Empty cells are left out.
 #[derive(Clone, Debug, Default)]
@@ -39,10 +47,13 @@ pub struct Grid {
     pub text: Span,
     /// Whether it was typed at a fixed width.
     pub typed: bool,
+    /// Empty rows are left out.
     pub row_count: u32,
     pub column_count: u32,
     /// How many rows at the top are column headers.
     pub header_rows: u32,
+    /// Why its columns could not be found. Its cells are then numbered along each row.
+    pub unreadable: Option<Unreadable>,
     /// Row by row, left to right. Every visible character of the table is in exactly one.
     pub cells: Vec<GridCell>,
     cell_text: String,
@@ -56,33 +67,45 @@ pub struct GridCell {
     pub span: Span,
     /// Indexes into [`Content::runs`].
     pub runs: Range<u32>,
+    /// The cell as a number, if it is one. A year counts.
+    pub figure: Option<Figure>,
+    /// In points from the table's edge, roughly.
+    pub indent: i16,
+    pub centered: bool,
+    pub rule_above: bool,
+    pub rule_below: bool,
+    /// Whether an empty row lies above its row.
+    pub after_gap: bool,
     text: Span,
+    /// Where its text ends, less any raised footnote marks.
+    words_end: u32,
 }
 
-/// Whether the cells, in reading order, only lay out text, such as a bullet, a footnote or a heading.
-pub fn only_lays_out_text(cells: &[RawCell], _text: &str) -> bool {
-    cells.first().map(|cell| cell.row) == cells.last().map(|cell| cell.row)
+impl GridCell {
+    /// Its figure, unless that looks like a year.
+    pub fn amount(&self) -> Option<Figure> {
+        self.figure.filter(|figure| !figure.is_year())
+    }
 }
 
 impl Grid {
     /// Cleans cells that come in reading order. `content` holds their text and runs.
     pub fn new(raw: &[RawCell], content: &Content, span: Span, typed: bool) -> Grid {
         let text = raw.iter().map(|cell| cell.text).reduce(Span::to).unwrap_or_default();
-        let mut grid = Grid { span, text, typed, ..Grid::default() };
-        for cell in raw {
-            let start = grid.cell_text.len();
-            grid.cell_text.push_str(&content.text_of(cell.text).replace('\n', " "));
-            let text = Span::new(start, grid.cell_text.len());
-            grid.row_count = cell.row + 1;
-            grid.column_count = grid.column_count.max(cell.columns.end);
-            grid.cells.push(GridCell {
-                row: cell.row,
-                columns: cell.columns.clone(),
-                span: cell.span,
-                runs: cell.runs.clone(),
-                text,
-            });
+        let (cells, cell_text) = (Vec::with_capacity(raw.len()), String::with_capacity(text.len()));
+        let mut grid = Grid { span, text, typed, cells, cell_text, ..Grid::default() };
+        let mut next_row = 0;
+        for row in raw.chunk_by(|a, b| a.row == b.row) {
+            fragments::push_row(&mut grid, row, content, row[0].row > next_row);
+            next_row = row[0].row.saturating_add(1);
+            grid.row_count += 1;
         }
+        grid.unreadable = columns::align(&mut grid.cells).err();
+        if grid.unreadable.is_some() {
+            columns::number_along_rows(&mut grid.cells);
+        }
+        grid.column_count = grid.cells.iter().map(|cell| cell.columns.end).max().unwrap_or(0);
+        grid.header_rows = grid.count_header_rows(content) as u32;
         grid
     }
 
@@ -91,7 +114,38 @@ impl Grid {
         &self.cell_text[cell.text.range()]
     }
 
+    /// The cell's text without the raised footnote marks at its end.
+    pub fn words_of(&self, cell: &GridCell) -> &str {
+        &self.cell_text[cell.text.start as usize..cell.words_end as usize]
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = &[GridCell]> {
         self.cells.chunk_by(|a, b| a.row == b.row)
     }
+
+    /// Headers reach down to the last row that has text over the figures. A table of words has a header row only
+    /// where its first row is set apart.
+    fn count_header_rows(&self, content: &Content) -> usize {
+        match self.rows().take(MAX_HEADER_ROWS + 1).position(holds_amounts) {
+            Some(first_data) => {
+                let over_figures = |row: &&[GridCell]| row.iter().any(|cell| cell.columns.start > 0);
+                let last = self.rows().take(first_data).filter(over_figures).last();
+                last.map_or(0, |row| row[0].row as usize + 1)
+            }
+            None => {
+                let is_bold = |cell: &GridCell| content.runs_of(&cell.runs).first().is_some_and(|run| run.style.bold);
+                let set_apart = |row: &[GridCell]| row.iter().all(|cell| cell.rule_below || is_bold(cell));
+                usize::from(self.row_count > 1 && self.rows().next().is_some_and(set_apart))
+            }
+        }
+    }
+}
+
+/// Whether a row holds data rather than headers. Years are headers, and so is a stray footnote mark among them.
+pub fn holds_amounts(row: &[GridCell]) -> bool {
+    let is_mark = |figure: Figure| figure.negative && figure.digits < 10 && figure.decimals == 0;
+    let has_years = || row.iter().any(|cell| cell.columns.start > 0 && cell.figure.is_some_and(Figure::is_year));
+    let is_thousands_note = |figure: Figure| figure.digits == 0 && figure.negative && !figure.dash && figure.decimals == 0;
+    let mut amounts = row.iter().filter_map(GridCell::amount).filter(|figure| !is_thousands_note(*figure));
+    amounts.any(|figure| !(is_mark(figure) && has_years()))
 }
