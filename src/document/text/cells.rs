@@ -1,0 +1,296 @@
+//! Cuts a table's lines into cells: labels and columns are told apart, and wrapped lines are rejoined.
+//!
+//! A cell's `columns` are those of the whole column or columns that it stands in, so that cells of one column agree
+//! exactly, however raggedly they were typed.
+
+use std::ops::Range;
+
+use super::columns::Columns;
+use super::headers;
+use super::lines::{Kind, Line, Page};
+use super::phrases::{Phrase, Shape, WIDE_GAP};
+use super::regions::{self, Region};
+use super::words::{self, Words};
+use super::writer::{Writer, points};
+use crate::document::grid::RawCell;
+use crate::document::{Align, Block, Grid, Style};
+use crate::span::Span;
+
+/// A line of the table that holds text.
+struct Row<'a> {
+    line: &'a Line,
+    label: Option<Phrase>,
+    /// Its other phrases, in [`Table::phrases`].
+    values: Range<usize>,
+    is_header: bool,
+    follows_gap: bool,
+    rule_above: &'a [Phrase],
+    rule_below: &'a [Phrase],
+}
+
+struct Table<'a> {
+    page: &'a Page<'a>,
+    is_numeric: bool,
+    rows: Vec<Row<'a>>,
+    phrases: Vec<Phrase>,
+    columns: Columns,
+}
+
+/// A phrase in its place. Column 0 holds the labels.
+struct Piece {
+    phrase: Phrase,
+    columns: Range<usize>,
+}
+
+pub fn write(page: &Page, region: &Region, writer: &mut Writer) {
+    let mut table = Table::new(page, region);
+    table.set_labels_apart();
+    let body = table.rows.iter().filter(|row| !row.is_header && row.line.shape != Shape::Words);
+    table.columns = Columns::of(body.map(|row| table.values(row)));
+    table.free_figures_from_labels();
+
+    let (mut cells, mut pieces) = (Vec::with_capacity(table.phrases.len()), Vec::new());
+    let (mut first, mut number) = (0, 0);
+    let label_width =
+        table.rows.iter().filter(|row| !row.values.is_empty()).filter_map(|row| Some(row.label?.right)).max();
+    while first < table.rows.len() {
+        let end = table.end_of_row(first, label_width.unwrap_or(0));
+        number += u32::from(first > 0 && table.rows[first].line.blanks_before > 0);
+        (first..end).for_each(|at| table.place(at, &mut pieces));
+        pieces.sort_by_key(|piece| piece.columns.start);
+        table.write_row(first..end, number, &pieces, writer, &mut cells);
+        pieces.clear();
+        (first, number) = (end, number + 1);
+    }
+    let lines = &page.lines[region.lines.clone()];
+    let span = writer.offsets.span(lines[0].span.to(lines[lines.len() - 1].span));
+    let grid = Grid::new(&cells, writer.content, span, true);
+    writer.content.blocks.push(Block::Table(Box::new(grid)));
+}
+
+impl<'a> Table<'a> {
+    fn new(page: &'a Page, region: &Region) -> Self {
+        let (mut rows, mut phrases) = (Vec::with_capacity(region.lines.len()), Vec::new());
+        let rule = |at: Option<usize>| {
+            let line = at.filter(|at| region.lines.contains(at)).map(|at| &page.lines[at]);
+            line.filter(|line| line.kind == Kind::Rule).map_or(&[][..], |line| page.known_phrases(line))
+        };
+        for at in region.lines.clone().filter(|&at| page.lines[at].kind == Kind::Text) {
+            let (line, start) = (&page.lines[at], phrases.len());
+            page.phrases_of(line, &mut phrases);
+            let has_figures = line.shape == Shape::Figures || regions::is_lone_figure(page, line);
+            let is_header = at < region.body || region.is_numeric && !has_figures;
+            let (rule_above, rule_below) = (rule(at.checked_sub(1)), rule(Some(at + 1)));
+            let follows_gap = line.blanks_before > 0 || !rule_above.is_empty();
+            if at >= region.body && (line.shape != Shape::Columns || !region.is_numeric) {
+                close_up(&mut phrases, start, line.shape == Shape::Words);
+            }
+            rows.push(Row {
+                line,
+                label: None,
+                values: start..phrases.len(),
+                is_header,
+                follows_gap,
+                rule_above,
+                rule_below,
+            });
+        }
+        Table { page, is_numeric: region.is_numeric, rows, phrases, columns: Columns::default() }
+    }
+
+    fn values(&self, row: &Row) -> &[Phrase] {
+        &self.phrases[row.values.clone()]
+    }
+
+    fn set_labels_apart(&mut self) {
+        let leading_words = |row: &Row| 1 + self.values(row)[1..].iter().take_while(|phrase| !phrase.is_figure).count();
+        let body = || self.rows.iter().filter(|row| !row.is_header && row.values.len() > 1);
+        // A second column of words is real only if it is common; otherwise it is a stray gap in a label.
+        let one_label = self.is_numeric && body().filter(|row| leading_words(row) > 1).count() * 3 < body().count();
+        let first_value =
+            |row: &Row| self.values(row).get(if one_label { leading_words(row) } else { 1 }).map(|phrase| phrase.left);
+        let edge = body().filter_map(first_value).min().unwrap_or(u32::MAX);
+        for row in &mut self.rows {
+            let phrases = &self.phrases[row.values.clone()];
+            let mut label = phrases[0];
+            let is_label = match label.is_figure || row.is_header && label.left > edge / 2 {
+                true => label.right < edge && (!row.is_header || label.right + WIDE_GAP < edge),
+                false => label.left + WIDE_GAP <= edge,
+            };
+            if !is_label {
+                continue;
+            }
+            let is_more = |next: &&Phrase| !next.is_figure && if row.is_header { next.right < edge } else { one_label };
+            let more = phrases[1..].iter().take_while(is_more).count();
+            label.extend(phrases[more], false);
+            (row.label, row.values.start) = (Some(label), row.values.start + 1 + more);
+        }
+    }
+
+    /// A long label can come within one space of its first figure.
+    fn free_figures_from_labels(&mut self) {
+        for row in self.rows.iter_mut().filter(|row| !row.is_header && row.values.len() < self.columns.len()) {
+            let Some(label) = row.label.as_mut().filter(|label| label.right > self.columns.edge()) else { continue };
+            let words: Vec<Phrase> = Words::new(self.page.bytes, label.span, label.left).map(Phrase::of).collect();
+            let [.., before, last] = words[..] else { continue };
+            if last.is_figure && last.right.abs_diff(self.columns.0[0].end) <= WIDE_GAP {
+                label.extend(before, false);
+                row.values.start -= 1;
+                self.phrases[row.values.start] = last;
+            }
+        }
+    }
+
+    /// The line after the last one of the row that starts at `first`.
+    fn end_of_row(&self, first: usize, label_width: u32) -> usize {
+        let (mut end, mut has_values) = (first + 1, !self.rows[first].values.is_empty());
+        let mut open_brackets = 0;
+        while let Some(next) = self.rows.get(end).filter(|next| !next.follows_gap) {
+            let row = &self.rows[end - 1];
+            let text = row.label.map_or(&[][..], |label| self.page.text(label.span));
+            open_brackets += text.iter().map(|&byte| i32::from(byte == b'(') - i32::from(byte == b')')).sum::<i32>();
+            let carries_on = match (self.is_numeric, has_values) {
+                (false, _) => !row.is_header && self.wraps_in_columns(&self.rows[first], next),
+                _ if next.is_header && !next.values.is_empty() => false,
+                (true, false) => self.label_wraps(end, open_brackets > 0, label_width),
+                (true, true) => !self.rows[first].is_header && self.trails_figures(end),
+            };
+            if !carries_on {
+                break;
+            }
+            has_values |= !next.values.is_empty();
+            end += 1;
+        }
+        end
+    }
+
+    fn wraps_in_columns(&self, first: &Row, next: &Row) -> bool {
+        let is_indented = |label: Phrase| {
+            first.label.is_some_and(|above| label.left > above.left && next.values.len() < first.values.len())
+        };
+        next.label.is_none_or(is_indented) && !self.values(next).iter().any(|phrase| phrase.is_figure)
+    }
+
+    /// Whether the line `at` goes on with the label above it, which has no figures yet.
+    fn label_wraps(&self, at: usize, in_brackets: bool, label_width: u32) -> bool {
+        let (Some(above), Some(label)) = (self.rows[at - 1].label, self.rows[at].label) else { return false };
+        let (before, text) = (self.page.text(above.span), self.page.text(label.span));
+        if before.ends_with(b":") || label.left + WIDE_GAP < above.left && !text[0].is_ascii_lowercase() {
+            return false;
+        }
+        if in_brackets
+            || words::ends_open(before)
+            || before.ends_with(b";")
+            || matches!(text, [b'a'..=b'z', ..] | [b'(', b'a'..=b'z', ..])
+        {
+            return true;
+        }
+        let first_word = words::split(text).next().unwrap_or(text);
+        let is_full = above.right + first_word.len() as u32 >= label_width && words::split(before).nth(2).is_some();
+        let has_sibling = self.rows.get(at + 1).and_then(|row| row.label).is_some_and(|next| next.left == label.left);
+        let is_first_child = label.left > above.left && has_sibling;
+        let same_case = before.iter().any(u8::is_ascii_lowercase) == text.iter().any(u8::is_ascii_lowercase);
+        let completes = words::ends_open(first_word)
+            || words::is_one_of(first_word, &["activities", "activities:", "taxes", "equivalents"]);
+        completes || is_full && !is_first_child && same_case && !words::has_word(before, &["activities"])
+    }
+
+    /// Whether the line `at` ends a label whose figures stand on its first line.
+    fn trails_figures(&self, at: usize) -> bool {
+        let row = &self.rows[at];
+        row.values.is_empty() && row.label.is_some_and(|label| self.page.text(label.span)[0].is_ascii_lowercase())
+    }
+
+    fn place(&self, at: usize, pieces: &mut Vec<Piece>) {
+        let row = &self.rows[at];
+        pieces.extend(row.label.map(|phrase| Piece { phrase, columns: 0..1 }));
+        let values = self.values(row);
+        let piece =
+            |(&phrase, columns): (&Phrase, Range<usize>)| Piece { phrase, columns: columns.start + 1..columns.end + 1 };
+        if self.columns.len() == 0 {
+            pieces.extend(values.iter().map(|&phrase| Piece { phrase, columns: 0..1 }));
+        } else if row.is_header && !values.is_empty() {
+            let mut parts = Vec::new();
+            values
+                .iter()
+                .for_each(|&phrase| headers::part(self.page, phrase, row.rule_below, &self.columns, &mut parts));
+            let below =
+                self.rows[at + 1..].iter().take(2).take_while(|below| below.is_header).map(|below| self.values(below));
+            let below = below.max_by_key(|below| below.len()).unwrap_or_default();
+            pieces.extend(
+                parts.iter().zip(headers::spans(self.page, &parts, row.rule_below, below, &self.columns)).map(piece),
+            );
+        } else {
+            pieces.extend(values.iter().zip(self.columns.place(values).map(|column| column..column + 1)).map(piece));
+        }
+    }
+
+    fn write_row(
+        &self,
+        lines: Range<usize>,
+        row: u32,
+        pieces: &[Piece],
+        writer: &mut Writer,
+        cells: &mut Vec<RawCell>,
+    ) {
+        let (above, below) = (self.rows[lines.start].rule_above, self.rows[lines.end - 1].rule_below);
+        let mut groups = pieces.chunk_by(|a, b| a.columns.start == b.columns.start).peekable();
+        while let Some(group) = groups.next() {
+            let (text_start, runs_start) = (writer.content.text.len(), writer.content.runs.len() as u32);
+            let (first, mut span) = (group[0].phrase, group[0].phrase.span);
+            for (nth, piece) in group.iter().enumerate() {
+                if nth > 0 {
+                    writer.content.text.push(if piece.phrase.left > group[nth - 1].phrase.right { ' ' } else { '\n' });
+                }
+                writer.run(piece.phrase.span, false, Style::default());
+                span = span.to(piece.phrase.span);
+            }
+            let limit = groups.peek().map_or(usize::MAX, |next| next[0].columns.start);
+            let columns = self.extent(group[0].columns.start..group[0].columns.end.min(limit));
+            let is_ruled =
+                |rule: &[Phrase]| rule.iter().any(|segment| segment.left < first.right && first.left < segment.right);
+            cells.push(RawCell {
+                row,
+                row_span: 1,
+                columns,
+                text: Span::new(text_start, writer.content.text.len()),
+                span: writer.offsets.span(span),
+                runs: runs_start..writer.content.runs.len() as u32,
+                align: if first.is_figure { Align::Right } else { Align::Left },
+                indent: points(first.left),
+                rule_above: is_ruled(above),
+                rule_below: is_ruled(below),
+            });
+            writer.content.text.push('\t');
+        }
+        writer.content.text.push('\n');
+    }
+
+    /// The character columns of some of the table's columns. One is kept for the labels, even where there are none.
+    fn extent(&self, columns: Range<usize>) -> Range<u32> {
+        match columns.start.checked_sub(1) {
+            None => 0..self.columns.0.first().map_or(1, |first| first.start.max(1)),
+            Some(first) => self.columns.0[first].start.max(1)..self.columns.0[columns.end - 2].end.max(2),
+        }
+    }
+}
+
+/// Rejoins the words from `start` on that only a doubled space or a list mark parts, or all of them.
+fn close_up(phrases: &mut Vec<Phrase>, start: usize, all: bool) {
+    let mut last = start;
+    for at in start + 1..phrases.len() {
+        let next = phrases[at];
+        let is_close = next.left - phrases[last].right < WIDE_GAP && !next.after_leader;
+        let words_follow = !next.is_figure
+            || phrases.get(at + 1).is_some_and(|after| {
+                !after.is_figure && after.left - next.right < WIDE_GAP && last == start && next.right - next.left > 2
+            });
+        if all || is_close && words_follow && !phrases[last].is_figure {
+            phrases[last].extend(next, false);
+        } else {
+            last += 1;
+            phrases[last] = next;
+        }
+    }
+    phrases.truncate(last + 1);
+}

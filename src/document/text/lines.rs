@@ -1,0 +1,168 @@
+//! Cuts text into lines, and takes out EDGAR's ASCII markup.
+
+use std::ops::Range;
+
+use memchr::{memchr, memchr3};
+
+use super::phrases::{self, Phrase, Shape};
+use super::words::{self, Tag};
+use crate::span::Span;
+
+/// A longer line is never part of a table. EDGAR allows 132 characters.
+const MAX_TABLE_WIDTH: u32 = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    /// Nothing but dashes, underscores or equals signs.
+    Rule,
+    PageBreak,
+}
+
+/// A line that is not blank, without the white space around it.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub kind: Kind,
+    pub span: Span,
+    /// The columns of its first character, and after its last.
+    pub left: u32,
+    pub right: u32,
+    pub blanks_before: u8,
+    /// Whether a table starts or ends just above it, by the markup.
+    pub after_boundary: bool,
+    /// Whether it lies in a `<TABLE>`, above the footnotes.
+    pub marked: bool,
+    /// Whether it is ASCII with single spaces and no markup, and so can be copied as it is.
+    pub plain: bool,
+    pub shape: Shape,
+    /// Into [`Page::phrases`]; empty for most prose.
+    phrases: Range<u32>,
+}
+
+impl Line {
+    pub fn width(&self) -> u32 {
+        self.right - self.left
+    }
+
+    pub fn fits_a_table(&self) -> bool {
+        self.kind != Kind::PageBreak && self.right <= MAX_TABLE_WIDTH
+    }
+}
+
+/// Typed text, line by line.
+pub struct Page<'a> {
+    pub bytes: &'a [u8],
+    pub lines: Vec<Line>,
+    phrases: Vec<Phrase>,
+    blanks: u8,
+    boundary: bool,
+    marked: bool,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let lines = Vec::with_capacity(bytes.len() / 64);
+        let mut page = Page { bytes, lines, phrases: Vec::new(), blanks: 0, boundary: false, marked: false };
+        let mut start = 0;
+        while start < bytes.len() {
+            let end = memchr3(b'\n', b'\r', b'\x0c', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+            page.add_typed_line(start..end);
+            if bytes.get(end) == Some(&b'\x0c') {
+                page.push(Kind::PageBreak, Span::new(end, end + 1), 0..0);
+            }
+            start = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
+        }
+        page
+    }
+
+    pub fn text(&self, span: Span) -> &'a [u8] {
+        &self.bytes[span.range()]
+    }
+
+    /// The line's phrases, or a rule's segments.
+    pub fn phrases_of(&self, line: &Line, into: &mut Vec<Phrase>) {
+        match line.phrases.is_empty() {
+            true => into.push(Phrase { span: line.span, left: line.left, right: line.right, ..Phrase::default() }),
+            false => into.extend_from_slice(self.known_phrases(line)),
+        }
+    }
+
+    /// As [`Self::phrases_of`], but empty for a line of plain words.
+    pub fn known_phrases(&self, line: &Line) -> &[Phrase] {
+        &self.phrases[line.phrases.start as usize..line.phrases.end as usize]
+    }
+
+    /// Adds the stretches between the tags that open or close something.
+    fn add_typed_line(&mut self, line: Range<usize>) {
+        let bytes = &self.bytes[..line.end];
+        let (mut start, mut at) = (line.start + words::leading_spaces(&bytes[line.start..]), line.start);
+        if start == line.end {
+            self.blanks = self.blanks.saturating_add(1);
+            return;
+        }
+        let mut column = (start - line.start) as u32;
+        while let Some(found) = memchr(b'<', &bytes[at..]) {
+            let open = at + found;
+            at = open + 1;
+            let Some((tag, length)) = words::tag(&bytes[open..]) else { continue };
+            if matches!(tag, Tag::Ignored | Tag::FootnoteMark) {
+                continue;
+            }
+            self.add_text(start..open, column);
+            (start, at, column) = (open + length, open + length, 0);
+            if tag == Tag::Page {
+                if bytes[start..].iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace()) {
+                    (start, at) = (line.end, line.end);
+                }
+                self.push(Kind::PageBreak, Span::new(open, open + length), 0..0);
+            } else {
+                (self.boundary, self.marked) = (true, tag == Tag::Table);
+            }
+        }
+        self.add_text(start..line.end, column);
+    }
+
+    fn add_text(&mut self, range: Range<usize>, column: u32) {
+        let text = self.bytes[range.clone()].trim_ascii_end();
+        let (Some(first), span) = (text.first(), Span::new(range.start, range.start + text.len())) else { return };
+        let plain = words::is_plain(text);
+        if plain && !matches!(first, b'-' | b'=' | b'_') && !words::may_end_in_figure(text) {
+            self.push(Kind::Text, span, column..column + text.len() as u32).plain = true;
+            return;
+        }
+        let words = words::Words::new(self.bytes, span, column);
+        let from = self.phrases.len();
+        let Some(cut) = phrases::cut(words, self.marked, &mut self.phrases) else {
+            let is_markup = memchr(b'<', text).is_some();
+            self.blanks = self.blanks.saturating_add(u8::from(!is_markup));
+            return;
+        };
+        if cut.whole.right > MAX_TABLE_WIDTH {
+            self.phrases.truncate(from);
+        }
+        let phrases = from as u32..self.phrases.len() as u32;
+        let kind = if cut.is_rule { Kind::Rule } else { Kind::Text };
+        let line = self.push(kind, cut.whole.span, cut.whole.left..cut.whole.right);
+        (line.plain, line.phrases) = (plain, phrases);
+        if line.fits_a_table() {
+            line.shape = cut.shape;
+        }
+    }
+
+    fn push(&mut self, kind: Kind, span: Span, columns: Range<u32>) -> &mut Line {
+        let at = self.lines.len();
+        self.lines.push(Line {
+            kind,
+            span,
+            left: columns.start,
+            right: columns.end,
+            blanks_before: std::mem::take(&mut self.blanks),
+            after_boundary: std::mem::take(&mut self.boundary),
+            marked: self.marked,
+            plain: false,
+            shape: Shape::Words,
+            phrases: 0..0,
+        });
+        &mut self.lines[at]
+    }
+}

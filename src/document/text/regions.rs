@@ -1,0 +1,217 @@
+//! Finds the tables among the lines. `<TABLE>` tags bound a table and lower the bar for one, but do not make one:
+//! typists wrapped titles, headings and whole pages of prose in them.
+
+use std::ops::Range;
+
+use super::lines::{Kind, Line, Page};
+use super::phrases::Shape;
+use super::words;
+
+/// Lines of labels between two rows of one table.
+const MAX_LABEL_LINES: usize = 14;
+/// Lines from the top of a header to the first row.
+const MAX_HEADER_LINES: usize = 16;
+/// More blank lines end a table that has no tags.
+const MAX_BLANKS: u8 = 3;
+/// A line at least this long that runs under the figures reads as prose.
+const PROSE_WIDTH: u32 = 50;
+/// Lines that read as prose between two rows, with and without tags.
+const MAX_LONG_LABELS: (usize, usize) = (5, 2);
+/// How far a header may start to the left of its column's figures.
+const HEADER_OVERHANG: u32 = 8;
+
+const TITLE_WORDS: &[&str] = &["statement", "statements", "sheet", "sheets", "schedule", "subsidiaries", "inc"];
+pub const PERIOD_WORDS: &[&str] = &["ended", "ending", "months", "weeks", "year", "years", "quarter", "quarters"];
+
+pub struct Region {
+    pub lines: Range<usize>,
+    /// The first line under the column headers.
+    pub body: usize,
+    /// Whether it is mostly figures, rather than columns of words.
+    pub is_numeric: bool,
+}
+
+/// The first table that starts at or after the line `from`.
+pub fn next(page: &Page, from: usize) -> Option<Region> {
+    let mut at = from;
+    loop {
+        let first = at + page.lines[at..].iter().position(|line| is_row(page, line))?;
+        let rows = first..last_row(page, first) + 1;
+        if let Some(region) = region(page, rows.clone(), from) {
+            return Some(region);
+        }
+        at = rows.end;
+    }
+}
+
+/// An Item's heading is a row only in a table of contents, where it has a page number.
+fn is_row(page: &Page, line: &Line) -> bool {
+    line.shape == Shape::Figures || line.shape == Shape::Columns && !words::opens_item(page.text(line.span))
+}
+
+/// Where the first column after the labels starts.
+fn column_edge(page: &Page, line: &Line) -> u32 {
+    let phrases = page.known_phrases(line);
+    let figure = phrases.iter().skip(1).find(|phrase| phrase.is_figure).filter(|_| line.shape == Shape::Figures);
+    figure.or(phrases.get(1)).map_or(line.left, |phrase| phrase.left)
+}
+
+fn last_row(page: &Page, first: usize) -> usize {
+    let (mut last, mut long_labels, mut figure_rows) = (first, 0, 0);
+    let mut edge = column_edge(page, &page.lines[first]);
+    for (at, line) in page.lines.iter().enumerate().skip(first) {
+        let is_far = line.blanks_before > MAX_BLANKS && !line.marked || at - last > MAX_LABEL_LINES;
+        if at > first && (is_far || line.after_boundary || !line.fits_a_table()) {
+            break;
+        }
+        let text = page.text(line.span);
+        if is_row(page, line) {
+            let is_set_off = || page.lines[last + 1..=at].iter().any(|line| line.blanks_before > 0);
+            if figure_rows > 1 && !line.marked && is_header(page, line, edge) && is_set_off() {
+                break;
+            }
+            figure_rows += usize::from(line.shape == Shape::Figures);
+            if line.shape == Shape::Figures || figure_rows == 0 {
+                edge = column_edge(page, line);
+            }
+            (last, long_labels) = (at, 0);
+        } else if line.kind == Kind::Text {
+            let is_long = is_prose(line, edge);
+            long_labels += usize::from(is_long);
+            let limit = if line.marked { MAX_LONG_LABELS.0 } else { MAX_LONG_LABELS.1 };
+            let ends_prose = long_labels > 0 && !line.marked && text.ends_with(b".") || introduces_table(text);
+            let is_heading = words::opens_item(text) && !is_contents_entry(page, at);
+            if long_labels > limit || ends_prose || is_heading || figure_rows > 1 && is_title(line, text) {
+                break;
+            }
+        }
+    }
+    last
+}
+
+/// Whether the line, which has no figures, heads columns that start at `edge`.
+fn is_header(page: &Page, line: &Line, edge: u32) -> bool {
+    let phrases = page.known_phrases(line);
+    let in_columns = phrases.iter().filter(|phrase| phrase.right > edge);
+    line.shape == Shape::Columns && in_columns.filter(|phrase| phrase.right - phrase.left >= 4).count() >= 2
+}
+
+fn is_prose(line: &Line, edge: u32) -> bool {
+    line.width() >= PROSE_WIDTH && line.right > edge + HEADER_OVERHANG && line.left + HEADER_OVERHANG < edge
+}
+
+fn is_title(line: &Line, text: &[u8]) -> bool {
+    line.blanks_before > 0 && !line.marked && line.left > 10 && words::has_word(text, &TITLE_WORDS[..4])
+}
+
+fn introduces_table(text: &[u8]) -> bool {
+    text.ends_with(b"follows:") || text.ends_with(b"following:") || text.ends_with(b"below:")
+}
+
+/// Whether a heading wraps onto a line that ends in a page number, as it does in a table of contents.
+fn is_contents_entry(page: &Page, at: usize) -> bool {
+    let mut rest = page.lines[at + 1..].iter().take(2).take_while(|line| line.blanks_before == 0);
+    rest.any(|line| {
+        line.shape == Shape::Figures && page.known_phrases(line).iter().filter(|p| p.is_figure).count() == 1
+    })
+}
+
+fn region(page: &Page, rows: Range<usize>, floor: usize) -> Option<Region> {
+    let lines = &page.lines[rows.clone()];
+    let count = |shape| lines.iter().filter(|line| line.shape == shape).count();
+    let first_figures = lines.iter().position(|line| line.shape == Shape::Figures);
+    let worded_rows = lines[first_figures.unwrap_or(0)..].iter().filter(|line| line.shape == Shape::Columns).count();
+    let is_numeric = count(Shape::Figures) > worded_rows && ends_in_figures(page, lines);
+    let edges = lines.iter().filter(|line| line.shape == if is_numeric { Shape::Figures } else { Shape::Columns });
+    let edge = edges.map(|line| column_edge(page, line)).min().unwrap_or(column_edge(page, &lines[0]));
+    let start = top(page, rows.start, floor, edge);
+    let end = bottom(page, rows.end, edge, is_numeric);
+    let body = match first_figures.filter(|_| is_numeric) {
+        Some(first) => under_header(page, start..rows.start + first, edge),
+        None => under_first_rule(page, start..end),
+    };
+    let row_count = count(Shape::Figures) + count(Shape::Columns);
+    let is_table = match (lines[0].marked, is_numeric) {
+        (true, _) => end - start >= 2,
+        (false, true) => count(Shape::Figures) >= 2 || body > start,
+        (false, false) => row_count >= 2 && body > start || aligned_rows(page, lines) >= 2,
+    };
+    is_table.then_some(Region { lines: start..end, body, is_numeric })
+}
+
+/// A list of officers has figures too, their ages, but its rows end in words.
+fn ends_in_figures(page: &Page, lines: &[Line]) -> bool {
+    let rows = lines.iter().filter(|line| line.shape == Shape::Figures).map(|line| page.known_phrases(line));
+    let votes = rows.map(|row| row.last().is_some_and(|last| last.is_figure) || row.len() > 4);
+    votes.map(|vote| if vote { 1 } else { -1 }).sum::<isize>() >= 0
+}
+
+/// How many rows have a column that starts where one of the row before does.
+fn aligned_rows(page: &Page, lines: &[Line]) -> usize {
+    let rows = || lines.iter().filter(|line| line.shape != Shape::Words).map(|line| page.known_phrases(line));
+    let aligned = rows().zip(rows().skip(1));
+    aligned.filter(|(a, b)| a.len() == b.len() && a.iter().zip(*b).skip(1).any(|(a, b)| a.left == b.left)).count()
+}
+
+/// Takes in the headers and labels above the first line that has columns.
+fn top(page: &Page, first: usize, floor: usize, edge: u32) -> usize {
+    let (mut start, mut in_header) = (first, page.lines[first].shape == Shape::Columns);
+    let mut set_off = false;
+    for at in (floor.max(first.saturating_sub(MAX_HEADER_LINES))..first).rev() {
+        let (line, below) = (&page.lines[at], &page.lines[at + 1]);
+        let text = page.text(line.span);
+        if below.after_boundary || below.blanks_before > MAX_BLANKS || !line.fits_a_table() || words::opens_item(text) {
+            break;
+        }
+        set_off |= below.blanks_before > 0;
+        if line.kind == Kind::Rule {
+            continue;
+        }
+        if words::has_word(text, TITLE_WORDS) || text.ends_with(b".") || introduces_table(text) {
+            break;
+        }
+        let is_over_columns = line.left + HEADER_OVERHANG >= edge
+            || line.left + line.right >= 2 * edge + HEADER_OVERHANG && line.left > edge / 2;
+        let names_period = words::has_word(text, PERIOD_WORDS) || words::split(text).any(words::is_month);
+        if is_over_columns && edge > 2 * HEADER_OVERHANG && (!in_header || !set_off || names_period) {
+            (start, in_header, set_off) = (at, true, false);
+        } else if in_header || line.right > edge + HEADER_OVERHANG {
+            break;
+        } else if !set_off && start == at + 1 {
+            start = at;
+        }
+    }
+    start
+}
+
+/// Takes in the rules, the bare total and the wrapped cells under the last row.
+fn bottom(page: &Page, end: usize, edge: u32, is_numeric: bool) -> usize {
+    let belongs = |line: &&Line| {
+        let text = page.text(line.span);
+        let is_total = line.left >= edge.saturating_sub(HEADER_OVERHANG) && is_lone_figure(page, line);
+        let wraps = match is_numeric {
+            true => text[0].is_ascii_lowercase() && line.right <= edge,
+            false => !is_prose(line, edge) && !words::opens_item(text),
+        };
+        let is_next = line.blanks_before == 0 && !line.after_boundary && line.fits_a_table();
+        is_next && (line.kind == Kind::Rule || line.shape == Shape::Words && (is_total || wraps))
+    };
+    end + page.lines[end..].iter().take(MAX_LABEL_LINES).take_while(belongs).count()
+}
+
+pub fn is_lone_figure(page: &Page, line: &Line) -> bool {
+    matches!(page.known_phrases(line), [only] if only.is_figure && !words::is_year(page.text(only.span)))
+}
+
+/// The line after the last one above the first figures that has something over the columns.
+fn under_header(page: &Page, above: Range<usize>, edge: u32) -> usize {
+    let heads =
+        |line: &Line| line.kind == Kind::Text && (line.shape == Shape::Columns || line.left + HEADER_OVERHANG >= edge);
+    above.start + page.lines[above].iter().rposition(heads).map_or(0, |last| last + 1)
+}
+
+fn under_first_rule(page: &Page, lines: Range<usize>) -> usize {
+    let is_ruled = |line: &Line| line.kind == Kind::Rule && page.known_phrases(line).len() > 1;
+    let rule = page.lines[lines.clone()].iter().take(MAX_HEADER_LINES / 2).position(is_ruled);
+    lines.start + rule.filter(|rule| rule + 1 < lines.len()).unwrap_or(0)
+}

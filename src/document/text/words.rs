@@ -1,0 +1,268 @@
+//! The words of a line with their columns, and what a single word can be.
+
+use crate::span::Span;
+
+const TAB_STOP: u32 = 8;
+/// `</CAPTION>`.
+const LONGEST_TAG: usize = 10;
+/// Fewer dots are an ellipsis.
+const LEADER_DOTS: usize = 2;
+
+/// Words that no heading or label ends with.
+const CONNECTIVES: &[&str] = &[
+    "&",
+    "after",
+    "and",
+    "at",
+    "before",
+    "by",
+    "for",
+    "from",
+    "in",
+    "including",
+    "of",
+    "on",
+    "or",
+    "per",
+    "the",
+    "to",
+    "under",
+    "with",
+    "within",
+];
+const MONTHS: &[&str] = &[
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    Page,
+    Table,
+    /// `</TABLE>`, or the `<FN>` that opens its footnotes.
+    TableEnd,
+    /// `<F1>` to `<F99>`.
+    FootnoteMark,
+    /// Column markers are among these: typists placed them too loosely to beat the alignment of the figures.
+    Ignored,
+}
+
+/// The tag that `text` starts with, and its length. Other angle brackets are text.
+pub fn tag(text: &[u8]) -> Option<(Tag, usize)> {
+    let close = text.iter().take(LONGEST_TAG).position(|&byte| byte == b'>')?;
+    let mut name = [0; LONGEST_TAG];
+    name[..close].copy_from_slice(&text[..close]);
+    name.make_ascii_uppercase();
+    let tag = match name[..close].strip_prefix(b"<")? {
+        b"PAGE" => Tag::Page,
+        b"TABLE" => Tag::Table,
+        b"/TABLE" | b"FN" => Tag::TableEnd,
+        b"S" | b"C" | b"R" | b"CAPTION" | b"/S" | b"/C" | b"/R" | b"/CAPTION" | b"/FN" | b"/PAGE" => Tag::Ignored,
+        [b'F', b'0'..=b'9'] | [b'F', b'0'..=b'9', b'0'..=b'9'] => Tag::FootnoteMark,
+        _ => return None,
+    };
+    Some((tag, close + 1))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Word<'a> {
+    pub text: &'a [u8],
+    pub span: Span,
+    pub left: u32,
+    pub right: u32,
+}
+
+impl<'a> Word<'a> {
+    pub fn is_footnote_mark(&self) -> bool {
+        self.text[0] == b'<' && tag(self.text).is_some()
+    }
+}
+
+/// Parts words at white space, at markup, and around dot leaders, which are words of their own.
+#[derive(Clone)]
+pub struct Words<'a> {
+    bytes: &'a [u8],
+    at: usize,
+    column: u32,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(bytes: &'a [u8], span: Span, column: u32) -> Self {
+        Self { bytes: &bytes[..span.end as usize], at: span.start as usize, column }
+    }
+
+    fn advance(&mut self, bytes: usize, columns: usize) {
+        self.at += bytes;
+        self.column = self.column.saturating_add(columns as u32);
+    }
+
+    fn skip_space(&mut self) {
+        loop {
+            match &self.bytes[self.at..] {
+                rest @ [b' ', b' ', ..] => self.advance(leading_spaces(rest), leading_spaces(rest)),
+                [b'\t', ..] => self.advance(1, (TAB_STOP - self.column % TAB_STOP) as usize),
+                [..=b' ' | 0x7f, ..] => self.advance(1, 1),
+                [0xc2, 0xa0, ..] => self.advance(2, 1),
+                [0xef, 0xbb, 0xbf, ..] => self.advance(3, 0),
+                rest @ [b'<', ..] => match tag(rest) {
+                    Some((tag, length)) if tag != Tag::FootnoteMark => self.advance(length, length),
+                    _ => return,
+                },
+                _ => return,
+            }
+        }
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = Word<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Word<'a>> {
+        self.skip_space();
+        let (start, left, rest) = (self.at, self.column, &self.bytes[self.at..]);
+        let (length, width) = match rest {
+            [] => return None,
+            [b'.', b'.', ..] => {
+                let dots = rest.iter().take_while(|&&byte| byte == b'.').count();
+                (dots, dots)
+            }
+            [b'<', ..] if let Some((_, length)) = tag(rest) => (length, length),
+            _ => word_length(rest),
+        };
+        self.advance(length, width);
+        Some(Word { text: &rest[..length], span: Span::new(start, self.at), left, right: self.column })
+    }
+}
+
+/// In bytes, and in characters.
+#[inline]
+fn word_length(text: &[u8]) -> (usize, usize) {
+    let (mut length, mut continuations) = (1, 0);
+    while let Some(&byte) = text.get(length) {
+        match byte {
+            ..=b' ' | 0x7f => break,
+            b'.' if text.get(length + 1) == Some(&b'.') => break,
+            b'<' if tag(&text[length..]).is_some() => break,
+            0xc2 if text.get(length + 1) == Some(&0xa0) => break,
+            0x80..0xc0 => continuations += 1,
+            _ => {}
+        }
+        length += 1;
+    }
+    (length, length - continuations)
+}
+
+pub fn leading_spaces(text: &[u8]) -> usize {
+    let whole = text.as_chunks::<8>().0.iter().take_while(|chunk| **chunk == [b' '; 8]).count() * 8;
+    whole + text[whole..].iter().take_while(|&&byte| byte == b' ').count()
+}
+
+/// Whether it is printable ASCII with no markup, leaders or doubled spaces. Free of branches, so that it vectorises.
+pub fn is_plain(text: &[u8]) -> bool {
+    let odd = |byte: u8| !(b' '..0x7f).contains(&byte) | (byte == b'<');
+    let Some((&first, rest)) = text.split_first() else { return true };
+    let doubled = |a: u8, b: u8| (a == b) & ((b == b' ') | (b == b'.'));
+    first != b' ' && !text.iter().zip(rest).fold(odd(first), |found, (&a, &b)| found | odd(b) | doubled(a, b))
+}
+
+pub fn may_end_in_figure(text: &[u8]) -> bool {
+    matches!(text, [.., b'0'..=b'9' | b'%' | b'-'] | [.., b'0'..=b'9', b')'])
+}
+
+pub fn is_leader(word: &[u8]) -> bool {
+    word.len() >= LEADER_DOTS && word.iter().all(|&byte| byte == b'.')
+}
+
+pub fn is_dashes(word: &[u8]) -> bool {
+    word.iter().all(|byte| matches!(byte, b'-' | b'=' | b'_'))
+}
+
+/// A number with its signs and footnote marks, or what typists put for none.
+pub fn is_figure(word: &[u8]) -> bool {
+    let prefix = word.iter().take_while(|byte| matches!(byte, b'$' | b'(' | b'-' | b'+' | b'_' | b'<')).count();
+    let rest = &word[prefix..];
+    let number = rest.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.' | b'/')).count();
+    match &rest[..number] {
+        [] if rest.is_empty() => matches!(word.last(), Some(b'-' | b'_')),
+        [] => matches!(rest, b"N/A" | b"n/a" | b"NM" | b"N/M" | b"nm" | b"NA" | b"\xe2\x80\x94" | b"\xe2\x80\x93"),
+        [.., b'0'..=b'9'] => match &rest[number..] {
+            b"-" | b"x" | b">" | [b'(', _, b')', ..] | [b')' | b'%', b'(', _, b')'] => true,
+            suffix => suffix.iter().all(|byte| matches!(byte, b')' | b'%' | b'*')),
+        },
+        _ => false,
+    }
+}
+
+/// A year, with any footnote mark after it.
+pub fn is_year(word: &[u8]) -> bool {
+    let digits =
+        matches!(word, [b'1', b'9', b'0'..=b'9', b'0'..=b'9', ..] | [b'2', b'0', b'0'..=b'9', b'0'..=b'9', ..]);
+    digits && matches!(word.get(4), None | Some(b'*' | b'(' | b' ' | b'<'))
+}
+
+/// `12/31/97`.
+pub fn is_short_date(word: &[u8]) -> bool {
+    word.iter().filter(|&&byte| byte == b'/').count() == 2
+}
+
+/// A month's name, or its first three letters or more.
+pub fn is_month(word: &[u8]) -> bool {
+    let word = word.strip_suffix(b".").unwrap_or(word);
+    let starts =
+        |month: &&str| month.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    word.len() >= 3 && MONTHS.iter().any(starts)
+}
+
+/// What opens an entry of a list: `(a)`, `12.`, `*`, `o`.
+pub fn is_list_mark(word: &[u8]) -> bool {
+    match word {
+        [b'-' | b'*' | b'o' | b'.' | b'+' | b'#'] | b"**" | b"***" | b"--" | b"\xe2\x80\xa2" | b"\xc2\xb7" => true,
+        [b'(' | b'[', inner @ .., b')' | b']'] => inner.len() <= 4 && inner.iter().all(u8::is_ascii_alphanumeric),
+        [inner @ .., b'.' | b')'] => {
+            matches!(inner, [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'])
+        }
+        _ => false,
+    }
+}
+
+pub fn is_one_of(word: &[u8], list: &[&str]) -> bool {
+    list.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
+}
+
+pub fn split(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+pub fn has_word(text: &[u8], list: &[&str]) -> bool {
+    text.split(|byte| !byte.is_ascii_alphabetic()).any(|word| is_one_of(word, list))
+}
+
+/// Whether the text cannot end where it does.
+pub fn ends_open(text: &[u8]) -> bool {
+    matches!(text, [.., b',' | b'/'] | [.., b'a'..=b'z', b'-'])
+        || split(text).next_back().is_some_and(|word| is_one_of(word, CONNECTIVES))
+}
+
+/// Whether it opens as the heading of an Item or a Part does.
+pub fn opens_item(text: &[u8]) -> bool {
+    if !matches!(text.first(), Some(b'I' | b'P')) {
+        return false;
+    }
+    let mut words = split(text);
+    match (words.next(), words.next()) {
+        (Some(first), Some([b'0'..=b'9', ..])) => is_one_of(first, &["item", "items", "item."]),
+        (Some(first), Some([b'I', ..])) => is_one_of(first, &["part", "item"]),
+        _ => false,
+    }
+}

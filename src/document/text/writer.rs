@@ -1,0 +1,54 @@
+//! Copies typed characters into a [`Content`].
+
+use super::words::{self, Words};
+use crate::document::{COLUMN_WIDTH, Content, Run, Style};
+use crate::span::{OffsetMap, Span};
+
+pub struct Writer<'a> {
+    pub bytes: &'a [u8],
+    pub offsets: &'a OffsetMap,
+    pub content: &'a mut Content,
+}
+
+impl Writer<'_> {
+    /// Writes a stretch of one line that starts at a visible character. `<F1>` becomes a raised `(1)`.
+    pub fn run(&mut self, span: Span, known_plain: bool, style: Style) {
+        let text = &self.bytes[span.range()];
+        if known_plain || words::is_plain(text) {
+            self.start_run(span.start, style);
+            return self.push(text.trim_ascii_end());
+        }
+        let (mut end, mut in_run) = (span.start, false);
+        for word in Words::new(self.bytes, span, 0) {
+            if word.span.start > end {
+                self.content.text.push(' ');
+            }
+            let raised = word.is_footnote_mark();
+            if raised || !in_run {
+                self.start_run(word.span.start, Style { raised, ..style });
+            }
+            if raised {
+                [b"(", &word.text[2..word.text.len() - 1], b")"].into_iter().for_each(|part| self.push(part));
+            } else {
+                self.push(word.text);
+            }
+            (end, in_run) = (word.span.end, !raised);
+        }
+    }
+
+    fn push(&mut self, text: &[u8]) {
+        self.content.text.push_str(&String::from_utf8_lossy(text));
+    }
+
+    fn start_run(&mut self, offset: u32, style: Style) {
+        self.content.runs.push(Run {
+            text: self.content.text.len() as u32,
+            offset: self.offsets.offset(offset),
+            style,
+        });
+    }
+}
+
+pub fn points(column: u32) -> i16 {
+    i16::try_from(column).unwrap_or(i16::MAX).saturating_mul(COLUMN_WIDTH)
+}
