@@ -1,15 +1,32 @@
 //! The macros that declare a table's row and a closed set of names.
 
-/// Declares the row of a table. Doc comments become the table reference.
+/// Declares the row of a table. Doc comments become the table reference. A `derive` may follow them.
 macro_rules! row {
     (
         table = $table:literal, key = [$($key:literal),*];
         $(#[doc = $doc:literal])*
+        $(#[derive($($derive:path),*)])?
         pub struct $name:ident { $($(#[doc = $field_doc:literal])* pub $field:ident: $type:ty,)* }
     ) => {
         $(#[doc = $doc])*
         #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+        $(#[derive($($derive),*)])?
         pub struct $name { $($(#[doc = $field_doc])* pub $field: $type,)* }
+
+        impl $crate::rows::Row for $name {
+            const TABLE: &'static str = $table;
+            const KEY: &'static [&'static str] = &[$($key),*];
+            const DOC: &'static str = concat!($($doc),*);
+
+            fn fields(visitor: &mut impl $crate::rows::Visitor<Self>) {
+                $(visitor.field::<$type>(
+                    stringify!($field),
+                    concat!($($field_doc),*),
+                    |row| &row.$field,
+                    |row| &mut row.$field,
+                );)*
+            }
+        }
     };
 }
 
@@ -28,6 +45,18 @@ macro_rules! names {
 
             pub fn as_str(self) -> &'static str {
                 match self { $(Self::$variant => $text,)* }
+            }
+        }
+
+        impl $crate::rows::Value for $name {
+            const KIND: $crate::rows::Kind = $crate::rows::Kind::Name(&[$($text),*]);
+
+            fn datum(&self) -> $crate::rows::Datum<'_> {
+                $crate::rows::Datum::Text(self.as_str())
+            }
+
+            fn from_datum(datum: $crate::rows::Datum) -> Option<Self> {
+                if let $crate::rows::Datum::Text(text) = datum { text.parse().ok() } else { None }
             }
         }
 
@@ -53,3 +82,5 @@ macro_rules! names {
         }
     };
 }
+
+pub(crate) use {names, row};

@@ -3,6 +3,8 @@
 
 #[macro_use]
 mod declare;
+mod columns;
+mod corrections;
 mod facts;
 mod filings;
 mod financials;
@@ -11,6 +13,9 @@ mod sections;
 mod tables;
 mod values;
 
+pub use columns::*;
+pub use corrections::*;
+pub(crate) use declare::{names, row};
 pub use facts::*;
 pub use filings::*;
 pub use financials::*;

@@ -103,7 +103,8 @@ fn ending(raw: &RawCell, cell: &GridCell, content: &Content) -> Option<Ending> {
         return None;
     }
     let is_amount = cell.amount().is_some();
-    let is_suffix = || Suffix::strip(text).is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with([')', '(', ' ']));
+    let is_suffix =
+        || Suffix::strip(text).is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with([')', '(', ' ']));
     if text.starts_with(')') || (is_amount && text != "X" && is_suffix()) {
         return Some(Ending::Sign);
     }

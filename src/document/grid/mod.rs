@@ -145,7 +145,8 @@ impl Grid {
 pub fn holds_amounts(row: &[GridCell]) -> bool {
     let is_mark = |figure: Figure| figure.negative && figure.digits < 10 && figure.decimals == 0;
     let has_years = || row.iter().any(|cell| cell.columns.start > 0 && cell.figure.is_some_and(Figure::is_year));
-    let is_thousands_note = |figure: Figure| figure.digits == 0 && figure.negative && !figure.dash && figure.decimals == 0;
+    let is_thousands_note =
+        |figure: Figure| figure.digits == 0 && figure.negative && !figure.dash && figure.decimals == 0;
     let mut amounts = row.iter().filter_map(GridCell::amount).filter(|figure| !is_thousands_note(*figure));
     amounts.any(|figure| !(is_mark(figure) && has_years()))
 }

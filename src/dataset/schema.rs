@@ -1,0 +1,126 @@
+//! A table's columns and Arrow schema, from its `row!` declaration.
+
+use std::sync::Arc;
+
+use arrow_schema::{DataType, Field, FieldRef, Schema, SchemaRef, TimeUnit};
+
+use crate::rows::{self, Kind, Row, Value, Visitor};
+
+/// How many columns every table starts with.
+pub const KEY_COLUMNS: usize = 4;
+
+/// One field of a row. A span or dimensions make two Arrow columns, any other kind one.
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub kind: Kind,
+    pub nullable: bool,
+}
+
+/// A table as declared.
+#[derive(Clone, Debug)]
+pub struct TableSchema {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub key: &'static [&'static str],
+    pub columns: Vec<Column>,
+    pub arrow: SchemaRef,
+}
+
+impl TableSchema {
+    pub fn of<R: Row>() -> Self {
+        let key = |name, kind, doc| Column { name, doc, kind, nullable: true };
+        let mut columns = vec![
+            key("accession", Kind::Text, "Dashed. Null only in `problems`, where a whole input is at fault."),
+            key("cik", Kind::Long, "The company that the filing is about: its issuer, subject or first filer."),
+            key("form", Kind::Text, "The form type: `10-K`."),
+            key("filed", Kind::Date, "The filing date."),
+        ];
+        R::fields(&mut columns);
+        let arrow = Arc::new(Schema::new(columns.iter().flat_map(Column::fields).collect::<Vec<_>>()));
+        Self { name: R::TABLE, doc: R::DOC, key: R::KEY, columns, arrow }
+    }
+}
+
+impl<R> Visitor<R> for Vec<Column> {
+    fn field<T: Value>(
+        &mut self,
+        name: &'static str,
+        doc: &'static str,
+        _: impl Fn(&R) -> &T,
+        _: impl Fn(&mut R) -> &mut T,
+    ) {
+        self.push(Column { name: name.trim_start_matches("r#"), doc, kind: T::KIND, nullable: T::NULLABLE });
+    }
+}
+
+impl Column {
+    pub fn fields(&self) -> Vec<Field> {
+        let field = |name: &str, data_type| Field::new(name, data_type, self.nullable);
+        let data_type = match self.kind {
+            Kind::Bool => DataType::Boolean,
+            Kind::Int => DataType::Int32,
+            Kind::Long => DataType::Int64,
+            Kind::Double => DataType::Float64,
+            Kind::Date => DataType::Date32,
+            Kind::Timestamp => DataType::Timestamp(TimeUnit::Microsecond, Some(UTC.into())),
+            Kind::Text | Kind::Name(_) => DataType::Utf8,
+            Kind::List => DataType::List(list_element()),
+            Kind::Span => return vec![field("byte_start", DataType::Int64), field("byte_end", DataType::Int64)],
+            Kind::Dimensions => {
+                let map = Field::new_map(self.name, "key_value", map_part("key"), map_part("value"), false, false);
+                return vec![map, field(&format!("{}_key", self.name), DataType::Utf8)];
+            }
+        };
+        vec![field(self.name, data_type)]
+    }
+}
+
+pub(super) const UTC: &str = "UTC";
+
+pub(super) fn list_element() -> FieldRef {
+    map_part("element")
+}
+
+pub(super) fn map_part(name: &str) -> FieldRef {
+    Arc::new(Field::new(name, DataType::Utf8, false))
+}
+
+/// What a dataset holds.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// The command that writes it. Datasets of two kinds never share a folder.
+    pub kind: &'static str,
+    /// Rises whenever the same input would give different rows.
+    pub version: u32,
+    pub tables: Vec<TableSchema>,
+}
+
+impl Layout {
+    /// The given tables, then `corrections` and `problems`, which every dataset has.
+    pub fn new(kind: &'static str, version: u32, mut tables: Vec<TableSchema>) -> Self {
+        tables.extend([TableSchema::of::<rows::Correction>(), TableSchema::of::<rows::Problem>()]);
+        Self { kind, version, tables }
+    }
+
+    /// What `edgarmill run` writes.
+    pub fn filings() -> Self {
+        let tables = vec![
+            TableSchema::of::<rows::FilingRow>(),
+            TableSchema::of::<rows::Party>(),
+            TableSchema::of::<rows::DocumentRow>(),
+            TableSchema::of::<rows::Fact>(),
+            TableSchema::of::<rows::Table>(),
+            TableSchema::of::<rows::Cell>(),
+            TableSchema::of::<rows::Section>(),
+            TableSchema::of::<rows::Item>(),
+            TableSchema::of::<rows::Financial>(),
+        ];
+        Self::new("run", crate::extract::EXTRACTOR_VERSION, tables)
+    }
+
+    pub fn table(&self, name: &str) -> Option<&TableSchema> {
+        self.tables.iter().find(|table| table.name == name)
+    }
+}

@@ -1,0 +1,118 @@
+//! What a run is to do. Flags and job files both become a [`Plan`].
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::rows::{Date, Key, TableName};
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// Paths and `s3://` URLs.
+    pub inputs: Vec<String>,
+    /// A path or an `s3://` URL.
+    pub out: String,
+    pub filter: Filter,
+    /// Empty for all.
+    pub tables: Vec<TableName>,
+    pub threads: Option<NonZeroUsize>,
+    pub shard: Option<Shard>,
+    /// Redo the work of older extractors.
+    pub reprocess: bool,
+}
+
+impl Plan {
+    pub fn validate(&self) -> Result<()> {
+        ensure!(!self.inputs.is_empty(), "no input: name a file, a folder or an s3:// URL");
+        ensure!(!self.out.is_empty(), "no output: name the dataset's folder with --out");
+        ensure!(self.filter.forms.iter().all(|form| !form.trim().is_empty()), "--forms holds an empty form");
+        if let (Some(since), Some(until)) = (self.filter.since, self.filter.until) {
+            ensure!(since <= until, "--since {since} is after --until {until}");
+        }
+        Ok(())
+    }
+}
+
+/// Which filings to read. What is left empty admits all.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Filter {
+    /// Exact form types, in any letter case: `10-K` does not admit `10-K/A`.
+    pub forms: Vec<String>,
+    pub since: Option<Date>,
+    pub until: Option<Date>,
+    pub ciks: Vec<i64>,
+}
+
+impl Filter {
+    /// A filing that lacks a field fails a condition on it.
+    pub fn admits(&self, key: &Key) -> bool {
+        (self.forms.is_empty() || key.form.as_ref().is_some_and(|form| self.lists_form(form)))
+            && (self.ciks.is_empty() || key.cik.is_some_and(|cik| self.ciks.contains(&cik)))
+            && self.since.is_none_or(|since| key.filed.is_some_and(|filed| filed >= since))
+            && self.until.is_none_or(|until| key.filed.is_some_and(|filed| filed <= until))
+    }
+
+    /// Whether it admits every filing that `other` does.
+    pub fn includes(&self, other: &Self) -> bool {
+        (self.forms.is_empty() || !other.forms.is_empty() && other.forms.iter().all(|form| self.lists_form(form)))
+            && (self.ciks.is_empty() || !other.ciks.is_empty() && other.ciks.iter().all(|cik| self.ciks.contains(cik)))
+            && self.since.is_none_or(|since| other.since.is_some_and(|other| other >= since))
+            && self.until.is_none_or(|until| other.until.is_some_and(|other| other <= until))
+    }
+
+    fn lists_form(&self, form: &str) -> bool {
+        self.forms.iter().any(|listed| listed.trim().eq_ignore_ascii_case(form.trim()))
+    }
+}
+
+/// One of `count` parts of the inputs, written `I/N` and numbered from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    /// Only the file's name counts, so shards agree wherever the inputs are mounted and however many there are.
+    pub fn holds(self, location: &str) -> bool {
+        let name = location.rsplit('/').next().unwrap_or(location);
+        xxh3_64(name.as_bytes()) % u64::from(self.count) == u64::from(self.index)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
+            Some((Ok(index), Ok(count))) if index < count => Ok(Self { index, count }),
+            _ => Err(format!("`{text}` is no shard: write I/N with I from 0 to N-1, such as 0/4")),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}/{}", self.index, self.count)
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}
