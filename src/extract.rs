@@ -2,7 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::document::{self, Block, Content, Parsed};
+use crate::document::{Block, Content, Parsed};
 use crate::rows::{DocumentRow, Filing, FilingRow, Format, Problem, Severity, Stage, Status, TableName};
 use crate::sections::Sections;
 use crate::span::{OffsetMap, Span};
@@ -89,15 +89,9 @@ fn parse<'a>(document: &'a Document, format: Format, body: &'a Body, problems: &
     let r#type = document.r#type.as_deref().unwrap_or_default().to_ascii_uppercase();
     let file_name = document.file_name.as_deref();
     let mut parsed = Parsed { sequence, r#type, file_name, format, bytes, content: Content::default() };
-    parsed.content = contain(Stage::Document, Some(sequence), problems, |_| {
-        let mut content = Content::default();
-        match format {
-            Format::Html | Format::InlineXbrl => content = document::html::read(bytes),
-            Format::Text if !parsed.is_schedule() => document::text::read(bytes, &OffsetMap::default(), &mut content),
-            _ => {}
-        }
-        content
-    });
+    if !parsed.is_schedule() {
+        parsed.content = contain(Stage::Document, Some(sequence), problems, |_| Content::read(format, bytes));
+    }
     problems.extend(parsed.content.problems.drain(..).map(|problem| problem.in_document(sequence)));
     parsed
 }

@@ -13,7 +13,7 @@ use std::ops::Range;
 pub use grid::Grid;
 
 use crate::rows::{Format, Problem};
-use crate::span::Span;
+use crate::span::{OffsetMap, Span};
 
 /// A document as the extractors see it.
 pub struct Parsed<'a> {
@@ -162,6 +162,17 @@ pub struct Link {
 }
 
 impl Content {
+    /// Empty unless the format is HTML or plain text.
+    pub fn read(format: Format, bytes: &[u8]) -> Content {
+        let mut content = Content::default();
+        match format {
+            Format::Html | Format::InlineXbrl => content = html::read(bytes),
+            Format::Text => text::read(bytes, &OffsetMap::default(), &mut content),
+            _ => {}
+        }
+        content
+    }
+
     pub fn text_of(&self, text: Span) -> &str {
         &self.text[text.range()]
     }

@@ -1,0 +1,92 @@
+//! The in-process timings behind `scripts/benchmark.py`: the extraction stages, and the native peers.
+//!
+//!     cargo bench --bench native -- stages|xbrlkit|inflate FOLDER
+//!
+//! Prints a name and CPU seconds on each line.
+
+use std::fs::{self, File};
+use std::hint::black_box;
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use cpu_time::ProcessTime;
+use edgarmill::document::Content;
+use edgarmill::extract::extract;
+use edgarmill::route;
+use edgarmill::rows::TableName;
+use edgarmill::submission::{Stored, StoredAs};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let (job, folder) = match &arguments[..] {
+        [] => ("stages", "fixtures/sample"),
+        [job, folder] => (job.as_str(), folder.as_str()),
+        _ => bail!("usage: stages|xbrlkit|inflate FOLDER"),
+    };
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    match job {
+        "stages" => stages(&paths)?,
+        "xbrlkit" => println!("xbrlkit\t{}", xbrlkit(&paths)?),
+        "inflate" => println!("inflate\t{}", inflate(&paths)?),
+        _ => bail!("no benchmark is named {job}"),
+    }
+    Ok(())
+}
+
+fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = ProcessTime::now();
+    drop(black_box(work()));
+    start.elapsed().as_secs_f64()
+}
+
+/// Each stage costs the difference between a run that ends with it and one that ends before it.
+fn stages(paths: &[PathBuf]) -> Result<()> {
+    use TableName::{Cells, Financials, Sections};
+    let mut totals = [0.0; 6];
+    for path in paths {
+        let stored = Stored { source: String::new(), member: None, form: StoredAs::One(fs::read(path)?.into()) };
+        let up_to = |wanted: &[TableName]| seconds(|| extract(&stored, wanted));
+        let times = [
+            seconds(|| split(&stored, false)),
+            seconds(|| split(&stored, true)),
+            up_to(&[]),
+            up_to(&[Cells]),
+            up_to(&[Cells, Financials]),
+            up_to(&[Cells, Financials, Sections]),
+        ];
+        totals.iter_mut().zip(times).for_each(|(total, time)| *total += time);
+    }
+    let names = ["envelope and routing", "blocks", "facts", "tables and statements", "financials", "sections"];
+    for (index, name) in names.iter().enumerate() {
+        println!("{name}\t{}", totals[index] - index.checked_sub(1).map_or(0.0, |before| totals[before]));
+    }
+    Ok(())
+}
+
+fn split(stored: &Stored, into_blocks: bool) {
+    for document in stored.submission().documents {
+        let format = route::format(&document);
+        if route::reason_to_skip(format).is_none() {
+            let body = document.body();
+            black_box(into_blocks.then(|| Content::read(format, &body.bytes)));
+        }
+    }
+}
+
+fn xbrlkit(paths: &[PathBuf]) -> Result<f64> {
+    let parse = |page: String| seconds(|| xbrlkit::parser::parse_ixbrl(&page));
+    paths.iter().map(|path| Ok(parse(fs::read_to_string(path)?))).sum()
+}
+
+fn inflate(paths: &[PathBuf]) -> Result<f64> {
+    let start = ProcessTime::now();
+    for path in paths {
+        let inflated = flate2::read::MultiGzDecoder::new(File::open(path)?);
+        io::copy(&mut io::BufReader::with_capacity(1 << 20, inflated), &mut io::sink())?;
+    }
+    Ok(start.elapsed().as_secs_f64())
+}

@@ -1,0 +1,81 @@
+"""Time and memory as inputs grow, and on inputs of unusual shape."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from . import inputs
+from .inputs import Filing, invented, submissions, tiny_forms, write, write_archive
+from .speed import quickest
+from .timing import BINARY, Bench, measure, table
+
+
+def shapes(bench: Bench) -> None:
+    def archived(folder: Path, filings: Iterator[Filing]) -> Path:
+        return write_archive(folder / "day.nc.tar.gz", filings)
+
+    cases: list[tuple[str, int, Callable[[int], Iterator[Filing]], Callable[[Path, Iterator[Filing]], Path]]] = [
+        ("{:,} tiny forms in one archive", 15_000, tiny_forms, archived),
+        ("a submission of {} MB, mostly uuencoded", 40, inputs.mostly_uuencoded, write),
+        ("a fund report of {} MB, one long table", 10, inputs.one_long_table, write),
+        ("{:,} loose files", 100_000, tiny_forms, write),
+    ]
+
+    def rows() -> Iterator[list[object]]:
+        for name, small, make, store in cases:
+            for size in (small, small * 10):
+                folder = bench.folder("input")
+                cost = bench.run(store(folder, make(size)), "--threads", 2, repeats=1)
+                shutil.rmtree(folder)
+                yield [name.format(size), cost.cpu, cost.wall, cost.peak_mb]
+
+    table("Unusual shapes, at one and ten times the size", ("Input", "CPU, s", "Wall, s", "Peak resident, MB"), rows())
+
+
+def memory(bench: Bench) -> None:
+    filings = list(submissions(bench.corpus))
+
+    def row(gigabytes: int) -> list[object]:
+        archive = write_archive(bench.scratch / "day.nc.tar.gz", inputs.renumbered(filings, gigabytes * 1000), level=1)
+        cost = bench.run(archive, "--threads", 2, repeats=1)
+        return [gigabytes, cost.cpu, cost.wall, cost.peak_mb]
+
+    table(
+        "One large archive, two threads", ("GB unpacked", "CPU, s", "Wall, s", "Peak resident, MB"), map(row, (1, 10))
+    )
+
+
+def nightly(bench: Bench) -> None:
+    mirror, day = bench.folder("mirror"), bench.folder("day")
+    for index in range(8_000):
+        write_archive(mirror / f"{index}.nc.tar.gz", tiny_forms(3, first=10**6 + 3 * index))
+    real = inputs.renumbered(list(submissions(bench.corpus)), 2_000)
+    write_archive(day / "day.nc.tar.gz", [*real, *tiny_forms(2_000, first=500_000)], level=1)
+
+    def again() -> float:
+        return measure(BINARY, "run", mirror, "--out", bench.out).wall
+
+    def rows() -> Iterator[list[object]]:
+        yield ["a day of 2 GB, alone", bench.run(day, repeats=1).wall]
+        yield ["8,000 small archives", bench.run(mirror, repeats=1).wall]
+        yield ["the same again: nothing new", again()]
+        shutil.move(day / "day.nc.tar.gz", mirror)
+        yield ["the same, and that day", again()]
+        for number, name, flag in ((40, "a correction", ""), (41, "a deletion", "<DELETION>\n")):
+            change = invented(number, "10-K", flags=f"<CORRECTION>\n{flag}<TIMESTAMP>20240103:120000\n")
+            write_archive(mirror / f"change-{number}.nc.tar.gz", [change])
+            yield [f"then {name} of one of that day's filings", again()]
+
+    table("Nightly runs", ("Run", "Wall, s"), rows())
+
+
+def lookup(bench: Bench) -> None:
+    mirror = bench.folder("mirror")
+    for index in range(100):
+        write_archive(mirror / f"{index}.nc.tar.gz", tiny_forms(2_000, first=2_000 * index))
+    filings = list(submissions(bench.corpus))
+    write_archive(mirror / "reports.nc.tar.gz", filings, level=1)
+    bench.run(mirror, repeats=1)
+    calls = [["list", "AAPL"], ["toc", "AAPL"], ["read", "AAPL", "1.1"], ["get", "AAPL"], ["diff", "AAPL"]]
+    rows = ([f"`{' '.join(call)}`", quickest(*call, "--dataset", bench.out) * 1000] for call in calls)
+    table("Reading from a dataset of 200,000 filings", ("Command", "Wall, ms"), rows)
