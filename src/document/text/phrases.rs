@@ -34,7 +34,7 @@ pub struct Phrase {
 
 impl Phrase {
     pub fn of(word: Word) -> Self {
-        let is_figure = !word.text[0].is_ascii_lowercase() && words::is_figure(word.text);
+        let is_figure = words::is_figure(word.text);
         Self { span: word.span, left: word.left, right: word.right, is_figure, after_leader: false }
     }
 
@@ -69,8 +69,8 @@ pub fn cut(line: Words, marked: bool, phrases: &mut Vec<Phrase>) -> Option<Cut> 
     let mut gaps = Gaps::default();
     for word in line {
         (whole.span.end, whole.right) = (word.span.end, word.right);
-        if phrases.len() > from && is_decoration(word.text) {
-            after_leader |= word.text.len() > 3 || after_leader || word.text == b"." || word.text == b"..";
+        if is_decoration(word.text) && (phrases.len() > from || word.text[0] != b'.') {
+            after_leader = true;
             continue;
         }
         let next = Phrase { after_leader, ..Phrase::of(word) };

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::lines::{Kind, Line, Page};
-use super::phrases::Shape;
+use super::phrases::{Shape, WIDE_GAP};
 use super::words;
 
 /// Lines of labels between two rows of one table.
@@ -76,9 +76,11 @@ fn last_row(page: &Page, first: usize) -> usize {
             }
             (last, long_labels) = (at, 0);
         } else if line.kind == Kind::Text {
-            let is_long = is_prose(line, edge);
+            let is_long = is_prose(line, edge)
+                || figure_rows == 0 && line.left < edge && line.width() > PROSE_WIDTH + HEADER_OVERHANG;
             long_labels += usize::from(is_long);
-            let limit = if line.marked { MAX_LONG_LABELS.0 } else { MAX_LONG_LABELS.1 };
+            let has_figures = page.known_phrases(&page.lines[last]).iter().any(|phrase| phrase.is_figure);
+            let limit = if line.marked { MAX_LONG_LABELS.0 } else { MAX_LONG_LABELS.1 * usize::from(has_figures) };
             let ends_prose = long_labels > 0 && !line.marked && text.ends_with(b".") || introduces_table(text);
             let is_heading = words::opens_item(text) && !is_contents_entry(page, at);
             if long_labels > limit || ends_prose || is_heading || figure_rows > 1 && is_title(line, text) {
@@ -97,7 +99,7 @@ fn is_header(page: &Page, line: &Line, edge: u32) -> bool {
 }
 
 fn is_prose(line: &Line, edge: u32) -> bool {
-    line.width() >= PROSE_WIDTH && line.right > edge + HEADER_OVERHANG && line.left + HEADER_OVERHANG < edge
+    line.width() >= PROSE_WIDTH && line.right > edge + HEADER_OVERHANG && line.left + WIDE_GAP < edge
 }
 
 fn is_title(line: &Line, text: &[u8]) -> bool {

@@ -1,5 +1,6 @@
 //! The words of a line with their columns, and what a single word can be.
 
+use crate::document::grid::Figure;
 use crate::span::Span;
 
 const TAB_STOP: u32 = 8;
@@ -190,17 +191,17 @@ pub fn is_dashes(word: &[u8]) -> bool {
 
 /// A number with its signs and footnote marks, or what typists put for none.
 pub fn is_figure(word: &[u8]) -> bool {
-    let prefix = word.iter().take_while(|byte| matches!(byte, b'$' | b'(' | b'-' | b'+' | b'_' | b'<')).count();
-    let rest = &word[prefix..];
-    let number = rest.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.' | b'/')).count();
-    match &rest[..number] {
-        [] if rest.is_empty() => matches!(word.last(), Some(b'-' | b'_')),
-        [] => matches!(rest, b"N/A" | b"n/a" | b"NM" | b"N/M" | b"nm" | b"NA" | b"\xe2\x80\x94" | b"\xe2\x80\x93"),
-        [.., b'0'..=b'9'] => match &rest[number..] {
-            b"-" | b"x" | b">" | [b'(', _, b')', ..] | [b')' | b'%', b'(', _, b')'] => true,
-            suffix => suffix.iter().all(|byte| matches!(byte, b')' | b'%' | b'*')),
-        },
-        _ => false,
+    match word {
+        b"_" | b"__" | b"N/A" | b"n/a" | b"NA" | b"N/M" | b"NM" | b"nm" => true,
+        [.., b'a'..=b'w' | b'A'..=b'Z' | b',' | b'.'] | [b'a'..=b'z', ..] => false,
+        // Share prices were quoted in fractions, and some headers are dates.
+        [b'0'..=b'9', .., b'0'..=b'9']
+            if word.iter().all(|byte| matches!(byte, b'/'..=b'9' | b'-'))
+                && (word.contains(&b'/') || !word.contains(&b'-')) =>
+        {
+            true
+        }
+        _ => str::from_utf8(word).ok().and_then(Figure::parse).is_some(),
     }
 }
 
