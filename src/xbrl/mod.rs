@@ -1,7 +1,24 @@
 //! Facts from inline XBRL, classic instances and EX-27 schedules.
 
+mod collector;
+mod contexts;
+mod cover;
+mod duplicates;
+mod inline;
+mod inline_text;
+mod instance;
+mod names;
+mod number;
+mod schedule;
+pub mod transforms;
+pub mod xml;
+
+pub use cover::Cover;
+pub use schedule::Schedule;
+
 use crate::document::Parsed;
-use crate::rows::{Date, Fact, Problem};
+use crate::rows::{Fact, Format, Problem};
+use collector::Collector;
 
 #[derive(Default)]
 pub struct Facts {
@@ -9,6 +26,8 @@ pub struct Facts {
     pub facts: Vec<Fact>,
     /// Every place where an inline number is printed, duplicates too, ordered by document and offset.
     pub printed: Vec<Printed>,
+    /// One for each column of each EX-27, in the order filed.
+    pub schedules: Vec<Schedule>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -23,24 +42,16 @@ pub struct Printed {
     pub scale: i32,
 }
 
-/// What the cover facts say about the filing.
-#[derive(Default)]
-pub struct Cover {
-    pub cik: Option<i64>,
-    pub company: Option<String>,
-    pub form: Option<String>,
-    pub period: Option<Date>,
-    /// `MMDD`.
-    pub fiscal_year_end: Option<String>,
-    pub tickers: Vec<String>,
-}
-
-pub fn read(_documents: &[Parsed], _problems: &mut Vec<Problem>) -> Facts {
-    Facts::default()
-}
-
-impl Facts {
-    pub fn cover(&self) -> Cover {
-        Cover::default()
+/// The distinct facts of a filing's documents.
+pub fn read(documents: &[Parsed], problems: &mut Vec<Problem>) -> Facts {
+    let mut collector = Collector::new(documents.iter().map(|document| document.bytes.len()).sum(), problems);
+    inline::read(documents.iter().filter(|document| !document.content.tags.is_empty()), &mut collector);
+    for document in documents {
+        if document.format == Format::XbrlInstance {
+            instance::read(document, &mut collector);
+        } else if document.is_schedule() {
+            schedule::read(document, &mut collector);
+        }
     }
+    collector.finish()
 }

@@ -1,4 +1,5 @@
 //! Tests through the command line and the public library, in one binary so that it links once.
 
 mod common;
+mod facts;
 mod html;
