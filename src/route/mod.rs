@@ -1,8 +1,12 @@
 //! Decides each document's format from its content.
 
+mod density;
 mod sniff;
+#[cfg(test)]
+mod tests;
 
-use crate::document::Content;
+pub use density::tag_density;
+
 use crate::rows::Format;
 use crate::submission::Document;
 
@@ -48,8 +52,4 @@ pub fn reason_to_skip(format: Format) -> Option<&'static str> {
         Format::Binary => Some("it is an image, a PDF or another binary file"),
         Format::Unknown => Some("it is empty, or in no format that reports are filed in"),
     }
-}
-
-pub fn tag_density(_content: &Content) -> Option<f64> {
-    None
 }

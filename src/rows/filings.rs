@@ -45,6 +45,7 @@ names! {
 row! {
     table = "parties", key = ["ordinal"];
     /// One row per party and role.
+    #[derive(serde::Deserialize)]
     pub struct Party {
         /// Its place in the header, from 0.
         pub ordinal: u32,

@@ -4,6 +4,7 @@
 #[macro_use]
 mod declare;
 mod columns;
+mod companies;
 mod corrections;
 mod facts;
 mod filings;
@@ -14,6 +15,7 @@ mod tables;
 mod values;
 
 pub use columns::*;
+pub use companies::*;
 pub use corrections::*;
 pub(crate) use declare::{names, row};
 pub use facts::*;

@@ -1,6 +1,23 @@
 //! Finds the inputs and streams the filings out of them, whatever they are packed in.
 
+mod archive;
+mod discover;
+mod group;
+mod kind;
+mod limits;
+mod object;
+pub mod s3;
+mod split;
+mod unpack;
+
+use std::io::{Read, Seek};
 use std::ops::ControlFlow;
+
+pub use discover::discover;
+use kind::Kind;
+use limits::{Budget, Meter, Metered};
+use object::Object;
+use unpack::{Outcome, Place, Unpacker};
 
 use crate::rows::Problem;
 use crate::submission::Stored;
@@ -14,6 +31,7 @@ pub struct Source {
     pub size: u64,
     /// Changes whenever its content may have.
     pub version: String,
+    objects: Vec<Object>,
 }
 
 /// What reading a source yields.
@@ -21,39 +39,39 @@ pub enum Event {
     Filing(Stored),
     /// A file or member that is no filing.
     Stray,
-    /// The source is damaged, or past a limit.
+    /// An error if the source is damaged or past a limit; a warning if it is only odd.
     Problem(Problem),
     /// This many more of the source's stored bytes have been read.
     Progress(u64),
 }
 
-/// Every source under the inputs, in a stable order.
-pub fn discover(inputs: &[String]) -> anyhow::Result<Vec<Source>> {
-    let mut sources = Vec::new();
-    for input in inputs {
-        for entry in walkdir::WalkDir::new(std::fs::canonicalize(input)?).sort_by_file_name() {
-            let entry = entry?;
-            let metadata = entry.metadata()?;
-            if metadata.is_file() {
-                let (location, version) = (entry.path().display().to_string(), format!("{:?}", metadata.modified()?));
-                sources.push(Source { location, size: metadata.len(), version });
-            }
-        }
-    }
-    Ok(sources)
-}
-
 impl Source {
     /// Streams the source's filings, in order, until `sink` breaks.
     pub fn read(&self, sink: &mut dyn FnMut(Event) -> ControlFlow<()>) {
-        let _ = sink(match std::fs::read(&self.location) {
-            Ok(bytes) if crate::submission::is_envelope(&bytes) => {
-                let form = crate::submission::StoredAs::One(bytes.into());
-                Event::Filing(Stored { source: self.location.clone(), member: None, form })
-            }
-            Ok(_) => Event::Stray,
-            Err(error) => Event::Problem(Problem::error(crate::rows::Stage::Source, "unreadable", error.to_string())),
-        });
-        let _ = sink(Event::Progress(self.size));
+        let (budget, stored) = (&Budget::new(self.size), &Meter::default());
+        let mut unpacker = Unpacker { source: &self.location, size: self.size, sink, budget, stored, reported: 0 };
+        let outcome = match &self.objects[..] {
+            [object] => read_object(&mut unpacker, object),
+            objects => unpacker.separate_files(objects),
+        };
+        if unpacker.report(&Place::default(), outcome).is_ok() && unpacker.reported < self.size {
+            let _ = (unpacker.sink)(Event::Progress(self.size - unpacker.reported));
+        }
     }
+}
+
+fn read_object(unpacker: &mut Unpacker, object: &Object) -> Outcome {
+    let (place, mut input, mut head) = (Place::default(), object.open()?, Vec::with_capacity(kind::HEAD));
+    input.by_ref().take(kind::HEAD as u64).read_to_end(&mut head)?;
+    let kind = kind::of(&head, object.name());
+    if kind == Kind::Zip {
+        input.rewind()?;
+        return unpacker.zip(&place, Metered(input, unpacker.stored));
+    }
+    let loose = if matches!(kind, Kind::Submissions | Kind::Loose) && object.is_on_disk() {
+        unpacker.bytes(&place, object.load()?)?
+    } else {
+        unpacker.stream(&place, &mut Metered(head.chain(input), unpacker.stored), Some(object.size))?
+    };
+    loose.map_or(Ok(()), |bytes| unpacker.alone(&place, bytes))
 }

@@ -10,6 +10,7 @@ use super::{Dialect, Document, Header, Wrapper, header};
 use crate::rows::{Problem, Stage};
 use crate::span::Span;
 
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub const PEM_START: &[u8] = b"-----BEGIN PRIVACY-ENHANCED MESSAGE-----";
 /// A PEM message's key lines are shorter than this.
 pub const PEM_PREAMBLE: usize = 2048;
@@ -28,6 +29,9 @@ const OPENERS: [(&[u8], &[u8]); 6] = [
     (DOCUMENT, DOCUMENT_END),
 ];
 
+/// How many of those open a whole submission.
+const COMPLETE: usize = 3;
+
 const WRAPPERS: [(&[u8], &[u8], Wrapper); 4] = [
     (b"<XBRL>", b"</XBRL>", Wrapper::Xbrl),
     (b"<XML>", b"</XML>", Wrapper::Xml),
@@ -40,12 +44,31 @@ static FIND_DOCUMENT_END: LazyLock<Finder> = LazyLock::new(|| Finder::new(DOCUME
 
 /// The bytes after any byte order mark and white space.
 pub fn without_preamble(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start()
+    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start()
 }
 
 /// Whether bytes that start like this are a submission, or a part of one, in EDGAR's own tags.
 pub fn is_envelope(head: &[u8]) -> bool {
     without_preamble(head).starts_with(PEM_START) || closer(from_opener(head)).is_some()
+}
+
+/// Whether bytes that start like this are a whole submission, and not only a header or documents.
+pub fn is_complete_submission(head: &[u8]) -> bool {
+    let head = without_preamble(head);
+    head.starts_with(PEM_START) || OPENERS[..COMPLETE].iter().any(|(opener, _)| head.starts_with(opener))
+}
+
+pub fn is_bare_header(bytes: &[u8]) -> bool {
+    closer(from_opener(bytes)).is_some_and(closes_header) && FIND_DOCUMENT.find(bytes).is_none()
+}
+
+fn closes_header(closer: &[u8]) -> bool {
+    closer.ends_with(b"HEADER>")
+}
+
+/// 0 if it is not a number that EDGAR could have given.
+pub fn sequence(value: &str) -> u32 {
+    value.parse::<u16>().map_or(0, u32::from)
 }
 
 /// The bytes from the first tag on.
@@ -66,11 +89,12 @@ pub fn header(bytes: &[u8]) -> Header {
     let (text, documents) = bytes.split_at(FIND_DOCUMENT.find(bytes).unwrap_or(bytes.len()));
     let dialect = match text {
         [] => Dialect::Absent,
+        _ if documents.is_empty() => Dialect::HeaderOnly,
         _ if memmem::find(text, b"<ACCESSION-NUMBER>").is_some() => Dialect::Tagged,
         _ => Dialect::Indented,
     };
     let mut header = header::build(lines(text).filter_map(field), dialect);
-    if header.key.form.is_none() {
+    if dialect == Dialect::Absent {
         let r#type = lines(documents).nth(1).and_then(field).filter(|field| field.name == "TYPE");
         header.key.form = r#type.map(|field| field.value.to_ascii_uppercase()).filter(|form| !form.is_empty());
     }
@@ -90,7 +114,7 @@ pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Docume
 
     let closer = closer(from_opener(bytes)).unwrap_or(b"</SEC-DOCUMENT>");
     // A bare header closes before its documents, and any other opener after them.
-    let after = if closer.ends_with(b"HEADER>") { bytes } else { &bytes[at..] };
+    let after = if closes_header(closer) { bytes } else { &bytes[at..] };
     let document = documents.last().filter(|_| last_is_cut).map(|document| document.sequence);
     if last_is_cut || memmem::find(after, closer).is_none() {
         let missing = String::from_utf8_lossy(if last_is_cut { DOCUMENT_END } else { closer });
@@ -107,7 +131,7 @@ fn document_end(bytes: &[u8]) -> Option<usize> {
         bytes[..at].trim_ascii_end().ends_with(TEXT_END)
             || after.is_empty()
             || after.starts_with(DOCUMENT)
-            || OPENERS[..3].iter().any(|(_, closer)| after.starts_with(closer))
+            || OPENERS[..COMPLETE].iter().any(|(_, closer)| after.starts_with(closer))
     })
 }
 
@@ -118,7 +142,7 @@ fn document(bytes: &[u8], start: usize) -> Document<'_> {
     for field in lines(&bytes[start..text]).filter_map(field).filter(|field| !field.value.is_empty()) {
         match field.name.as_str() {
             "TYPE" => document.r#type = Some(field.value.into()),
-            "SEQUENCE" => document.sequence = field.value.parse::<u16>().map_or(0, u32::from),
+            "SEQUENCE" => document.sequence = sequence(&field.value),
             "FILENAME" => document.file_name = Some(field.value.into()),
             "DESCRIPTION" => document.description = Some(field.value.into()),
             _ => {}

@@ -4,7 +4,7 @@ use chrono::{NaiveDateTime, NaiveTime, TimeZone};
 use chrono_tz::America::New_York;
 
 use super::fields::Field;
-use super::{Action, Dialect, Header};
+use super::{Action, Dialect, Header, items};
 use crate::rows::{Date, Party, Short, Timestamp};
 
 /// The roles of the company that a filing is about, best first. Failing these it is the first party.
@@ -103,6 +103,11 @@ impl Builder {
         let mut header = self.header;
         if let Action::Correct(when) | Action::Delete(when) = &mut header.action {
             *when = self.timestamp;
+        }
+        for item in &mut header.items {
+            if let Some(number) = items::number(item, header.key.filed) {
+                *item = number.into();
+            }
         }
         let in_role = |role: &&str| header.parties.iter().find(|party| party.role == *role);
         if let Some(main) = MAIN_ROLES.iter().find_map(in_role).or(header.parties.first()) {

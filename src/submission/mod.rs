@@ -1,18 +1,26 @@
 //! The envelope: a filing's header and its documents.
 
+mod cover;
 mod envelope;
 mod fields;
+mod files;
 mod header;
+mod items;
+mod listing;
 mod path;
 mod repair;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 
 use bytes::Bytes;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-pub use envelope::{PEM_PREAMBLE, PEM_START, is_envelope, without_preamble};
-pub use path::accession_in;
+pub use envelope::{PEM_PREAMBLE, PEM_START, is_complete_submission, is_envelope, without_preamble};
+pub use files::is_report;
+pub use listing::Listing;
+pub use path::{accession_in, file_name, has_ending, without_compression};
 
 use crate::rows::{Date, Key, Party, Problem, Timestamp};
 use crate::span::{OffsetMap, Span};
@@ -68,8 +76,11 @@ pub enum Dialect {
     Indented,
     /// `.nc`
     Tagged,
+    /// No envelope: separate files, or a lone report.
     #[default]
     Absent,
+    /// A bare header or an index page, without the documents.
+    HeaderOnly,
 }
 
 pub struct Submission<'a> {
@@ -119,21 +130,72 @@ impl Stored {
         }
     }
 
-    /// Reads no further than the header, for filters.
+    /// For filters. Of a complete submission, it reads no further than the header.
     pub fn header(&self) -> Header {
-        let StoredAs::One(bytes) = &self.form else { unimplemented!() };
-        envelope::header(bytes)
+        match self.envelope() {
+            Some(bytes) => self.identified(envelope::header(bytes)),
+            None => self.identified(files::assemble(&self.files(), &mut Vec::new()).0),
+        }
     }
 
     pub fn submission(&self) -> Submission<'_> {
-        let StoredAs::One(bytes) = &self.form else { unimplemented!() };
         let mut problems = Vec::new();
-        let (header, documents) = (envelope::header(bytes), envelope::documents(bytes, &mut problems));
-        Submission { header, documents, content_hash: xxh3_128(bytes), problems }
+        let (header, documents) = match self.envelope() {
+            Some(bytes) => (envelope::header(bytes), envelope::documents(bytes, &mut problems)),
+            None => files::assemble(&self.files(), &mut problems),
+        };
+        Submission { header: self.identified(header), documents, content_hash: self.content_hash(), problems }
+    }
+
+    fn envelope(&self) -> Option<&[u8]> {
+        match &self.form {
+            StoredAs::One(bytes) if is_envelope(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    /// In order of name, however they were packed.
+    fn files(&self) -> Vec<(&str, &[u8])> {
+        let mut files = match &self.form {
+            StoredAs::One(bytes) => vec![(file_name(self.member.as_ref().unwrap_or(&self.source)), &bytes[..])],
+            StoredAs::Files(files) => files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect(),
+        };
+        files.iter_mut().for_each(|(name, _)| *name = without_compression(name));
+        files.sort_by_key(|(name, _)| *name);
+        files
+    }
+
+    fn content_hash(&self) -> u128 {
+        if let StoredAs::One(bytes) = &self.form {
+            return xxh3_128(bytes);
+        }
+        let mut hasher = Xxh3::new();
+        self.files().iter().for_each(|(_, bytes)| hasher.update(bytes));
+        hasher.digest128()
+    }
+
+    /// Takes what the header lacks from the path, and failing that makes a stand-in for the accession.
+    fn identified(&self, mut header: Header) -> Header {
+        if header.key.accession.is_empty() || header.key.cik.is_none() {
+            let path = self.member.iter().fold(self.source.clone(), |source, member| source + "/" + member);
+            header.key.cik = header.key.cik.or_else(|| path::cik(&path));
+            if header.key.accession.is_empty() {
+                let stand_in = || format!("unknown-{:016x}", self.content_hash() >> 64);
+                header.key.accession = path::accession(&path).unwrap_or_else(stand_in);
+            }
+        }
+        header
     }
 }
 
 impl<'a> Document<'a> {
+    /// A file that is one document.
+    fn whole(name: &str, bytes: &'a [u8]) -> Self {
+        let stored = bytes.strip_prefix(envelope::BYTE_ORDER_MARK).unwrap_or(bytes);
+        let span = Span::new(bytes.len() - stored.len(), bytes.len());
+        Self { file_name: Some(name.into()), stored, span, ..Self::default() }
+    }
+
     pub fn body(&self) -> Body<'a> {
         repair::repair(self.stored, self.span.start as usize, self.in_pem)
     }

@@ -3,3 +3,4 @@
 mod common;
 mod facts;
 mod html;
+mod inputs;

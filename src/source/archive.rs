@@ -1,0 +1,187 @@
+//! Walks the members of tars and zips, and gathers the loose ones by folder. Nothing is written to disk.
+
+use std::io::{self, Read, Seek};
+
+use bytes::Bytes;
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::limits::{LARGEST_SUBMISSION, Meter, Metered, refuse};
+use super::object::Object;
+use super::unpack::{Outcome, Place, Stop, Unpacker};
+use super::{Event, group};
+use crate::rows::{Problem, Stage};
+use crate::submission::{StoredAs, accession_in, file_name};
+
+const TAR_BLOCK: u64 = 512;
+/// How much of a folder is held back in case it turns out to be one filing, while nothing says that it is.
+const MOST_UNSURE_BYTES: u64 = 256 << 20;
+/// What holding a file back costs beyond its bytes.
+const BYTES_PER_FILE: u64 = 1024;
+
+/// The loose files of one folder, which wait until all of them have been seen.
+#[derive(Default)]
+struct Folder {
+    path: String,
+    files: Vec<(String, Bytes)>,
+    size: u64,
+    may_be_filing: bool,
+}
+
+impl Unpacker<'_> {
+    pub fn tar(&mut self, place: &Place, input: &mut dyn Read) -> Outcome {
+        self.archive(place, |this, root, folders| {
+            let meter = Meter::default();
+            let mut archive = tar::Archive::new(Metered(input, &meter));
+            // This reads tars that were joined end to end, and reaches the checksum of a compressed one.
+            archive.set_ignore_zeros(true);
+            let mut end = 0;
+            for entry in archive.entries()? {
+                let mut entry = entry.map_err(cut_short)?;
+                let size = entry.size();
+                end = entry.raw_file_position().saturating_add(size);
+                this.budget.expect(size);
+                if entry.header().entry_type().is_file() {
+                    let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                    this.member(root, folders, &path, &mut entry, size, &meter)?;
+                }
+            }
+            // A tar that is cut between two members lacks only its closing blocks.
+            if meter.count.get() < end.saturating_add(TAR_BLOCK) {
+                return Err(Stop::Failed(io::ErrorKind::UnexpectedEof.into()));
+            }
+            Ok(())
+        })
+    }
+
+    pub fn zip(&mut self, place: &Place, input: impl Read + Seek) -> Outcome {
+        self.archive(place, |this, root, folders| {
+            let mut archive = ZipArchive::new(input).map_err(unreadable_zip)?;
+            let mut paths: Vec<(String, usize)> =
+                archive.file_names_raw().map(|name| String::from_utf8_lossy(name).into_owned()).zip(0..).collect();
+            paths.sort();
+            for (path, index) in paths.into_iter().filter(|(path, _)| !path.ends_with('/')) {
+                match archive.by_index(index) {
+                    Ok(entry) => {
+                        let (size, meter) = (entry.size(), Meter::default());
+                        meter.count.set(entry.compressed_size());
+                        this.member(root, folders, &path, &mut this.budget.guard(entry, &meter), size, &meter)?;
+                    }
+                    Err(error) => this.report(&root.join(&path), Err(io::Error::other(error).into()))?,
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// The files of one filing that lie loose on disk or in a bucket.
+    pub fn separate_files(&mut self, objects: &[Object]) -> Outcome {
+        let (root, mut folder) = (Place::default(), Folder::default());
+        for object in objects {
+            let (place, bytes) = (root.join(object.name()), object.load());
+            self.stored.count.update(|count| count + object.size);
+            match bytes.map_err(Stop::from).and_then(|bytes| self.bytes(&place, bytes)) {
+                Ok(bytes) => folder.files.extend(bytes.map(|bytes| (object.name().into(), bytes))),
+                Err(stop) => self.report(&place, Err(stop))?,
+            }
+        }
+        self.settle(&root, folder)
+    }
+
+    /// Runs `walk`, then settles the folders that still wait, even after a fault.
+    fn archive(&mut self, place: &Place, walk: impl FnOnce(&mut Self, &Place, &mut Vec<Folder>) -> Outcome) -> Outcome {
+        let (root, mut folders) = (place.inside()?, Vec::new());
+        let outcome = walk(self, &root, &mut folders);
+        if !matches!(outcome, Err(Stop::Cancelled)) {
+            folders.into_iter().rev().try_for_each(|folder| self.settle(&root, folder))?;
+        }
+        outcome
+    }
+
+    /// `archive` tells a fault of the whole archive, which ends it, from a fault of this member.
+    fn member(
+        &mut self,
+        root: &Place,
+        folders: &mut Vec<Folder>,
+        path: &str,
+        input: &mut dyn Read,
+        size: u64,
+        archive: &Meter,
+    ) -> Outcome {
+        let path = path.trim_start_matches("./");
+        let place = root.join(path);
+        if path.starts_with('/') || path.split(['/', '\\']).any(|part| part == "..") {
+            let message = "its name points outside the archive; it was read in memory and nothing was written there";
+            self.problem(&place, Problem::warning(Stage::Source, "unsafe_member_name", message))?;
+        }
+        if file_name(path).starts_with('.') {
+            return self.emit(Event::Stray);
+        }
+        match self.stream(&place, input, Some(size)) {
+            Ok(Some(bytes)) => self.hold(root, folders, path, bytes),
+            Err(stop) if archive.failed.get() || self.budget.is_spent() => Err(stop),
+            outcome => self.report(&place, outcome.map(drop)),
+        }
+    }
+
+    /// `folders` is the way from the root to the last file's folder, since a folder's files may surround a subfolder.
+    fn hold(&mut self, root: &Place, folders: &mut Vec<Folder>, path: &str, bytes: Bytes) -> Outcome {
+        let name = file_name(path);
+        let folder_path = &path[..path.len() - name.len()];
+        while let Some(left) = folders.pop_if(|folder| !folder_path.starts_with(&folder.path)) {
+            self.settle(root, left)?;
+        }
+        let mut folder = folders.pop_if(|folder| folder.path == folder_path).unwrap_or_else(|| {
+            let may_be_filing = accession_in(&self.name(&folder_place(root, folder_path))).is_some();
+            Folder { path: folder_path.into(), may_be_filing, ..Folder::default() }
+        });
+        folder.may_be_filing |= group::is_sign_of_filing(name);
+        folder.size += bytes.len() as u64 + BYTES_PER_FILE;
+        folder.files.push((name.into(), bytes));
+        let held = folder.size + folders.iter().map(|outer| outer.size).sum::<u64>();
+        if held > if folder.may_be_filing { LARGEST_SUBMISSION } else { MOST_UNSURE_BYTES } {
+            return self.settle(root, folder);
+        }
+        folders.push(folder);
+        Ok(())
+    }
+
+    /// Emits a folder's filings, then the files that belong to none.
+    fn settle(&mut self, root: &Place, Folder { path, mut files, .. }: Folder) -> Outcome {
+        let place = folder_place(root, &path);
+        files.sort_by(|a, b| a.0.cmp(&b.0));
+        let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
+        let mut is_alone = vec![true; files.len()];
+        for group in group::filings(&self.name(&place), &names, &|at| Some(files[at].1.clone())) {
+            group.files.iter().for_each(|&at| is_alone[at] = false);
+            let place = place.join(group.known_by.map_or("", |at| names[at]));
+            self.filing(&place, StoredAs::Files(group.files.iter().map(|&at| files[at].clone()).collect()))?;
+        }
+        for ((name, bytes), _) in files.into_iter().zip(is_alone).filter(|(_, is_alone)| *is_alone) {
+            let place = place.join(&name);
+            let outcome = self.alone(&place, bytes);
+            self.report(&place, outcome)?;
+        }
+        Ok(())
+    }
+}
+
+fn folder_place(root: &Place, path: &str) -> Place {
+    root.join(path.trim_end_matches(['/', '\\']))
+}
+
+/// The tar crate reports an early end only in words.
+fn cut_short(error: io::Error) -> io::Error {
+    let words = error.to_string();
+    let is_cut = words.contains("unexpected EOF") || words.contains("failed to read entire block");
+    if is_cut { io::ErrorKind::UnexpectedEof.into() } else { error }
+}
+
+fn unreadable_zip(error: ZipError) -> io::Error {
+    match error {
+        ZipError::Io(error) => error,
+        other => {
+            refuse("damaged_archive", format!("the list of members that ends a zip is missing or damaged ({other})"))
+        }
+    }
+}

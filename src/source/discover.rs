@@ -1,0 +1,114 @@
+//! Lists the files under the inputs, and makes sources of them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use futures::TryStreamExt;
+use object_store::ObjectStoreExt;
+use walkdir::{DirEntry, WalkDir};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::object::Object;
+use super::{Source, group, s3};
+use crate::submission::Listing;
+
+/// Every source under the inputs, once each, in order of location.
+pub fn discover(inputs: &[String]) -> anyhow::Result<Vec<Source>> {
+    let mut objects = Vec::new();
+    for input in inputs {
+        let listed = match input.split_once("://") {
+            Some(("s3", _)) => list_bucket(input),
+            Some(("http" | "https", _)) => bail!("cannot read {input}: download it first, with `edgarmill fetch`"),
+            _ => list_disk(Path::new(input)),
+        };
+        objects.extend(listed.with_context(|| format!("cannot read the input {input}"))?);
+    }
+    objects.sort_by(|a, b| (a.folder(), a.name()).cmp(&(b.folder(), b.name())));
+    objects.dedup_by(|a, b| a.location == b.location);
+
+    let mut sources = Vec::with_capacity(objects.len());
+    let mut objects = objects.into_iter().peekable();
+    while let Some(first) = objects.next() {
+        let mut folder = vec![first];
+        while let Some(next) = objects.next_if(|next| next.folder() == folder[0].folder()) {
+            folder.push(next);
+        }
+        add_folder(folder, &mut sources);
+    }
+    sources.sort_by(|a, b| a.location.cmp(&b.location));
+    Ok(sources)
+}
+
+fn list_disk(input: &Path) -> anyhow::Result<Vec<Object>> {
+    let metadata = fs::metadata(input)?;
+    ensure!(metadata.is_dir() || metadata.is_file(), "it is neither a file nor a folder");
+    if let (true, Some(folder), Some(name)) =
+        (metadata.is_file(), std::path::absolute(input)?.parent(), input.file_name())
+    {
+        // A link keeps its own name, as it does when its folder is the input.
+        return Ok(with_listed_files(&folder.canonicalize()?.join(name)));
+    }
+    let walk = WalkDir::new(input.canonicalize()?).follow_links(true).into_iter();
+    let files =
+        walk.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry)).filter_map(|entry| match entry {
+            Ok(entry) => entry.file_type().is_file().then(|| entry.into_path()),
+            Err(error) if error.loop_ancestor().is_some() => None,
+            Err(error) => error.path().map(PathBuf::from),
+        });
+    Ok(files.map(Object::on_disk).collect())
+}
+
+/// Hidden files include unfinished downloads. A dataset may lie inside its own input.
+fn is_passed_over(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+        || (entry.file_type().is_dir() && entry.path().join("views.sql").exists())
+}
+
+/// The file and, if it is an index page, the files beside it that it lists.
+fn with_listed_files(path: &Path) -> Vec<Object> {
+    let file = Object::on_disk(path.into());
+    let page = group::may_be_index_page(file.name()).then(|| Listing::read(file.name(), &file.load().ok()?)).flatten();
+    let listed = page.iter().flat_map(Listing::file_names).map(|name| path.with_file_name(name));
+    listed.filter(|path| path.is_file()).map(Object::on_disk).chain([file]).collect()
+}
+
+fn list_bucket(url: &str) -> anyhow::Result<Vec<Object>> {
+    let (store, prefix) = s3::connect(url)?;
+    let mut listed: Vec<_> = s3::block_on(store.list(Some(&prefix)).try_collect())?;
+    let is_hidden = |key: &object_store::path::Path| {
+        key.prefix_match(&prefix).is_some_and(|mut parts| parts.any(|part| part.as_ref().starts_with('.')))
+    };
+    listed.retain(|meta| !is_hidden(&meta.location));
+    if listed.is_empty() {
+        listed.push(s3::block_on(store.head(&prefix)).context("no object has that key or prefix")?);
+    }
+    let bucket = url[s3::SCHEME.len()..].split('/').next().unwrap_or_default();
+    let bucket_url = [s3::SCHEME, bucket].concat();
+    Ok(listed.into_iter().map(|meta| Object::in_bucket(&bucket_url, store.clone(), meta)).collect())
+}
+
+/// One source for each filing that is kept as separate files, and one for each other file.
+fn add_folder(objects: Vec<Object>, sources: &mut Vec<Source>) {
+    let folder = objects[0].folder().trim_end_matches(['/', '\\']);
+    let names: Vec<&str> = objects.iter().map(Object::name).collect();
+    let mut is_alone = vec![true; objects.len()];
+    let groups = group::filings(crate::submission::file_name(folder), &names, &|at| objects[at].load().ok());
+    for group in groups.into_iter().filter(|group| group.files.len() > 1) {
+        let mut version = Xxh3::new();
+        for &at in &group.files {
+            is_alone[at] = false;
+            version.update([names[at], &objects[at].version].join("\n").as_bytes());
+        }
+        sources.push(Source {
+            location: group.known_by.map_or(folder, |at| &objects[at].location).into(),
+            size: group.files.iter().map(|&at| objects[at].size).sum(),
+            version: format!("{:016x}", version.digest()),
+            objects: group.files.iter().map(|&at| objects[at].clone()).collect(),
+        });
+    }
+    for (object, _) in objects.into_iter().zip(is_alone).filter(|(_, is_alone)| *is_alone) {
+        let (location, version) = (object.location.clone(), object.version.clone());
+        sources.push(Source { location, size: object.size, version, objects: vec![object] });
+    }
+}

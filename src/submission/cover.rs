@@ -1,0 +1,82 @@
+//! What the cover page of a report with no header says about it.
+
+use memchr::{memchr, memmem};
+
+use crate::document::html::{Token, Tokenizer, decode};
+
+/// How far into the markup, and into its letters and digits, a cover page's heading may lie.
+const MARKUP_WINDOW: usize = 256 << 10;
+const TEXT_WINDOW: usize = 1500;
+
+/// A short fact ends within this much markup.
+const FACT_WINDOW: usize = 2048;
+
+/// Each form as its letters and digits, and as EDGAR names it. The longer of two alike comes first.
+const FORMS: [(&str, &str); 9] = [
+    ("10ksb", "10KSB"),
+    ("10qsb", "10QSB"),
+    ("10k", "10-K"),
+    ("10q", "10-Q"),
+    ("20f", "20-F"),
+    ("40f", "40-F"),
+    ("11k", "11-K"),
+    ("8k", "8-K"),
+    ("6k", "6-K"),
+];
+
+/// The start of the visible text, in lower case and with only letters, digits and slashes.
+pub struct Cover(String);
+
+impl Cover {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut text = String::new();
+        let mut tokens = Tokenizer::new(&bytes[..bytes.len().min(MARKUP_WINDOW)]);
+        while text.len() < TEXT_WINDOW
+            && let Some(token) = tokens.next()
+        {
+            match token {
+                Token::Start { name, .. } if name.eq_ignore_ascii_case(b"style") => _ = tokens.skip_to_end_tag(name),
+                Token::Text(run) => {
+                    let run = decode(run);
+                    let kept = run.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '/');
+                    text.extend(kept.take(TEXT_WINDOW).map(|c| c.to_ascii_lowercase()));
+                }
+                _ => {}
+            }
+        }
+        Self(text)
+    }
+
+    /// Whether it reads as a report to the SEC, and not as a page that merely mentions one.
+    pub fn is_report(&self) -> bool {
+        let says = |words: &str| self.0.contains(words);
+        says("exchangecommissionwashington")
+            || (self.form().is_some() && (says("reportpursuantto") || says("reportundersection")))
+    }
+
+    pub fn form(&self) -> Option<String> {
+        self.0.split("form").skip(1).find_map(|after| {
+            let (rest, form) = FORMS.iter().find_map(|(letters, form)| Some((after.strip_prefix(letters)?, *form)))?;
+            Some([form, if rest.starts_with("/a") { "/A" } else { "" }].concat())
+        })
+    }
+}
+
+/// The text of a short cover fact in an inline report or an instance, found without parsing the rest.
+pub fn fact(bytes: &[u8], concept: &str) -> Option<String> {
+    let mut ends = memmem::find_iter(bytes, concept).map(|at| at + concept.len());
+    let rest = &bytes[ends.find(|&end| bytes.get(end).is_some_and(|next| !next.is_ascii_alphanumeric()))?..];
+    let rest = &rest[..rest.len().min(FACT_WINDOW)];
+    let (tag, content) = rest.split_at(memchr(b'>', rest)? + 1);
+    // Of the end tags, only the fact's own has a prefix.
+    let tokens =
+        Tokenizer::new(content).take_while(|token| !matches!(token, Token::End { name } if name.contains(&b':')));
+    Some(text_of(tokens)).filter(|text| !text.is_empty() && !tag.ends_with(b"/>"))
+}
+
+/// The text among some tokens, on one line.
+pub fn text_of<'a>(tokens: impl Iterator<Item = Token<'a>>) -> String {
+    let text: String =
+        tokens.filter_map(|t| if let Token::Text(text) = t { Some(decode(text)) } else { None }).collect();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

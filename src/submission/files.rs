@@ -1,0 +1,126 @@
+//! Makes a submission of a filing's separate files, or of a lone report.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::cover::{self, Cover};
+use super::{Dialect, Document, Header, Listing, accession_in, envelope, has_ending};
+use crate::route;
+use crate::rows::{Format, Problem, Stage};
+
+const DOCUMENT_TYPE: &str = "dei:DocumentType";
+/// The types that EDGAR gives XBRL files, by the ending of their names.
+const XBRL_TYPES: [(&str, &str); 5] = [
+    (".xsd", "EX-101.SCH"),
+    ("_cal.xml", "EX-101.CAL"),
+    ("_def.xml", "EX-101.DEF"),
+    ("_lab.xml", "EX-101.LAB"),
+    ("_pre.xml", "EX-101.PRE"),
+];
+/// How filers name the annual report that a 10-K's Items point to.
+const ANNUAL_REPORT_NAMES: [&str; 6] = ["ex13", "ex-13", "ex_13.", "exv13", "exhibit13", "exhibit-13"];
+
+/// The header lacks an accession unless the files give one.
+pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> (Header, Vec<Document<'a>>) {
+    let mut listings = Vec::new();
+    let mut documents = Vec::new();
+    for &(name, bytes) in files {
+        let listing = Listing::read(name, bytes);
+        if listing.is_none() && envelope::is_envelope(bytes) {
+            // EDGAR serves a single document inside its `<DOCUMENT>` tags.
+            let named = |document: Document<'a>| Document { file_name: Some(name.into()), ..document };
+            documents.extend(envelope::documents(bytes, problems).into_iter().map(named));
+        } else if listing.is_none() || route::format(&Document::whole(name, bytes)) == Format::IndexPage {
+            documents.push(Document::whole(name, bytes));
+        }
+        listings.extend(listing);
+    }
+    listings.iter().for_each(|listing| describe(listing, &mut documents, problems));
+    let fullest = listings.into_iter().map(|listing| listing.header).min_by_key(|header| header.dialect);
+    let mut header = fullest.unwrap_or_default();
+
+    guess_types(&mut documents);
+    documents.sort_by_cached_key(|document| (document.sequence == 0, document.sequence, Reverse(rank(document))));
+    envelope::make_sequences_unique(&mut documents);
+    fill_from_report(&mut header, &mut documents);
+    if header.key.accession.is_empty() {
+        let zip = files.iter().find(|(name, _)| name.ends_with("-xbrl.zip"));
+        header.key.accession = zip.and_then(|(name, _)| accession_in(name)).unwrap_or_default();
+    }
+    let has_text = documents.iter().any(|document| route::format(document) != Format::IndexPage);
+    header.dialect = if has_text { Dialect::Absent } else { Dialect::HeaderOnly };
+    (header, documents)
+}
+
+/// Whether a file that stands alone is a filing, or a part of one worth reading by itself.
+pub fn is_report(name: &str, bytes: &[u8]) -> bool {
+    match route::format(&Document::whole(name, bytes)) {
+        Format::InlineXbrl | Format::XbrlInstance | Format::IndexPage => true,
+        Format::Html | Format::Text => {
+            (has_ending(name, &[".htm", ".html"]) && accession_in(name).is_some()) || Cover::of(bytes).is_report()
+        }
+        _ => false,
+    }
+}
+
+/// Gives each document that the listing names its number, type and description.
+fn describe(listing: &Listing, documents: &mut [Document], problems: &mut Vec<Problem>) {
+    let mut missing: FxHashMap<_, _> = listing.documents.iter().map(|listed| (&listed.file_name, listed)).collect();
+    for document in documents {
+        if let Some(listed) = missing.remove(&document.file_name) {
+            *document =
+                Document { stored: document.stored, span: document.span, wrapper: document.wrapper, ..listed.clone() };
+        }
+    }
+    if let Some(primary) = listing.documents.first().filter(|primary| missing.contains_key(&primary.file_name)) {
+        let name = primary.file_name.as_deref().unwrap_or("which has no name");
+        let message = format!("the primary document, {name}, is not beside the file that lists it");
+        problems.push(Problem::warning(Stage::Submission, "primary_document_missing", message));
+    }
+}
+
+fn guess_types(documents: &mut [Document]) {
+    let has_inline = documents.iter().any(|document| route::format(document) == Format::InlineXbrl);
+    for document in documents.iter_mut().filter(|document| document.r#type.is_none()) {
+        let name = document.file_name.as_deref().unwrap_or_default().to_ascii_lowercase();
+        // With no inline report beside it, the SEC's extracted instance is the only copy of the facts.
+        let is_instance =
+            route::format(document) == Format::XbrlInstance || (!has_inline && name.ends_with("_htm.xml"));
+        let r#type = match XBRL_TYPES.iter().find(|(ending, _)| name.ends_with(ending)) {
+            Some((_, r#type)) => Some(*r#type),
+            None if is_instance => Some("EX-101.INS"),
+            None => ANNUAL_REPORT_NAMES.iter().any(|part| name.contains(part)).then_some("EX-13"),
+        };
+        document.r#type = r#type.map(String::from);
+    }
+}
+
+/// Orders documents that nothing numbers: the report, then the other pages, then the rest.
+fn rank(document: &Document) -> u8 {
+    match route::format(document) {
+        _ if document.sequence > 0 => 0,
+        Format::InlineXbrl if cover::fact(document.stored, DOCUMENT_TYPE).is_some() => 5,
+        Format::Html | Format::Text if Cover::of(document.stored).is_report() => 4,
+        Format::InlineXbrl => 3,
+        Format::Html | Format::Text => 2,
+        Format::XbrlInstance | Format::Linkbase | Format::Xml => 1,
+        _ => 0,
+    }
+}
+
+/// Filters need the form and the CIK before anything is extracted.
+fn fill_from_report(header: &mut Header, documents: &mut [Document]) {
+    let is_tagged = |document: &&Document| matches!(route::format(document), Format::InlineXbrl | Format::XbrlInstance);
+    let fact =
+        |concept: &str| documents.iter().filter(is_tagged).find_map(|tagged| cover::fact(tagged.stored, concept));
+    header.key.cik = header.key.cik.or_else(|| fact("dei:EntityCentralIndexKey")?.parse().ok());
+    header.key.form = header.key.form.take().or_else(|| fact(DOCUMENT_TYPE));
+
+    let Some(first) = documents.first_mut() else { return };
+    if matches!(route::format(first), Format::Html | Format::Text | Format::InlineXbrl) {
+        first.r#type = first.r#type.take().or(header.key.form.clone()).or_else(|| Cover::of(first.stored).form());
+        let form = first.r#type.as_deref().map(str::to_ascii_uppercase).filter(|r#type| !r#type.starts_with("EX-"));
+        header.key.form = header.key.form.take().or(form);
+    }
+}
