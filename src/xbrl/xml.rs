@@ -72,6 +72,15 @@ impl<'a> Xml<'a> {
         &rest[..rest.rfind('<').unwrap_or(0)]
     }
 
+    /// As [`Xml::markup`], but unparsed and far faster. The element must hold no other of its own name.
+    pub fn pass_over(&mut self, element: &Element) -> &'a str {
+        let rest = if self.depth > element.depth { &self.source[self.offset()..] } else { "" };
+        let end_tag = ["</", element.name].concat();
+        let length = memchr::memmem::find(rest.as_bytes(), end_tag.as_bytes()).unwrap_or(rest.len());
+        self.reader.stream().consume(length);
+        &rest[..length]
+    }
+
     fn next_from(&mut self, least_depth: usize) -> Option<Element<'a>> {
         while self.depth >= least_depth {
             self.take_characters();
