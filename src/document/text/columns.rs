@@ -7,6 +7,8 @@ use super::phrases::Phrase;
 
 /// Figures this close are in one column, though they do not overlap.
 const SLACK: u32 = 1;
+/// How far a figure may stray from its column: one tab stop.
+const MAX_STRAY: u32 = 8;
 
 /// The character columns that each column covers, left to right and never overlapping. The labels are not one.
 #[derive(Default)]
@@ -18,7 +20,7 @@ impl Columns {
         let mut rows: Vec<&[Phrase]> = rows.filter(|row| !row.is_empty()).collect();
         rows.sort_by_key(|row| Reverse(row.len()));
         let mut columns = Columns::default();
-        for row in rows {
+        for row in &rows {
             let is_full = row.len() == columns.0.len();
             for (nth, phrase) in row.iter().enumerate() {
                 match columns.touched_by(phrase, SLACK) {
@@ -32,7 +34,28 @@ impl Columns {
                 }
             }
         }
+        columns.merge_strays(&rows);
         columns
+    }
+
+    /// Close neighbours that no row fills both of are one column, typed raggedly.
+    fn merge_strays(&mut self, rows: &[&[Phrase]]) {
+        if rows.first().is_none_or(|fullest| fullest.len() >= self.len()) {
+            return;
+        }
+        let mut apart: Vec<bool> = self.0.windows(2).map(|pair| pair[1].start - pair[0].end > MAX_STRAY).collect();
+        for pair in rows.iter().flat_map(|row| row.windows(2)) {
+            let (left, right) = (self.nearest(&pair[0]), self.nearest(&pair[1]));
+            if right == left + 1 {
+                apart[left] = true;
+            }
+        }
+        let mut at = apart.len();
+        while let Some(stray) = apart[..at].iter().rposition(|apart| !apart) {
+            self.0[stray].end = self.0.remove(stray + 1).end;
+            // A third could share a row with one of these two.
+            at = stray.saturating_sub(1);
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -86,7 +86,7 @@ fn starts_paragraph(page: &Page, paragraph: &[Typed], next: Typed, width: u32) -
     }
     let first_word = words::split(text).next().unwrap_or(text);
     let ends_sentence = matches!(before, [.., b'.' | b':' | b';'] | [.., b'.', b'"' | b')']);
-    let is_heading = words::opens_item(page.text(first.line.span)) && paragraph.len() <= 3;
+    let is_heading = paragraph.len() <= 3 && words::opens_item(page.text(first.line.span));
     if words::opens_item(text) && (ends_sentence || is_heading) && !words::ends_open(before) {
         return true;
     }

@@ -158,7 +158,7 @@ impl Gaps {
         self.years += u32::from(is_amount && is_date);
         self.amounts += u32::from(is_amount && !is_date);
         self.padded += u32::from(word.text[0].is_ascii_lowercase() && !is_amount && gap <= WIDEST_SENTENCE_GAP);
-        let ends_sentence = matches!(previous.text, [.., b'.' | b':' | b';' | b',']) && !is_amount;
+        let ends_sentence = matches!(previous.text, [.., b'.' | b':' | b';'] | [.., b'a'..=b'z', b',']) && !is_amount;
         let needed = if ends_sentence { WIDEST_SENTENCE_GAP + 1 } else { WIDE_GAP };
         if gap >= needed || is_amount && (next.after_leader || last.is_figure && gap > 1) {
             self.wide += 1;

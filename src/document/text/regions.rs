@@ -20,7 +20,8 @@ const MAX_LONG_LABELS: (usize, usize) = (5, 2);
 /// How far a header may start to the left of its column's figures.
 const HEADER_OVERHANG: u32 = 8;
 
-const TITLE_WORDS: &[&str] = &["statement", "statements", "sheet", "sheets", "schedule", "subsidiaries", "inc"];
+const STATEMENT_WORDS: &[&str] = &["statement", "statements", "sheet", "sheets"];
+const TITLE_WORDS: &[&str] = &["schedule", "subsidiaries", "inc"];
 pub const PERIOD_WORDS: &[&str] = &["ended", "ending", "months", "weeks", "year", "years", "quarter", "quarters"];
 
 pub struct Region {
@@ -57,45 +58,77 @@ fn column_edge(page: &Page, line: &Line) -> u32 {
 }
 
 fn last_row(page: &Page, first: usize) -> usize {
-    let (mut last, mut long_labels, mut figure_rows) = (first, 0, 0);
-    let mut edge = column_edge(page, &page.lines[first]);
+    let mut rows = Rows { last: first, edge: column_edge(page, &page.lines[first]), ..Rows::default() };
     for (at, line) in page.lines.iter().enumerate().skip(first) {
-        let is_far = line.blanks_before > MAX_BLANKS && !line.marked || at - last > MAX_LABEL_LINES;
+        let is_far = line.blanks_before > MAX_BLANKS && !line.marked || at - rows.last > MAX_LABEL_LINES;
         if at > first && (is_far || line.after_boundary || !line.fits_a_table()) {
             break;
         }
-        let text = page.text(line.span);
-        if is_row(page, line) {
-            let is_set_off = || page.lines[last + 1..=at].iter().any(|line| line.blanks_before > 0);
-            if figure_rows > 1 && !line.marked && is_header(page, line, edge) && is_set_off() {
-                break;
-            }
-            figure_rows += usize::from(line.shape == Shape::Figures);
-            if line.shape == Shape::Figures || figure_rows == 0 {
-                edge = column_edge(page, line);
-            }
-            (last, long_labels) = (at, 0);
-        } else if line.kind == Kind::Text {
-            let is_long = is_prose(line, edge)
-                || figure_rows == 0 && line.left < edge && line.width() > PROSE_WIDTH + HEADER_OVERHANG;
-            long_labels += usize::from(is_long);
-            let has_figures = page.known_phrases(&page.lines[last]).iter().any(|phrase| phrase.is_figure);
-            let limit = if line.marked { MAX_LONG_LABELS.0 } else { MAX_LONG_LABELS.1 * usize::from(has_figures) };
-            let ends_prose = long_labels > 0 && !line.marked && text.ends_with(b".") || introduces_table(text);
-            let is_heading = words::opens_item(text) && !is_contents_entry(page, at);
-            if long_labels > limit || ends_prose || is_heading || figure_rows > 1 && is_title(line, text) {
-                break;
-            }
+        let goes_on = match is_row(page, line) {
+            true => rows.take_row(page, at),
+            false => line.kind == Kind::Rule || rows.take_label(page, at),
+        };
+        if !goes_on {
+            break;
         }
     }
-    last
+    // Words in columns under a table of figures are its footnotes, or the next table's header.
+    if rows.with_figures > rows.trailing { rows.last_with_figures } else { rows.last }
+}
+
+/// The rows of a table, so far.
+#[derive(Default)]
+struct Rows {
+    last: usize,
+    last_with_figures: usize,
+    with_figures: usize,
+    /// Rows since the last one with figures.
+    trailing: usize,
+    /// Lines since the last row that read as prose.
+    long_labels: usize,
+    edge: u32,
+}
+
+impl Rows {
+    /// False if the line heads another table.
+    fn take_row(&mut self, page: &Page, at: usize) -> bool {
+        let line = &page.lines[at];
+        let is_set_off = || page.lines[self.last + 1..=at].iter().any(|line| line.blanks_before > 0);
+        if self.with_figures > 0 && !line.marked && is_header(page, line, self.edge) && is_set_off() {
+            return false;
+        }
+        (self.last, self.long_labels, self.trailing) = (at, 0, self.trailing + 1);
+        if line.shape == Shape::Figures {
+            (self.last_with_figures, self.with_figures, self.trailing) = (at, self.with_figures + 1, 0);
+        }
+        if line.shape == Shape::Figures || self.with_figures == 0 {
+            self.edge = column_edge(page, line);
+        }
+        true
+    }
+
+    /// False if the line is prose or a heading.
+    fn take_label(&mut self, page: &Page, at: usize) -> bool {
+        let line = &page.lines[at];
+        let text = page.text(line.span);
+        let fills_line =
+            self.with_figures == 0 && line.left < self.edge && line.width() > PROSE_WIDTH + HEADER_OVERHANG;
+        self.long_labels += usize::from(is_prose(line, self.edge) || fills_line);
+        let under_figures = page.known_phrases(&page.lines[self.last]).iter().any(|phrase| phrase.is_figure);
+        let limit = if line.marked { MAX_LONG_LABELS.0 } else { MAX_LONG_LABELS.1 * usize::from(under_figures) };
+        let is_sentence = text.ends_with(b".") && (self.long_labels > 0 || text.starts_with(b"See "));
+        let is_heading = words::opens_item(text) && !is_contents_entry(page, at);
+        let is_outside = !line.marked && (is_sentence || self.with_figures > 0 && is_title(line, text));
+        self.long_labels <= limit && !is_outside && !is_heading && !introduces_table(text)
+    }
 }
 
 /// Whether the line, which has no figures, heads columns that start at `edge`.
 fn is_header(page: &Page, line: &Line, edge: u32) -> bool {
     let phrases = page.known_phrases(line);
-    let in_columns = phrases.iter().filter(|phrase| phrase.right > edge);
-    line.shape == Shape::Columns && in_columns.filter(|phrase| phrase.right - phrase.left >= 4).count() >= 2
+    let in_columns = phrases.iter().filter(|phrase| phrase.right > edge && phrase.right - phrase.left >= 4);
+    let ends_in_year = phrases.last().is_some_and(|last| words::is_year(page.text(last.span)));
+    line.shape == Shape::Columns && (ends_in_year || in_columns.count() >= 2)
 }
 
 fn is_prose(line: &Line, edge: u32) -> bool {
@@ -103,7 +136,8 @@ fn is_prose(line: &Line, edge: u32) -> bool {
 }
 
 fn is_title(line: &Line, text: &[u8]) -> bool {
-    line.blanks_before > 0 && !line.marked && line.left > 10 && words::has_word(text, &TITLE_WORDS[..4])
+    let is_label = text.ends_with(b":") || words::has_word(text, &["data"]);
+    line.blanks_before > 0 && words::has_word(text, STATEMENT_WORDS) && !is_label
 }
 
 fn introduces_table(text: &[u8]) -> bool {
@@ -169,7 +203,8 @@ fn top(page: &Page, first: usize, floor: usize, edge: u32) -> usize {
         if line.kind == Kind::Rule {
             continue;
         }
-        if words::has_word(text, TITLE_WORDS) || text.ends_with(b".") || introduces_table(text) {
+        let is_title = words::has_word(text, STATEMENT_WORDS) || words::has_word(text, TITLE_WORDS);
+        if is_title || text.ends_with(b".") || introduces_table(text) {
             break;
         }
         let is_over_columns = line.left + HEADER_OVERHANG >= edge

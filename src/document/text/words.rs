@@ -230,7 +230,7 @@ pub fn is_list_mark(word: &[u8]) -> bool {
     match word {
         [b'-' | b'*' | b'o' | b'.' | b'+' | b'#'] | b"**" | b"***" | b"--" | b"\xe2\x80\xa2" | b"\xc2\xb7" => true,
         [b'(' | b'[', inner @ .., b')' | b']'] => inner.len() <= 4 && inner.iter().all(u8::is_ascii_alphanumeric),
-        [inner @ .., b'.' | b')'] => {
+        [inner @ .., b'.' | b')' | b'/'] => {
             matches!(inner, [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'])
         }
         _ => false,
