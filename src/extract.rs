@@ -84,7 +84,12 @@ fn document_row(document: &Document) -> DocumentRow {
     }
 }
 
-fn parse<'a>(document: &'a Document, format: Format, body: &'a Body, problems: &mut Vec<Problem>) -> Parsed<'a> {
+pub(crate) fn parse<'a>(
+    document: &'a Document,
+    format: Format,
+    body: &'a Body,
+    problems: &mut Vec<Problem>,
+) -> Parsed<'a> {
     let (sequence, bytes) = (document.sequence, &*body.bytes);
     let r#type = document.r#type.as_deref().unwrap_or_default().to_ascii_uppercase();
     let file_name = document.file_name.as_deref();
@@ -184,7 +189,7 @@ fn status(filing: &Filing) -> Status {
     }
 }
 
-fn contain<T: Default>(
+pub(crate) fn contain<T: Default>(
     stage: Stage,
     document: Option<u32>,
     problems: &mut Vec<Problem>,

@@ -30,6 +30,7 @@ names! {
         Statements = "statements",
         Sections = "sections",
         Financials = "financials",
+        Audit = "audit",
     }
 }
 

@@ -74,7 +74,8 @@ fn add(
     let (value, text) = if attributes.nil {
         (None, None)
     } else if unit.is_none() {
-        (None, Some(if is_markup(text) { readable(text.as_bytes()).into() } else { collapse_space(text) }))
+        let is_html = attributes.name.ends_with("TextBlock") || is_markup(text);
+        (None, Some(if is_html { readable(text.as_bytes()).into() } else { collapse_space(text) }))
     } else if let Some(number) = number::parse(text, 0, false) {
         (number.value, Some(number.text))
     } else {
@@ -96,9 +97,9 @@ fn concept(attributes: &Attributes, prefixes: &Prefixes, collector: &mut Collect
     }
 }
 
-/// Whether a value is a text block's HTML. A lone `<`, as in "rate <LIBOR", doesn't make it so.
+/// Whether a value is HTML. A lone `<`, as in "rate <LIBOR", doesn't make it so.
 fn is_markup(text: &str) -> bool {
-    ["</", "/>", "&#", "&nbsp;", "&amp;"].iter().any(|sign| text.contains(sign))
+    text.contains("</") || text.contains("/>")
 }
 
 /// Labels are local to their link, and one label may name several facts or footnotes.

@@ -92,20 +92,17 @@ pub const WEEKS: Parts = &[(7 * ONE, "", 'D')];
 pub const DAYS: Parts = &[(ONE, "", 'D'), (24 * ONE, "T", 'H')];
 pub const HOURS: Parts = &[(ONE, "T", 'H')];
 
-/// An ISO 8601 duration. Each fraction spills into the next part, and the last is dropped.
+/// An ISO 8601 duration. Each fraction spills into the next part, and the last is dropped. The SEC writes the first
+/// part even when it is zero: `P0Y9M`.
 pub fn duration(text: &str, parts: Parts) -> Option<Short> {
     let number: Decimal = text.parse().ok().filter(|_| !text.contains('_'))?;
     let (mut rest, mut written) = (number.abs(), Short::default());
     for &(factor, before, letter) in parts {
         rest = rest.checked_mul(Decimal::new(factor, 4))?;
-        if rest >= Decimal::ONE {
+        if rest >= Decimal::ONE || written.is_empty() {
             written += &format_compact!("{before}{}{letter}", rest.trunc());
         }
         rest = rest.fract();
     }
-    let &(_, before, letter) = parts.first()?;
-    Some(match written.is_empty() {
-        true => format_compact!("P{before}0{letter}"),
-        false => format_compact!("{}P{written}", if number.is_sign_negative() { "-" } else { "" }),
-    })
+    Some(format_compact!("{}P{written}", if number < Decimal::ZERO { "-" } else { "" }))
 }

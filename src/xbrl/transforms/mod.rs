@@ -92,6 +92,7 @@ mod tests {
             ("date-day-monthroman-year", "2.VIII.2019", Some("2019-08-02")),
             ("date-year-monthname-hu", "2020. május", Some("2020-05")),
             ("duryear", "2.5", Some("P2Y6M")),
+            ("duryear", "0.8", Some("P0Y9M18D")),
             ("durmonth", "0", Some("P0M")),
             ("durwordsen", "Three years and 6 months", Some("P3Y6M")),
             ("numwordsen", "two thousand, one hundred and twenty-one", Some("2121")),

@@ -1,0 +1,111 @@
+//! Audits one filing: extracts it, and holds the rows against each answer key that it carries.
+
+mod blind;
+mod facts;
+mod financials;
+mod layout;
+mod renderings;
+mod statements;
+mod structure;
+mod tally;
+
+use super::rows::{Accuracy, Calibration, Mismatch, Ratings};
+use crate::document::Parsed;
+use crate::extract::{self, contain};
+use crate::route;
+use crate::rows::{Confidence, Filing, Format, Stage, TableName};
+use crate::span::Span;
+use crate::submission::{Body, Document, Stored, Submission};
+use crate::xbrl::{self, Facts};
+use tally::Tally;
+
+/// What the audit of one filing found.
+pub struct Findings {
+    /// As `run` would extract it.
+    pub filing: Filing,
+    pub accuracy: Vec<Accuracy>,
+    pub mismatches: Vec<Mismatch>,
+    pub ratings: Ratings,
+    pub calibration: Vec<Calibration>,
+}
+
+/// A filing with nothing hidden, for reading its keys.
+struct Evidence<'a> {
+    submission: &'a Submission<'a>,
+    filing: &'a Filing,
+    /// The documents that extractors read, each with its body at the same index.
+    documents: &'a [Parsed<'a>],
+    bodies: &'a [(&'a Document<'a>, Body<'a>)],
+    facts: &'a Facts,
+}
+
+pub fn check(stored: &Stored) -> Findings {
+    let mut filing = extract::extract(stored, TableName::ALL);
+    let mut problems = Vec::new();
+    let mut tally = contain(Stage::Audit, None, &mut problems, |_| compare(&stored.submission(), &filing));
+    problems.append(&mut tally.problems);
+    problems.iter_mut().for_each(|problem| problem.source.clone_from(&stored.source));
+    filing.problems.extend(problems);
+
+    let ratings = ratings(&filing);
+    let Ratings { company, agent, format, .. } = &ratings;
+    let accuracy = tally.counts().map(|(measure, correct, total)| {
+        Accuracy { company: company.clone(), agent: *agent, format: *format, measure, correct, total }
+    });
+    let (accuracy, calibration) = (accuracy.collect(), tally.calibration());
+    Findings { filing, accuracy, mismatches: tally.mismatches, ratings, calibration }
+}
+
+fn compare(submission: &Submission, filing: &Filing) -> Tally {
+    let is_read = |format| route::reason_to_skip(format).is_none() && format != Format::Linkbase;
+    let formats = submission.documents.iter().map(|document| (document, route::format(document)));
+    let (formats, bodies): (Vec<_>, Vec<_>) =
+        formats.filter(|(_, format)| is_read(*format)).map(|(document, format)| (format, (document, document.body()))).unzip();
+    // What is wrong with these documents is already among the filing's problems.
+    let mut known = Vec::new();
+    let parse = |((document, body), format): (_, Format)| extract::parse(document, format, body, &mut known);
+    let documents: Vec<Parsed> = bodies.iter().map(|(document, body)| (*document, body)).zip(formats).map(parse).collect();
+    let facts = xbrl::read(&documents, &mut known);
+    let evidence = Evidence { submission, filing, documents: &documents, bodies: &bodies, facts: &facts };
+
+    let mut tally = Tally::default();
+    facts::check(&evidence, &mut tally);
+    statements::check(&evidence, &mut tally);
+    structure::check(&evidence, &mut tally);
+    if facts.facts.iter().any(|fact| fact.value.is_some()) {
+        let blinded = blind::extract(&evidence);
+        layout::check(&evidence, &blinded, &mut tally);
+        financials::check(&evidence, &blinded.filing, &mut tally);
+    }
+    tally
+}
+
+fn ratings(filing: &Filing) -> Ratings {
+    let mut has_figures = vec![false; filing.tables.len()];
+    for cell in filing.cells.iter().filter(|cell| cell.is_primary && cell.value.is_some()) {
+        has_figures[cell.table_id as usize] = true;
+    }
+    let rated = |level| filing.tables.iter().zip(&has_figures).filter(|(table, has)| **has && table.confidence == level).count() as u32;
+    Ratings {
+        company: filing.about.company.clone(),
+        agent: filing.key.accession.get(..10).and_then(|digits| digits.parse().ok()).filter(|cik| *cik > 0),
+        format: filing.documents.first().map(|document| document.format).unwrap_or_default(),
+        high: rated(Confidence::High),
+        medium: rated(Confidence::Medium),
+        low: rated(Confidence::Low),
+    }
+}
+
+impl Evidence<'_> {
+    /// The documents that a person reads, with their bodies.
+    fn pages(&self) -> impl Iterator<Item = (&Parsed<'_>, &(&Document<'_>, Body<'_>))> {
+        self.documents.iter().zip(self.bodies).filter(|(page, _)| page.format != Format::XbrlInstance && !page.is_schedule())
+    }
+
+    /// The document of the filing's own form, if it can be read.
+    fn report(&self) -> Option<(u32, Span)> {
+        let form = self.filing.key.form.as_deref()?;
+        let is_report = |page: &Parsed| page.r#type.is_empty() || page.r#type.eq_ignore_ascii_case(form);
+        self.pages().find(|(page, _)| is_report(page)).map(|(page, (document, _))| (page.sequence, document.span))
+    }
+}
