@@ -27,7 +27,8 @@ impl Splitter {
         let end = if is_all { bytes.len() } else { bytes.len().saturating_sub(LOOKAHEAD) };
         let from = self.scanned.saturating_sub(LONGEST_OPENER).min(end);
         let found = OPENERS.find_iter(&bytes[from..end]).map(|opener| from + opener.start()).find_map(|at| {
-            memmem::find(&bytes[at..bytes.len().min(at + LOOKAHEAD)], b"ACCESSION")?;
+            let after = &bytes[at + 1..bytes.len().min(at + LOOKAHEAD)];
+            memmem::find(after, b"ACCESSION").filter(|&accession| !OPENERS.is_match(&after[..accession]))?;
             let start = pem_start(&bytes[..at]).unwrap_or(at);
             let follows_a_line = matches!(bytes[..start].last(), Some(b'\n' | b'\r' | b'>' | b'-'));
             (follows_a_line && !without_preamble(&bytes[..start]).is_empty()).then_some(start)
