@@ -20,6 +20,9 @@ pub struct RunArgs {
     /// Write only these tables, besides filings, corrections and problems
     #[arg(long, value_delimiter = ',', value_name = "TABLE,...")]
     tables: Vec<TableName>,
+    /// Take the settings from a job file, which can also fetch and audit; flags take the place of its keys
+    #[arg(long, value_name = "FILE.toml")]
+    job: Option<std::path::PathBuf>,
 }
 
 /// The arguments that `run` and `audit` share.
@@ -70,6 +73,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
 
 fn extract(args: RunArgs) -> Result<ExitCode> {
     let plan = Plan { tables: args.tables, ..args.plan.into_plan() };
+    let plan = if let Some(path) = args.job { job::file::Job::read(&path, plan)?.plan } else { plan };
     Ok(exit_code(&job::run(&plan, &Filings)?))
 }
 

@@ -1,10 +1,23 @@
 //! The `fetch` command.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use edgarmill::fetch::{Client, Mirror, Selection, Settings};
 
-pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not built yet")
+#[derive(clap::Args)]
+pub struct Args {
+    /// The mirror's folder, which `run` takes as an input
+    #[arg(long, short, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let report = Mirror::new(Client::new(&args.settings)?, &args.out).update(&args.selection, &mut ())?;
+    eprintln!("{report}");
+    Ok(ExitCode::from(u8::from(report.failed > 0 || report.stopped)))
 }

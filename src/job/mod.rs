@@ -1,6 +1,7 @@
 //! Runs a plan: sources in, a dataset out.
 
 mod extractor;
+pub mod file;
 mod plan;
 
 use std::fs::{self, File};

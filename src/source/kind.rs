@@ -36,7 +36,7 @@ pub fn of(head: &[u8], name: &str) -> Kind {
 }
 
 /// The oldest tar format has no magic number, but every header has a checksum. An empty tar is all zeros.
-fn is_tar(head: &[u8], name: &str) -> bool {
+pub fn is_tar(head: &[u8], name: &str) -> bool {
     if head.len() < HEAD {
         return false;
     }

@@ -15,6 +15,8 @@ use std::ops::ControlFlow;
 
 pub use discover::discover;
 use kind::Kind;
+pub(crate) use kind::{HEAD, is_tar};
+pub use limits::LARGEST_SUBMISSION;
 use limits::{Budget, Meter, Metered};
 use object::Object;
 use unpack::{Outcome, Place, Unpacker};
