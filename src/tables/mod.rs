@@ -1,7 +1,36 @@
 //! Reads printed tables as numbers: from their tags where they have them, and from layout.
+//!
+//! Each grid gets an [`Outline`] of its headers and labels. Its figures then get a measure, a scale and a period
+//! from what the table states; what it leaves open is settled from the rest of the document.
 
-use crate::document::Parsed;
-use crate::rows::{Cell, Problem, Table};
+mod calendar;
+mod caption;
+mod confidence;
+mod echoes;
+mod measures;
+mod outline;
+mod periods;
+mod phrase;
+mod reading;
+mod scale;
+mod sheet;
+mod sums;
+mod tags;
+mod weights;
+mod when;
+mod words;
+
+use calendar::Calendar;
+use caption::Caption;
+use confidence::Doubt;
+use echoes::Echoes;
+use outline::Outline;
+use reading::{Measure, Reading};
+use scale::Surroundings;
+
+use crate::document::grid::Currency;
+use crate::document::{Block, Content, Parsed};
+use crate::rows::{Cell, Problem, Stage, Table};
 use crate::submission::Header;
 use crate::xbrl::Facts;
 
@@ -13,6 +42,74 @@ pub struct Sheet {
 }
 
 /// One sheet for each grid of each document, in order, so that a sheet's index is its `table_id`.
-pub fn read(_header: &Header, _documents: &[Parsed], _facts: &Facts, _problems: &mut Vec<Problem>) -> Vec<Sheet> {
-    Vec::new()
+pub fn read(header: &Header, documents: &[Parsed], facts: &Facts, problems: &mut Vec<Problem>) -> Vec<Sheet> {
+    let outlines: Vec<Vec<Outline>> = documents.iter().map(|document| outline_all(&document.content)).collect();
+    let calendar = Calendar::new(header, &outlines.iter().flatten().collect::<Vec<_>>());
+    let (mut sheets, mut units) = (Vec::new(), sheet::Units::default());
+    for (document, outlines) in documents.iter().zip(&outlines).filter(|(_, outlines)| !outlines.is_empty()) {
+        let mut readings: Vec<Reading> = outlines.iter().map(|outline| read_stated(outline, &calendar)).collect();
+        let usual = settle(&mut readings, &document.content);
+        let tags = tags::Tags::of(facts, document.sequence);
+        for reading in &readings {
+            let grid = reading.outline.grid;
+            if let Some(why) = grid.unreadable {
+                let message = format!("table {} is kept as text: its columns could not be found", grid.id);
+                problems.push(Problem::warning(Stage::Tables, why.as_str(), message).in_document(document.sequence));
+            }
+            sheets.push(sheet::write(reading, document.sequence, usual, &tags, &mut units));
+        }
+    }
+    sheets
+}
+
+fn outline_all(content: &Content) -> Vec<Outline<'_>> {
+    let mut outlines: Vec<Outline> = Vec::new();
+    for (at, block) in content.blocks.iter().enumerate() {
+        let Block::Table(grid) = block else { continue };
+        let mut outline = Outline::read(grid, Caption::read(&content.blocks[..at], content));
+        if let Some(before) = outlines.last() {
+            outline.continue_from(before);
+        }
+        outlines.push(outline);
+    }
+    outlines
+}
+
+/// Reads what one table and its caption state.
+fn read_stated<'a>(outline: &'a Outline<'a>, calendar: &Calendar) -> Reading<'a> {
+    let mut reading = Reading::new(outline);
+    if !reading.entries.is_empty() {
+        measures::assign(&mut reading);
+        sums::check(&mut reading);
+        measures::follow_sums(&mut reading);
+        scale::assign_stated(&mut reading);
+        periods::assign(&mut reading, calendar);
+    }
+    reading
+}
+
+/// Fills what a document's tables leave open from each other, and returns the document's usual currency.
+fn settle(readings: &mut [Reading], content: &Content) -> Option<Currency> {
+    let echoes = Echoes::new(readings);
+    let notes = caption::standing_notes(content);
+    let shows_money = |reading: &&Reading| reading.entries.iter().any(|entry| entry.measure == Measure::Money && entry.figure.currency.is_some());
+    let scaled = readings.iter().filter(shows_money).filter(|reading| reading.scale.is_some()).count();
+    let mut around = Surroundings { mostly_scaled: 3 * scaled > readings.iter().filter(shows_money).count(), ..Surroundings::default() };
+    let stated = readings.iter().find_map(|reading| reading.currency).or(notes.iter().find_map(|note| note.currency));
+    let shown = readings.iter().flat_map(|reading| &reading.entries).find_map(|entry| entry.figure.currency);
+    for reading in readings.iter_mut().filter(|reading| !reading.entries.is_empty()) {
+        let before = notes.partition_point(|note| note.offset < reading.outline.grid.span.start);
+        around.note = before.checked_sub(1).map(|at| notes[at]);
+        around.last_stated = reading.scale.or(around.last_stated);
+        for measure in [Measure::Money, Measure::Shares] {
+            scale::assign_unstated(reading, measure, echoes.scale(reading, measure), around);
+        }
+        let lent = echoes.lend_periods(reading);
+        reading.doubts.set(Doubt::PeriodFromOtherTables, lent);
+        confidence::review(reading);
+    }
+    match shown {
+        Some(Currency::DOLLAR) => stated.filter(|currency| currency.is_dollar()).or(Some(Currency::USD)),
+        _ => stated.or(shown),
+    }
 }

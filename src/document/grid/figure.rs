@@ -59,6 +59,11 @@ impl Currency {
     /// A bare `$`, which is whatever dollar the table is stated in.
     pub const DOLLAR: Self = Self(*b"$$$");
 
+    /// Whether it is written with a `$`.
+    pub fn is_dollar(self) -> bool {
+        matches!(&self.0, b"USD" | b"CAD" | b"AUD" | b"HKD" | b"SGD" | b"TWD" | b"MXN")
+    }
+
     /// The currency whose sign starts the text, and the text after it.
     pub fn strip(text: &str) -> Option<(Self, &str)> {
         let first = *text.as_bytes().first()?;

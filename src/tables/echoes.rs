@@ -1,0 +1,127 @@
+//! The same figure is often printed in several tables. Where one of them states its scale or period, the others
+//! can borrow it, and where two disagree there is cause for doubt.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::reading::{Entry, Measure, Period, Reading};
+
+/// Shorter figures recur by chance.
+const MIN_DIGITS: u64 = 200;
+/// How many printings of one figure are remembered.
+const MAX_PRINTINGS: usize = 4;
+
+#[derive(Clone, Copy)]
+struct Printing {
+    table: u32,
+    exponent: Option<i8>,
+    period: Option<Period>,
+}
+
+pub struct Echoes(FxHashMap<(u64, u8), SmallVec<[Printing; 2]>>);
+
+fn key(entry: &Entry) -> Option<(u64, u8)> {
+    let figure = entry.figure;
+    let distinctive = figure.digits >= MIN_DIGITS && !figure.digits.is_multiple_of(100);
+    (distinctive && matches!(entry.measure, Measure::Money | Measure::Shares)).then_some((figure.digits, figure.decimals))
+}
+
+impl Echoes {
+    pub fn new(readings: &[Reading]) -> Echoes {
+        let mut printings = FxHashMap::<_, SmallVec<[Printing; 2]>>::default();
+        printings.reserve(readings.iter().map(|reading| reading.entries.len()).sum::<usize>() / 2);
+        for reading in readings {
+            let table = reading.outline.grid.id;
+            for (entry, key) in reading.entries.iter().filter_map(|entry| Some((entry, key(entry)?))) {
+                let known = printings.entry(key).or_default();
+                if known.len() < MAX_PRINTINGS && known.last().is_none_or(|last| last.table != table) {
+                    let exponent = entry.scale_is_stated.then_some(entry.exponent);
+                    known.push(Printing { table, exponent, period: entry.period.filter(|_| entry.period_is_stated) });
+                }
+            }
+        }
+        Echoes(printings)
+    }
+
+    fn elsewhere(&self, entry: &Entry, table: u32) -> impl Iterator<Item = &Printing> {
+        key(entry).and_then(|key| self.0.get(&key)).into_iter().flatten().filter(move |printing| printing.table != table)
+    }
+
+    /// The scale that other tables state for this one's unscaled figures.
+    pub fn scale(&self, reading: &Reading, measure: Measure) -> Option<i8> {
+        let mut votes = Votes::default();
+        let open = reading.entries.iter().filter(|entry| entry.measure == measure && !entry.scale_is_stated);
+        let mut count = 0;
+        for entry in open {
+            count += 1;
+            if let Some(exponent) = self.elsewhere(entry, reading.outline.grid.id).find_map(|printing| printing.exponent) {
+                votes.add(exponent, weight(entry));
+            }
+        }
+        votes.winner(count)
+    }
+
+    /// Settles, column by column, the periods that the table leaves open.
+    pub fn lend_periods(&self, reading: &mut Reading) -> bool {
+        if reading.entries.iter().all(|entry| entry.period_is_stated && entry.period.is_some()) {
+            return false;
+        }
+        let (table, outline) = (reading.outline.grid.id, reading.outline);
+        let is_open = |entry: &Entry| (!entry.period_is_stated || entry.period.is_none()) && !outline.head(&outline.lines[entry.line()], entry.cell.columns.start).own.any(super::words::CHANGE);
+        // Figures that share a date, or all that have none, stand or fall together.
+        let group = |entry: &Entry| entry.period.map(|period| period.end);
+        let mut groups = FxHashMap::<_, (usize, Votes<Period>)>::default();
+        for entry in reading.entries.iter().filter(|entry| is_open(entry)) {
+            let (count, votes) = groups.entry(group(entry)).or_default();
+            *count += 1;
+            let fits = |period: &Period| group(entry).is_none_or(|end| super::calendar::near(end, period.end));
+            if let Some(period) = self.elsewhere(entry, table).filter_map(|printing| printing.period).find(fits) {
+                votes.add(period, weight(entry));
+            }
+        }
+        let mut lent = false;
+        for entry in reading.entries.iter_mut().filter(|entry| is_open(entry)) {
+            let (count, votes) = &groups[&group(entry)];
+            if let Some(period) = votes.winner(*count) {
+                lent |= entry.period.is_none();
+                (entry.period, entry.period_is_stated) = (Some(period), true);
+            }
+        }
+        lent
+    }
+}
+
+/// One long figure is proof, and a short one only a hint.
+fn weight(entry: &Entry) -> usize {
+    match entry.figure.digits {
+        0..1_000 => 1,
+        1_000..10_000 => 3,
+        _ => 6,
+    }
+}
+
+struct Votes<T>(SmallVec<[(T, usize); 4]>);
+
+impl<T> Default for Votes<T> {
+    fn default() -> Self {
+        Votes(SmallVec::new())
+    }
+}
+
+impl<T: Copy + PartialEq> Votes<T> {
+    const MAX_CHOICES: usize = 8;
+
+    fn add(&mut self, choice: T, weight: usize) {
+        if let Some((_, votes)) = self.0.iter_mut().find(|(known, _)| *known == choice) {
+            *votes += weight;
+        } else if self.0.len() < Self::MAX_CHOICES {
+            self.0.push((choice, weight));
+        }
+    }
+
+    /// The choice with two thirds of the votes, if they are more than chance gives among so many figures.
+    fn winner(&self, figures: usize) -> Option<T> {
+        let all: usize = self.0.iter().map(|(_, votes)| votes).sum();
+        self.0.iter().find(|(_, votes)| 3 * votes >= 2 * all && *votes >= 3 + figures / 10).map(|(choice, _)| *choice)
+    }
+}

@@ -1,0 +1,176 @@
+//! What one caption, header or label says about the figures that it governs.
+
+use smallvec::SmallVec;
+
+use super::when::When;
+use super::words::*;
+use crate::document::grid::Currency;
+
+/// How many words may stand between "per" and "share", as in "per basic and diluted common share".
+const PER_SHARE_REACH: usize = 6;
+
+#[derive(Clone, Debug, Default)]
+pub struct Phrase {
+    /// Of all its words, less those of a note on scale that follow "except".
+    pub cues: Cues,
+    /// Of its first word.
+    pub first: Cues,
+    /// Of its last word.
+    pub last: Cues,
+    pub word_count: u16,
+    pub when: When,
+    pub scale: ScaleNote,
+    pub currency: Option<Currency>,
+}
+
+/// Powers of ten, from a note such as "dollars in millions, shares in thousands".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ScaleNote {
+    /// For whatever the note doesn't name.
+    pub general: Option<i8>,
+    pub money: Option<i8>,
+    pub shares: Option<i8>,
+}
+
+impl ScaleNote {
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    pub fn for_money(self) -> Option<i8> {
+        self.money.or(self.general)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            general: self.general.or(other.general),
+            money: self.money.or(other.money.filter(|_| self.general.is_none())),
+            shares: self.shares.or(other.shares),
+        }
+    }
+}
+
+impl Phrase {
+    pub fn read(text: &str) -> Phrase {
+        let mut tokens = SmallVec::<[Token; 32]>::new();
+        lex(text, &mut tokens);
+        mark_per_share(&mut tokens);
+        let mut phrase = Phrase {
+            first: tokens.first().map(|token| token.cues).unwrap_or_default(),
+            last: tokens.last().map(|token| token.cues).unwrap_or_default(),
+            word_count: tokens.len().min(usize::from(u16::MAX)) as u16,
+            ..Phrase::default()
+        };
+        let (mut has_meanings, mut has_scale, mut excepting) = (false, false, false);
+        for (at, token) in tokens.iter().enumerate() {
+            has_meanings |= token.meaning != Meaning::None;
+            has_scale |= scale_at(&tokens, at).is_some();
+            excepting |= has_scale && token.cues.any(EXCEPT);
+            phrase.cues |= if excepting { token.cues.without(unit_cues()) } else { token.cues };
+            if let Meaning::Currency(code) = token.meaning {
+                phrase.currency.get_or_insert(Currency(*code));
+            }
+        }
+        if has_meanings || phrase.cues.any(TO_DATE) {
+            phrase.when = When::read(&tokens, phrase.cues);
+        }
+        if has_scale {
+            phrase.scale = read_scale(&tokens);
+        }
+        phrase
+    }
+
+    pub fn has(&self, cues: Cues) -> bool {
+        self.cues.any(cues)
+    }
+}
+
+fn unit_cues() -> Cues {
+    PER_SHARE | SHARE | SHARES | SHARE_COUNT | NUMBER | PERCENT | RATE | PRICE | LIFE | MONEY | AVERAGE
+}
+
+/// Turns the "share" of "per common share" into [`PER_SHARE`].
+fn mark_per_share(tokens: &mut [Token]) {
+    let mut last_per = None;
+    for (at, token) in tokens.iter_mut().enumerate() {
+        if token.cues.any(PER) {
+            last_per = Some(at);
+        } else if token.cues.any(SHARE | SHARES) && last_per.take().is_some_and(|per| at - per <= PER_SHARE_REACH) {
+            token.cues = PER_SHARE;
+        }
+    }
+}
+
+/// The scale that the word at `at` states. In "$5 million" it states none.
+fn scale_at(tokens: &[Token], at: usize) -> Option<i8> {
+    let Meaning::Scale(power) = tokens[at].meaning else { return None };
+    let before = at.checked_sub(1).map(|before| tokens[before]);
+    let is_number = |token: Token| matches!(token.meaning, Meaning::Count(_) | Meaning::Figure | Meaning::Year(_));
+    let ends_date = at >= 2 && tokens[at - 2].meaning != Meaning::None;
+    let counted = before.is_some_and(|token| token.cues.any(OF | PER) || (is_number(token) && !ends_date && at >= 2));
+    (!counted).then_some(power)
+}
+
+/// Each scale word applies to the subjects named since the one before it, or after it in "thousands of shares".
+fn read_scale(tokens: &[Token]) -> ScaleNote {
+    /// How far before a scale word its subjects may stand, unless they follow "except".
+    const SUBJECT_REACH: usize = 5;
+    let mut note = ScaleNote::default();
+    let (mut from, mut excepting) = (0, false);
+    for (at, token) in tokens.iter().enumerate() {
+        if token.cues.any(EXCEPT) && !note.is_empty() {
+            (from, excepting) = (at, true);
+        }
+        let Some(power) = scale_at(tokens, at) else { continue };
+        let has_object = tokens.get(at + 1).is_some_and(|next| next.cues.any(OF));
+        let end = if has_object { tokens.len().min(at + 5) } else { at + 1 };
+        let end = (at + 1..end).find(|&next| tokens[next].cues.any(EXCEPT | IN)).unwrap_or(end);
+        let start = if excepting { from } else { from.max(at.saturating_sub(SUBJECT_REACH)) };
+        let names = |cues: Cues| tokens[start.min(at)..end].iter().any(|token| token.cues.any(cues));
+        let (money, shares) = (names(DOLLARS), names(SHARE | SHARES));
+        if money {
+            note.money.get_or_insert(power);
+        }
+        if shares {
+            note.shares.get_or_insert(power);
+        }
+        // In "Repurchases of shares (in thousands)" the subject is no part of the note.
+        let only_shares = shares && tokens[at.saturating_sub(3).max(start.min(at))..end].iter().any(|token| token.cues.any(SHARE | SHARES));
+        if !money && !only_shares && !excepting {
+            note.general.get_or_insert(power);
+        }
+        from = end;
+    }
+    if excepting && tokens[from..].iter().any(|token| token.cues.any(SHARE | SHARES)) {
+        note.shares.get_or_insert(0);
+    }
+    note
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_notes_on_scale() {
+        let cases = [
+            ("(In thousands, except per share data)", (Some(3), None, None)),
+            ("(in millions, except share and per share amounts)", (Some(6), None, Some(0))),
+            ("(Dollars in millions; shares in thousands)", (None, Some(6), Some(3))),
+            ("In millions, except number of shares, which are reflected in thousands", (Some(6), None, Some(3))),
+            ("Millions of dollars", (None, Some(6), None)),
+            ("(000's omitted)", (Some(3), None, None)),
+            ("Notes of $500 million due 2030", (None, None, None)),
+            ("1,000,000 shares authorized", (None, None, None)),
+        ];
+        for (text, (general, money, shares)) in cases {
+            assert_eq!(Phrase::read(text).scale, ScaleNote { general, money, shares }, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_exception_is_not_the_unit() {
+        assert!(Phrase::read("Net loss per basic and diluted common share").has(PER_SHARE));
+        assert!(!Phrase::read("2023 (in thousands, except per share data)").has(PER_SHARE));
+    }
+}

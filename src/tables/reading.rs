@@ -1,0 +1,120 @@
+//! A table's figures while they are being read: each stage fills in its part.
+
+use std::ops::Range;
+
+use super::confidence::{Doubt, Doubts};
+use super::outline::{Head, Line, LineKind, Outline};
+use crate::document::grid::{Currency, Figure, GridCell};
+use crate::rows::Date;
+
+pub struct Reading<'a> {
+    pub outline: &'a Outline<'a>,
+    /// Row by row, left to right.
+    pub entries: Vec<Entry<'a>>,
+    /// By line.
+    pub rows: Vec<Row>,
+    /// The power of ten of its amounts.
+    pub scale: Option<i8>,
+    pub currency: Option<Currency>,
+    pub checks_passed: u32,
+    pub checks_failed: u32,
+    pub doubts: Doubts,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    pub entries: Range<usize>,
+    /// The first of the lines that it was found to be the sum of.
+    pub sums_from: Option<usize>,
+    /// Whether it is an addend of a later row.
+    pub is_summed: bool,
+}
+
+/// One figure.
+#[derive(Clone, Debug)]
+pub struct Entry<'a> {
+    pub cell: &'a GridCell,
+    pub figure: Figure,
+    pub measure: Measure,
+    /// The power of ten that turns it into units.
+    pub exponent: i8,
+    /// Whether the table itself, or the figure's form, gives the exponent.
+    pub scale_is_stated: bool,
+    pub period: Option<Period>,
+    /// Whether the page says if it is an instant or how long it lasts.
+    pub period_is_stated: bool,
+    /// Whether it is part of a sum that holds.
+    pub adds_up: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Measure {
+    Money,
+    Shares,
+    PerShare,
+    Percent,
+    /// A ratio, a term or a count of other things.
+    Plain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Period {
+    /// None for an instant.
+    pub start: Option<Date>,
+    pub end: Date,
+}
+
+impl Period {
+    pub fn instant(end: Date) -> Period {
+        Period { start: None, end }
+    }
+}
+
+impl Entry<'_> {
+    pub fn line(&self) -> usize {
+        self.cell.row as usize
+    }
+
+    pub fn column(&self) -> usize {
+        self.cell.columns.start as usize
+    }
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(outline: &'a Outline<'a>) -> Self {
+        let (mut entries, mut rows) = (Vec::new(), Vec::with_capacity(outline.lines.len()));
+        let mut doubts = Doubts::default();
+        for line in &outline.lines {
+            let start = entries.len();
+            if line.kind == LineKind::Data && outline.grid.unreadable.is_none() {
+                let figures = outline.values(line.cells).iter().filter_map(|cell| Some((cell, cell.figure?)));
+                entries.extend(figures.map(|(cell, figure)| Entry {
+                    cell,
+                    figure,
+                    measure: Measure::Money,
+                    exponent: 0,
+                    scale_is_stated: false,
+                    period: None,
+                    period_is_stated: false,
+                    adds_up: false,
+                }));
+            }
+            rows.push(Row { entries: start..entries.len(), ..Row::default() });
+        }
+        doubts.set(Doubt::NoFigures, entries.is_empty());
+        doubts.set(Doubt::NoHeaders, outline.bands.iter().flat_map(|band| &band.heads).all(|head| head.label.is_none()));
+        Reading { outline, entries, rows, scale: None, currency: None, checks_passed: 0, checks_failed: 0, doubts }
+    }
+
+    pub fn line_of(&self, entry: &Entry) -> &'a Line<'a> {
+        &self.outline.lines[entry.line()]
+    }
+
+    pub fn head_of(&self, entry: &Entry) -> &'a Head {
+        self.outline.head(self.line_of(entry), entry.cell.columns.start)
+    }
+
+    pub fn width(&self) -> usize {
+        self.outline.grid.column_count as usize
+    }
+}

@@ -1,0 +1,109 @@
+//! Links tagged cells to their facts, and rates a table by how much of it is tagged.
+
+use super::reading::Entry;
+use crate::document::grid::GridCell;
+use crate::rows::{Cell, Confidence, Fact, Short, Table};
+use crate::span::Span;
+use crate::xbrl::{Facts, Printed};
+
+/// The share of rows and of cells that must resolve to facts for `high`.
+const HIGH_RATE: f64 = 0.95;
+
+/// The inline numbers of one document, or of part of it.
+#[derive(Clone, Copy)]
+pub struct Tags<'a> {
+    printed: &'a [Printed],
+    facts: &'a [Fact],
+}
+
+impl<'a> Tags<'a> {
+    pub fn of(facts: &'a Facts, document: u32) -> Self {
+        let start = facts.printed.partition_point(|printed| printed.document < document);
+        let end = facts.printed.partition_point(|printed| printed.document <= document);
+        Tags { printed: &facts.printed[start..end], facts: &facts.facts }
+    }
+
+    pub fn within(&self, span: Span) -> Self {
+        let start = self.printed.partition_point(|printed| printed.offset < span.start);
+        let end = self.printed.partition_point(|printed| printed.offset < span.end);
+        Tags { printed: &self.printed[start..end], ..*self }
+    }
+
+    /// Gives a cell the value, period and unit of its fact. Cells must come in order. A label, or a range such as
+    /// "2% to 4%", holds numbers without being one, and stays text.
+    pub fn link(&mut self, cell: &mut Cell, printed: &GridCell, matches: &mut Matches) {
+        let count = self.printed.iter().take_while(|tag| tag.offset < printed.span.end).count();
+        let (passed, rest) = self.printed.split_at(count);
+        self.printed = rest;
+        let inside = &passed[passed.partition_point(|tag| tag.offset < printed.span.start)..];
+        let is_one_number = printed.figure.is_some() || (inside.len() == 1 && cell.col_index > 0);
+        let Some(tag) = inside.first().filter(|_| is_one_number) else { return };
+        let fact = &self.facts[tag.fact_id as usize];
+        // The page decides the sign: parentheses may stand around a positive fact, or be missing from a negative one.
+        let negative = printed.figure.is_some_and(|figure| figure.negative);
+        cell.value = tag.value.map(|value| if negative && value != 0.0 { -value.abs() } else { value.abs() });
+        (cell.period_start, cell.period_end) = (fact.period_start, fact.period_end);
+        cell.concept = Some(fact.concept.clone());
+        cell.dimensions = fact.dimensions.clone();
+        cell.unit.clone_from(&fact.unit);
+        cell.fact_id = Some(tag.fact_id);
+        matches.tagged += 1;
+        if let Some(count) = usize::try_from(tag.scale).ok().and_then(|scale| matches.by_scale.get_mut(scale)) {
+            *count += 1;
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Matches {
+    tagged: u32,
+    /// Figures with no fact. A dash is a blank of the filing's own, and needs none.
+    untagged: u32,
+    cells: u32,
+    rows: u32,
+    complete_rows: u32,
+    /// The counts of cells and of untagged cells when the last row ended.
+    at_row_start: (u32, u32),
+    by_scale: [u32; 10],
+}
+
+impl Matches {
+    pub fn count(&mut self, cell: &Cell, entry: Option<&Entry>) {
+        self.cells += u32::from(cell.fact_id.is_some() || entry.is_some());
+        self.untagged += u32::from(cell.fact_id.is_none() && entry.is_some_and(|entry| !entry.figure.dash));
+    }
+
+    pub fn end_row(&mut self) {
+        if self.cells > self.at_row_start.0 {
+            self.rows += 1;
+            self.complete_rows += u32::from(self.untagged == self.at_row_start.1);
+        }
+        self.at_row_start = (self.cells, self.untagged);
+    }
+
+    /// Raises a rating from layout by what the tags prove.
+    pub fn rate(&self, table: &mut Table) {
+        if self.tagged == 0 {
+            if table.confidence == Confidence::Medium || table.reasons.is_empty() {
+                table.reasons.push(Short::const_new("untagged"));
+            }
+            return;
+        }
+        let rows = f64::from(self.complete_rows) / f64::from(self.rows);
+        let cells = f64::from(self.cells - self.untagged) / f64::from(self.cells);
+        (table.row_match_rate, table.cell_resolved_rate) = (Some(rows), Some(cells));
+        table.untagged_cell_count = Some(self.untagged);
+        table.confidence_score = cells + (1.0 - cells) * table.confidence_score;
+        // Amounts per share are unscaled in any table, so they decide its scale only where nothing is scaled.
+        let scale = (1..self.by_scale.len()).filter(|at| self.by_scale[*at] > 0).max_by_key(|at| self.by_scale[*at]);
+        table.scale = Some(10f64.powi(scale.unwrap_or(0) as i32));
+        if rows < HIGH_RATE || cells < HIGH_RATE {
+            table.reasons.push(Short::const_new("partly_tagged"));
+        } else if table.checks_failed == 0 {
+            table.confidence = Confidence::High;
+            table.reasons.clear();
+        } else {
+            table.reasons.retain(|reason| reason == "sum_fails");
+        }
+    }
+}

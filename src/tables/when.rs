@@ -1,0 +1,173 @@
+//! The dates and lengths of time that a phrase names, before the filing's calendar completes them.
+
+use smallvec::SmallVec;
+
+use super::words::*;
+
+/// A phrase that names more dates than this is prose, and the rest are passed over.
+const MAX_STAMPS: usize = 6;
+
+/// A date with parts missing; a missing part is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stamp {
+    pub year: i16,
+    pub month: u8,
+    pub day: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Length {
+    Months(u8),
+    Weeks(u8),
+    /// Since the fiscal year began.
+    YearToDate,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct When {
+    pub stamps: SmallVec<[Stamp; 3]>,
+    /// The first date of "January 5, 2021 through June 30, 2021".
+    pub start: Option<Stamp>,
+    pub length: Option<Length>,
+    /// As in "three and nine months ended".
+    pub several_lengths: bool,
+    /// Of the fiscal year, from 1.
+    pub quarter: Option<u8>,
+}
+
+impl When {
+    pub fn read(tokens: &[Token], cues: Cues) -> When {
+        let mut when = When::default();
+        when.read_stamps(tokens, cues);
+        for at in 0..tokens.len() {
+            when.read_length(tokens, at, cues);
+        }
+        if cues.any(TO_DATE) && when.length.is_none_or(|length| length == Length::Months(12)) {
+            when.length = Some(Length::YearToDate);
+        }
+        when
+    }
+
+    pub fn has_year(&self) -> bool {
+        self.stamps.iter().any(|stamp| stamp.year != 0)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stamps.is_empty() && self.length.is_none() && self.quarter.is_none()
+    }
+
+    /// The one date that it names. The fullest wins, so "Fiscal 2023, ended February 3, 2024" is the latter.
+    pub fn stamp(&self) -> Option<Stamp> {
+        let only = |keep: fn(&&Stamp) -> bool| {
+            let mut kept = self.stamps.iter().filter(keep);
+            let first = kept.next().copied();
+            if kept.all(|stamp| Some(*stamp) == first) { Ok(first) } else { Err(()) }
+        };
+        if let Some(full) = only(|stamp| stamp.year != 0 && stamp.month != 0).ok()? {
+            return Some(full);
+        }
+        let year = only(|stamp| stamp.year != 0).ok()?;
+        let day = self.stamps.iter().rfind(|stamp| stamp.month != 0).copied();
+        Some(Stamp { year: year.map_or(0, |stamp| stamp.year), ..day.or(year)? })
+    }
+
+    fn read_stamps(&mut self, tokens: &[Token], cues: Cues) {
+        let (mut at, mut last_end) = (0, 0);
+        while at < tokens.len() && self.stamps.len() < MAX_STAMPS {
+            let Some((stamp, length)) = stamp_at(tokens, at) else {
+                at += 1;
+                continue;
+            };
+            let between = &tokens[last_end..at];
+            let joined = between.last().is_some_and(|token| token.cues.any(THROUGH) || token.meaning == Meaning::Dash)
+                && (between.len() <= 2 || cues.any(INCEPTION | PERIOD));
+            match self.stamps.last().copied() {
+                Some(start) if joined && start.month != 0 && stamp.month != 0 => {
+                    self.stamps.pop();
+                    self.start = Some(start);
+                    self.stamps.push(stamp);
+                }
+                _ => self.stamps.push(stamp),
+            }
+            at += length;
+            last_end = at;
+        }
+    }
+
+    fn read_length(&mut self, tokens: &[Token], at: usize, cues: Cues) {
+        // "Year end" alone names a day, and "year end June 30" a period.
+        let ends = || tokens[at + 1..].iter().take(2).any(|next| next.cues.any(ENDED) && (!next.cues.any(CLOSING) || tokens.len() > at + 2));
+        let stated = || ends() || !cues.any(TERM | LIFE | DUE);
+        let length = match (tokens[at].meaning, count_before(tokens, at)) {
+            (Meaning::Months, Some(count @ 1..=24)) if stated() => Length::Months(count as u8),
+            (Meaning::Months, None) if ends() => Length::Months(1),
+            (Meaning::Weeks, Some(count @ 1..=53)) if stated() => Length::Weeks(count as u8),
+            (Meaning::Years, _) if ends() => Length::Months(12),
+            (Meaning::Years, None) if cues.any(FISCAL) && !cues.any(OPENING | CLOSING) && self.length.is_none() => {
+                Length::Months(12)
+            }
+            (Meaning::Quarter(quarter), _) => {
+                self.quarter = Some(quarter);
+                Length::Months(3)
+            }
+            (Meaning::Quarters, count) if ends() || !cues.any(OPENING | CLOSING) => {
+                let mut near = tokens[at.saturating_sub(2)..].iter().take(5);
+                self.quarter = near.find_map(ordinal).or(self.quarter);
+                Length::Months(3 * count.filter(|count| (2..=3).contains(count)).unwrap_or(1) as u8)
+            }
+            (Meaning::Ordinal(quarter @ 1..=4), _) if tokens.len() <= 3 && at + 1 == tokens.len() => {
+                self.quarter = Some(quarter);
+                Length::Months(3)
+            }
+            _ => return,
+        };
+        let paired = at >= 3 && matches!(tokens[at - 3].meaning, Meaning::Count(3 | 6 | 13)) && tokens[at - 2].cues.any(JOINER);
+        self.several_lengths |= paired || self.length.is_some_and(|known| known != length);
+        // In a stack of headers the lower, and so the shorter, governs: "Year ended 2023" over "First quarter".
+        if self.quarter.is_none() || length == Length::Months(3) || self.length.is_none() {
+            self.length = Some(length);
+        }
+        if length != Length::Months(3) && self.length == Some(length) {
+            self.quarter = None;
+        }
+    }
+}
+
+fn ordinal(token: &Token) -> Option<u8> {
+    if let Meaning::Ordinal(quarter @ 1..=4) = token.meaning { Some(quarter) } else { None }
+}
+
+/// The number before the word at `at`: 26 in "twenty-six weeks", 3 in "three fiscal months".
+fn count_before(tokens: &[Token], at: usize) -> Option<u16> {
+    let mut before = tokens[..at].iter().rev().take(4).filter(|token| token.meaning != Meaning::Dash && !token.cues.any(FISCAL));
+    let Meaning::Count(units) = before.next()?.meaning else { return None };
+    match before.next().map(|token| token.meaning) {
+        Some(Meaning::Count(tens @ (20 | 30 | 40 | 50))) if units < 10 && tokens[at].meaning == Meaning::Weeks => Some(tens + units),
+        Some(Meaning::Month(_)) if units > 12 => None,
+        _ => Some(units),
+    }
+}
+
+/// The date that starts at `at`, and how many tokens it takes.
+fn stamp_at(tokens: &[Token], at: usize) -> Option<(Stamp, usize)> {
+    use Meaning::{Count, Dash, Date, Month, Ordinal, Year};
+    let next = |ahead: usize| tokens.get(at + ahead).map_or(Meaning::None, |token| token.meaning);
+    if next(0) == Meaning::None {
+        return None;
+    }
+    let (year, month, day, length) = match [next(0), next(1), next(2), next(3), next(4)] {
+        [Date(year, month, day), ..] => (year, month, day.into(), 1),
+        [Month(month), Count(day @ 1..=31), Year(year), ..] => (year, month, day, 3),
+        [Month(month), Ordinal(day), Year(year), ..] => (year, month, day.into(), 3),
+        [Month(month), Count(day @ 1..=31), ..] => (0, month, day, 2),
+        [Count(day @ 1..=31), Month(month), Year(year), ..] => (year, month, day, 3),
+        [Count(day @ 1..=31), Dash, Month(month), Dash, Count(year @ 0..70)] => (2000 + year as i16, month, day, 5),
+        [Count(day @ 28..=31), Month(month), after, ..] if !matches!(after, Count(_)) => (0, month, day, 2),
+        [Month(month), Year(year), ..] => (year, month, 0, 2),
+        // Alone, "may" and "march" are more often verbs.
+        [Month(month), ..] if tokens.len() <= 5 => (0, month, 0, 1),
+        [Year(year), ..] => (year, 0, 0, 1),
+        _ => return None,
+    };
+    Some((Stamp { year, month, day: day as u8 }, length))
+}
