@@ -82,3 +82,10 @@ pub fn review(reading: &mut Reading) {
     doubts.set(Doubt::NoSums, reading.checks_passed == 0 && count > 0);
     reading.doubts = doubts;
 }
+
+/// A score after one more doubt: that a check fails.
+pub fn with_failed_check(score: f64) -> f64 {
+    let weight: f64 = WEIGHTS.iter().filter(|(doubt, _)| *doubt == Doubt::SumFails).map(|(_, weight)| weight).sum();
+    let right = score * weight.exp();
+    right / (right + 1.0 - score)
+}

@@ -30,7 +30,7 @@ use scale::Surroundings;
 
 use crate::document::grid::Currency;
 use crate::document::{Block, Content, Parsed};
-use crate::rows::{Cell, Problem, Stage, Table};
+use crate::rows::{Cell, Confidence, Date, Problem, Short, Stage, Table};
 use crate::submission::Header;
 use crate::xbrl::Facts;
 
@@ -39,6 +39,32 @@ use crate::xbrl::Facts;
 pub struct Sheet {
     pub table: Table,
     pub cells: Vec<Cell>,
+}
+
+impl Sheet {
+    /// Counts a check that spans tables. A failure weighs as a failed sum does, and `reason` names it.
+    pub fn record_check(&mut self, passed: bool, reason: &'static str) {
+        let table = &mut self.table;
+        if passed {
+            table.checks_passed += 1;
+            return;
+        }
+        if table.checks_failed == 0 {
+            table.confidence_score = confidence::with_failed_check(table.confidence_score);
+        }
+        table.checks_failed += 1;
+        table.confidence = Confidence::Low;
+        if !table.reasons.iter().any(|known| known == reason) {
+            table.reasons.push(Short::const_new(reason));
+        }
+        self.cells.iter_mut().for_each(|cell| cell.confidence = Confidence::Low);
+    }
+}
+
+/// The first few whole dates that a short text names, in order.
+pub fn dates_in(text: &str) -> impl Iterator<Item = Date> {
+    let stamps = phrase::Phrase::read(text).when.stamps.into_iter().filter(|stamp| stamp.year != 0);
+    stamps.filter_map(|stamp| Date::from_ymd_opt(stamp.year.into(), stamp.month.into(), stamp.day.into()))
 }
 
 /// One sheet for each grid of each document, in order, so that a sheet's index is its `table_id`.
