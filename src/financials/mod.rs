@@ -2,6 +2,7 @@
 
 mod fiscal;
 mod printed;
+mod xbrl;
 
 use crate::document::Parsed;
 use crate::rows::{Confidence, Date, Financial, FinancialMethod, Metric, Problem, Shared};
@@ -40,7 +41,11 @@ pub fn read(
     sheets: &[Sheet],
     problems: &mut Vec<Problem>,
 ) -> Vec<Financial> {
-    let mut readings = printed::read(header, documents, facts, sheets, problems);
+    let mut readings = xbrl::read(&facts.facts, sheets);
+    if readings.is_empty() {
+        readings = printed::read(header, documents, facts, sheets, problems);
+    }
+    readings.splice(..0, xbrl::shares_outstanding(&facts.facts));
     let key = |reading: &Reading| (reading.metric, std::cmp::Reverse((reading.period_end, reading.period_start)));
     readings.sort_by_key(key);
     readings.dedup_by_key(|reading| key(reading));

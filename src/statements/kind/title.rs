@@ -96,11 +96,23 @@ const RULES: &[(u32, TableKind)] = &[
 /// The statement that a role's title or a printed caption names. "Operations and comprehensive loss" is `Income`.
 /// It takes the text for a title: a sentence that mentions a statement is not told apart.
 pub fn of_title(title: &str) -> TableKind {
-    of_words(words_of(title))
+    let words = words_of(title);
+    RULES.iter().find(|(needed, _)| words & needed == *needed).map_or(TableKind::Other, |(_, kind)| *kind)
 }
 
-fn of_words(words: u32) -> TableKind {
-    RULES.iter().find(|(needed, _)| words & needed == *needed).map_or(TableKind::Other, |(_, kind)| *kind)
+/// Whether a title says that it is a note, whatever else it says.
+pub fn names_a_note(title: &str) -> bool {
+    words_of(title) & NOTE != 0
+}
+
+/// Whether the SEC lays a statement out with its periods as rows. It goes by the title alone.
+pub fn rolls_equity_forward(title: &str) -> bool {
+    let title = title.to_ascii_lowercase();
+    let has = |words: &[&str]| words.iter().any(|word| title.contains(word));
+    !has(&["parenthetical", "(table", "(detail", "(polic"])
+        && (has(&["stockholder", "shareholder", "changes"]) && has(&["equity", "deficit"])
+            || has(&["partners", "accounts"]) && has(&["capital"])
+            || has(&["statement"]) && has(&["equity"]))
 }
 
 fn words_of(title: &str) -> u32 {

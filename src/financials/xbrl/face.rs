@@ -1,0 +1,111 @@
+//! The consolidated figures on the face of one statement, and the choice among lines that could be a metric.
+
+use super::vocabulary::{Choice, Meaning};
+use crate::financials::Reading;
+use crate::rows::{Cell, Confidence, Fact, FinancialMethod, Metric, Origin, RowType, TableKind};
+use crate::statements::{currency, main_currency};
+use crate::tables::Sheet;
+use crate::xbrl::xml::local;
+
+pub struct Face<'a> {
+    pub kind: TableKind,
+    lines: Vec<Line<'a>>,
+}
+
+/// One concept's figures in one row.
+struct Line<'a> {
+    name: &'a str,
+    /// The words of its label, in lower case.
+    label: String,
+    is_total: bool,
+    figures: Vec<(&'a Fact, Option<&'a Cell>)>,
+}
+
+impl<'a> Face<'a> {
+    /// `None` when it has no tagged figures.
+    pub fn of_statement(sheet: &'a Sheet, facts: &'a [Fact]) -> Option<Self> {
+        let figures = sheet.cells.iter().filter_map(|cell| Some((facts.get(cell.fact_id? as usize)?, Some(cell))));
+        Some(Self::new(sheet.table.kind, figures.collect())).filter(|face| !face.lines.is_empty())
+    }
+
+    /// Facts that no statement shows. With no labels and no totals, only a concept with no rival is read.
+    pub fn of_facts(facts: &'a [Fact]) -> Self {
+        let mut figures: Vec<_> = facts.iter().filter(|f| f.origin != Origin::Ex27).map(|fact| (fact, None)).collect();
+        figures.sort_by_key(|(fact, _)| &fact.concept);
+        Self::new(TableKind::Other, figures)
+    }
+
+    fn new(kind: TableKind, mut figures: Vec<(&'a Fact, Option<&'a Cell>)>) -> Self {
+        figures.retain(|(fact, _)| fact.dimensions.is_empty() && fact.value.is_some());
+        let main = main_currency(figures.iter().map(|(fact, _)| *fact));
+        figures.retain(|(fact, _)| main.is_some() && currency(fact) == main);
+        let place = |(fact, cell): &(&'a Fact, Option<&'a Cell>)| (&fact.concept, cell.map(|cell| cell.row_index));
+        Self { kind, lines: figures.chunk_by(|a, b| place(a) == place(b)).map(Line::new).collect() }
+    }
+
+    pub fn read(&self, meaning: &Meaning) -> Vec<Reading> {
+        let choices = meaning.choices.iter().map(|choice| self.lines_for(choice, meaning.metric));
+        let lines = choices.into_iter().find(|lines| !lines.is_empty()).unwrap_or_default();
+        let mut figures: Vec<_> =
+            lines.iter().flat_map(|&line| line.figures.iter().map(move |f| (line, f.0, f.1))).collect();
+        figures.sort_by_key(|(_, fact, _)| (fact.period_end, fact.period_start));
+        let by_period =
+            figures.chunk_by(|a, b| (a.1.period_end, a.1.period_start) == (b.1.period_end, b.1.period_start));
+        let chosen = by_period.filter_map(|rivals| {
+            // Of lines that differ, the last total takes in the others.
+            let total = rivals.iter().rfind(|(line, ..)| line.is_total);
+            let agreed = || rivals.first().filter(|first| rivals.iter().all(|other| other.1.value == first.1.value));
+            total.or_else(agreed)
+        });
+        chosen.filter_map(|&(_, fact, cell)| on_statement(meaning.metric, fact, cell)).collect()
+    }
+
+    fn lines_for(&self, choice: &Choice, metric: Metric) -> Vec<&Line<'a>> {
+        let rules_out = |line: &Line| choice.unless.iter().any(|start| line.name.starts_with(start));
+        let is_per_share = matches!(metric, Metric::EpsBasic | Metric::EpsDiluted);
+        let fits = |line: &&Line| {
+            choice.concepts.contains(&line.name) || choice.labels.iter().any(|label| line.is_labelled(label))
+        };
+        let mut lines: Vec<&Line> = self.lines.iter().filter(fits).collect();
+        lines.retain(|line| line.figures[0].0.unit.as_deref().is_some_and(|unit| unit.contains('/')) == is_per_share);
+        if lines.is_empty() || self.lines.iter().any(rules_out) { Vec::new() } else { lines }
+    }
+}
+
+impl<'a> Line<'a> {
+    fn new(figures: &[(&'a Fact, Option<&'a Cell>)]) -> Self {
+        let (fact, cell) = figures[0];
+        let label = cell.and_then(|cell| cell.row_label.as_deref()).unwrap_or_default();
+        let words: Vec<&str> = label.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        let label = words.join(" ").to_ascii_lowercase();
+        let is_total = cell.is_some_and(|cell| matches!(cell.row_type, RowType::Subtotal | RowType::Total))
+            || label.starts_with("total ");
+        Self { name: local(&fact.concept), label, is_total, figures: figures.to_vec() }
+    }
+
+    fn is_labelled(&self, pattern: &str) -> bool {
+        let Some((start, end)) = pattern.split_once('*') else { return self.label == pattern };
+        self.label.starts_with(start) && self.label.ends_with(end)
+    }
+}
+
+fn on_statement(metric: Metric, fact: &Fact, cell: Option<&Cell>) -> Option<Reading> {
+    let reading = reading(metric, fact, cell.map_or(Confidence::Medium, |cell| cell.confidence))?;
+    Some(Reading { label: cell.and_then(|cell| cell.row_label.clone()), table_id: cell.map(|c| c.table_id), ..reading })
+}
+
+/// The filed value, whatever sign the page shows it with.
+pub fn reading(metric: Metric, fact: &Fact, confidence: Confidence) -> Option<Reading> {
+    Some(Reading {
+        metric,
+        period_start: fact.period_start,
+        period_end: fact.period_end?,
+        value: fact.value?,
+        unit: fact.unit.clone(),
+        method: FinancialMethod::Xbrl,
+        concept: Some(fact.concept.clone()),
+        fact_id: Some(fact.fact_id),
+        confidence: if fact.is_inconsistent { Confidence::Low } else { confidence },
+        ..Reading::default()
+    })
+}

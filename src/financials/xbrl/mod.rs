@@ -1,0 +1,47 @@
+//! Reads metrics from tagged statements: projected ones, or else printed ones, or else the bare facts.
+
+mod face;
+mod vocabulary;
+
+use face::Face;
+use vocabulary::{COVER_SHARES, MEANINGS};
+
+use super::Reading;
+use crate::rows::{Confidence, Fact, Method, Metric, Origin, TableKind};
+use crate::tables::Sheet;
+
+/// Empty when the filing tags no statements.
+pub fn read(facts: &[Fact], sheets: &[Sheet]) -> Vec<Reading> {
+    if facts.iter().all(|fact| fact.origin == Origin::Ex27) {
+        return Vec::new();
+    }
+    let is_projected = |sheet: &&Sheet| sheet.table.method == Method::Linkbase;
+    let is_projected_kind = |kind| sheets.iter().filter(is_projected).any(|sheet| sheet.table.kind == kind);
+    let projected: Vec<TableKind> = TableKind::ALL.iter().copied().filter(|&kind| is_projected_kind(kind)).collect();
+    let faces: Vec<Face> = sheets
+        .iter()
+        .filter(|sheet| sheet.table.kind != TableKind::Other)
+        .filter(|sheet| is_projected(sheet) || !projected.contains(&sheet.table.kind))
+        .filter_map(|sheet| Face::of_statement(sheet, facts))
+        .collect();
+
+    let (mut readings, mut bare) = (Vec::new(), None);
+    for meaning in MEANINGS {
+        let of_kind = |kind: TableKind| faces.iter().filter(move |face| face.kind == kind);
+        let by_kind =
+            meaning.statements.iter().map(|&kind| of_kind(kind).flat_map(|face| face.read(meaning)).collect());
+        let mut found: Vec<Reading> =
+            by_kind.into_iter().find(|found: &Vec<Reading>| !found.is_empty()).unwrap_or_default();
+        if found.is_empty() && of_kind(meaning.statements[0]).next().is_none() {
+            found = bare.get_or_insert_with(|| Face::of_facts(facts)).read(meaning);
+        }
+        readings.append(&mut found);
+    }
+    readings
+}
+
+/// The count of shares on the cover. A filer with several classes gives no consolidated count.
+pub fn shares_outstanding(facts: &[Fact]) -> impl Iterator<Item = Reading> {
+    let counts = facts.iter().filter(|fact| &*fact.concept == COVER_SHARES && fact.dimensions.is_empty());
+    counts.filter_map(|fact| face::reading(Metric::SharesOutstanding, fact, Confidence::High))
+}

@@ -1,0 +1,112 @@
+//! Tells which statement a table is: from its title first, then from the concepts that it shows.
+
+mod title;
+
+use rustc_hash::FxHashSet;
+
+pub use title::{of_title, rolls_equity_forward};
+
+use crate::rows::{Cell, Fact, TableKind};
+use crate::tables::Sheet;
+use crate::xbrl::xml::local;
+
+const ASSETS: &[&str] = &["Assets"];
+const CLAIMS: &[&str] = &["LiabilitiesAndStockholdersEquity", "EquityAndLiabilities", "Liabilities"];
+const OPERATING_CASH: &[&str] = &[
+    "NetCashProvidedByUsedInOperatingActivities",
+    "NetCashProvidedByUsedInOperatingActivitiesContinuingOperations",
+    "CashFlowsFromUsedInOperatingActivities",
+];
+const NET_INCOME: &[&str] = &["NetIncomeLoss", "ProfitLoss", "NetIncomeLossAvailableToCommonStockholdersBasic"];
+/// Lines that an income statement has, and a statement of other comprehensive income has not.
+const EARNINGS: &[&str] = &[
+    "Revenues",
+    "Revenue",
+    "SalesRevenueNet",
+    "RevenueFromContractWithCustomerExcludingAssessedTax",
+    "OperatingIncomeLoss",
+    "OperatingExpenses",
+    "CostsAndExpenses",
+    "GeneralAndAdministrativeExpense",
+    "NoninterestExpense",
+    "ProfitLossBeforeTax",
+    "EarningsPerShareBasic",
+    "EarningsPerShareBasicAndDiluted",
+    "BasicEarningsLossPerShare",
+];
+const COMPREHENSIVE_INCOME: &[&str] = &[
+    "ComprehensiveIncomeNetOfTax",
+    "ComprehensiveIncomeNetOfTaxIncludingPortionAttributableToNoncontrollingInterest",
+    "ComprehensiveIncome",
+];
+const EQUITY: &[&str] = &[
+    "StockholdersEquity",
+    "StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest",
+    "PartnersCapital",
+    "PartnersCapitalIncludingPortionAttributableToNoncontrollingInterest",
+    "MembersEquity",
+    "Equity",
+];
+
+/// A statement of each kind shows a concept from every one of its groups. The first that fits wins.
+const SIGNS: [(TableKind, &[&[&str]]); 5] = [
+    (TableKind::CashFlow, &[OPERATING_CASH]),
+    (TableKind::Balance, &[ASSETS, CLAIMS]),
+    (TableKind::Income, &[NET_INCOME, EARNINGS]),
+    (TableKind::Equity, &[EQUITY, NET_INCOME]),
+    (TableKind::ComprehensiveIncome, &[COMPREHENSIVE_INCOME]),
+];
+
+/// The local names of the concepts that a table shows.
+struct Shown<'a>(FxHashSet<&'a str>);
+
+impl<'a> Shown<'a> {
+    fn new(cells: &'a [Cell]) -> Self {
+        let rows = cells.chunk_by(|a, b| a.row_index == b.row_index);
+        Self(rows.filter_map(|row| row.iter().find_map(|cell| cell.concept.as_deref())).map(local).collect())
+    }
+
+    fn any_of(&self, group: &[&str]) -> bool {
+        group.iter().any(|name| self.0.contains(name))
+    }
+
+    fn kind(&self) -> TableKind {
+        let fits = SIGNS.iter().find(|(_, groups)| groups.iter().all(|group| self.any_of(group)));
+        fits.map_or(TableKind::Other, |(kind, _)| *kind)
+    }
+
+    /// Whether it has any of the lines that a statement of this kind adds up to.
+    fn bears_out(&self, kind: TableKind) -> bool {
+        SIGNS.iter().filter(|(signed, _)| *signed == kind).flat_map(|(_, groups)| *groups).any(|g| self.any_of(g))
+    }
+}
+
+pub(super) fn of_statement(title: &str, cells: &[Cell]) -> TableKind {
+    let shown = Shown::new(cells);
+    match of_title(title) {
+        TableKind::Other if !title::names_a_note(title) => shown.kind(),
+        TableKind::ComprehensiveIncome if shown.kind() == TableKind::Income => TableKind::Income,
+        // "Income and changes in equity" is mostly the one or the other.
+        TableKind::Equity if shown.kind() == TableKind::Income && !shown.any_of(EQUITY) => TableKind::Income,
+        TableKind::Income if !shown.any_of(EARNINGS) && shown.any_of(COMPREHENSIVE_INCOME) => shown.kind(),
+        kind => kind,
+    }
+}
+
+/// A role that has a statement's title and none of its totals only adds to the role that has them.
+pub(super) fn settle(sheets: &mut [Sheet]) {
+    let borne_out: Vec<bool> =
+        sheets.iter().map(|sheet| Shown::new(&sheet.cells).bears_out(sheet.table.kind)).collect();
+    let main: FxHashSet<TableKind> =
+        sheets.iter().zip(&borne_out).filter(|(_, is)| **is).map(|(s, _)| s.table.kind).collect();
+    for (sheet, is_borne_out) in sheets.iter_mut().zip(borne_out) {
+        if !is_borne_out && main.contains(&sheet.table.kind) {
+            sheet.table.kind = TableKind::Parenthetical;
+        }
+    }
+}
+
+/// Whether the facts include a balance sheet, and are not only a cover or a table of fees.
+pub(super) fn has_statements(facts: &[Fact]) -> bool {
+    facts.iter().any(|fact| fact.concept.ends_with(":Assets"))
+}
