@@ -118,7 +118,7 @@ fn run_extractors(header: &mut Header, documents: &[Parsed], wanted: &[TableName
     let mut sheets = Vec::new();
     if wants(&[TableName::Tables, TableName::Cells, TableName::Financials]) {
         sheets = contain(Stage::Tables, None, problems, |problems| tables::read(header, documents, &facts, problems));
-        contain(Stage::Financials, None, problems, |_| financials::recognise(header, documents, &mut sheets));
+        contain(Stage::Financials, None, problems, |_| financials::recognise(documents, &mut sheets));
         contain(Stage::Statements, None, problems, |problems| {
             statements::project(documents, &facts, &mut sheets, problems)
         });

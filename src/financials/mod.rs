@@ -29,8 +29,8 @@ pub struct Reading {
 }
 
 /// Gives each printed statement its `kind`, and reports the checks across statements on their tables.
-pub fn recognise(header: &Header, documents: &[Parsed], sheets: &mut [Sheet]) {
-    printed::recognise(header, documents, sheets);
+pub fn recognise(documents: &[Parsed], sheets: &mut [Sheet]) {
+    printed::recognise(documents, sheets);
 }
 
 /// One row per metric and period, by metric and then newest first.

@@ -1,0 +1,112 @@
+//! What the text above a table says that it is.
+
+use crate::document::{Block, Content};
+use crate::rows::{RowType, TableKind};
+use crate::statements::kind;
+use crate::tables::Sheet;
+
+/// Paragraphs read above a table: the company, the title, the periods, the scale, "unaudited" and so on.
+const MAX_PARAGRAPHS: usize = 8;
+/// Longer paragraphs are prose.
+const MAX_TITLE_LENGTH: usize = 220;
+/// Rows at the top of a table that may hold its title.
+const MAX_TITLE_ROWS: usize = 6;
+
+/// Words of a caption over figures that are not the consolidated company's actual ones.
+const FOREIGN: &[&str] = &[
+    "pro forma", "proforma", "pro-forma", "parent company", "parent only", "parent-only", "(parent", "company only",
+    "of registrant", "schedule i", "consolidating", "guarantor", "segment", "sector", "non-gaap", "reconciliation",
+    "percent", "variable interest", "discontinued", "unconsolidated", "average balance", "as adjusted",
+];
+/// Words of a caption over an extract of the statements.
+const EXTRACT: &[&str] =
+    &["selected", "summary", "highlights", "data", "supplement", "information", "analysis", "review", "quarterly", "classifi", "location"];
+const SUMMARY: &[&str] = &["selected", "summary", "highlights"];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Caption {
+    /// The statement that its title names.
+    pub kind: TableKind,
+    pub is_consolidated: bool,
+    /// Pro forma, parent-only, a segment's or the like.
+    pub is_foreign: bool,
+    /// Whether its title says that it is an extract.
+    pub is_extract: bool,
+    /// Whether it is headed as selected data or highlights.
+    pub is_summary: bool,
+    /// Whether prose stands between it and the table before it.
+    pub follows_prose: bool,
+}
+
+impl Caption {
+    /// `above` ends just before the table, and starts after the table before it.
+    pub fn read(content: &Content, above: &[Block], sheet: &Sheet) -> Caption {
+        let mut caption = Caption::default();
+        let rows = sheet.cells.chunk_by(|a, b| a.row_index == b.row_index).take(MAX_TITLE_ROWS);
+        for row in rows.take_while(|row| row.iter().all(|cell| cell.value.is_none())) {
+            if row.len() == 1 && row[0].row_type == RowType::Header && row[0].text.len() <= MAX_TITLE_LENGTH {
+                caption.note_inner(&row[0].text);
+            }
+        }
+        let mut on_page = true;
+        let paragraphs = above.iter().rev().filter_map(|block| {
+            on_page &= !matches!(block, Block::PageBreak(_));
+            match block {
+                Block::Paragraph(paragraph) => Some((content.text_of(paragraph.text), on_page)),
+                // A table with no figures may hold the title of the next.
+                Block::Table(grid) => Some((content.text_of(grid.text), on_page)),
+                _ => None,
+            }
+        });
+        for (nth, (text, on_page)) in paragraphs.enumerate() {
+            if is_prose(text) || nth == MAX_PARAGRAPHS {
+                caption.follows_prose = true;
+                caption.is_foreign |= caption.kind == TableKind::Other && text.len() < 4 * MAX_TITLE_LENGTH && has_any(text, FOREIGN);
+                break;
+            }
+            if on_page || caption.kind == TableKind::Other && nth == 0 {
+                caption.note(text);
+            }
+        }
+        caption
+    }
+
+    /// A label such as "Cash flows from operating activities" is no title.
+    fn note_inner(&mut self, text: &str) {
+        if has_any(text, &["statement", "balance sheet", "parent company", "pro forma"]) {
+            self.note(text);
+        }
+    }
+
+    fn note(&mut self, text: &str) {
+        if has_any(text, &["accompanying", "see notes", "integral part"]) {
+            return;
+        }
+        self.is_foreign |= has_any(text, FOREIGN);
+        self.is_summary |= has_any(text, SUMMARY);
+        if self.kind != TableKind::Other {
+            return;
+        }
+        let kinds = text.split('\n').chain([text]).map(|line| (line, kind::of_title(line)));
+        if let Some((line, kind)) = kinds.into_iter().find(|(_, kind)| *kind != TableKind::Other) {
+            (self.kind, self.is_extract) = (kind, has_any(line, EXTRACT));
+            self.is_consolidated = has_any(text, &["consolidated", "combined"]);
+        }
+    }
+}
+
+fn is_prose(text: &str) -> bool {
+    let is_sentence = text.len() > MAX_TITLE_LENGTH / 3 && (text.ends_with('.') || text.ends_with(':'));
+    let is_footer = || text.len() <= MAX_TITLE_LENGTH && has_any(text, &["accompanying", "see notes", "integral part"]);
+    (text.len() > MAX_TITLE_LENGTH && !text.contains('\t') || is_sentence) && !is_footer()
+}
+
+/// Whether the text holds any of the phrases, which are in lower case.
+pub fn has_any(text: &str, phrases: &[&str]) -> bool {
+    let (text, mut firsts) = (text.as_bytes(), [false; 256]);
+    phrases.iter().for_each(|phrase| firsts[usize::from(phrase.as_bytes()[0])] = true);
+    let starts = |at: usize, phrase: &str| text[at..].get(..phrase.len()).is_some_and(|head| head.eq_ignore_ascii_case(phrase.as_bytes()));
+    let is_word_start = |at: usize| at == 0 || !text[at - 1].is_ascii_alphabetic() || !text[at].is_ascii_alphabetic();
+    let is_candidate = |at: &usize| firsts[usize::from(text[*at].to_ascii_lowercase())] && is_word_start(*at);
+    (0..text.len()).filter(is_candidate).any(|at| phrases.iter().any(|phrase| starts(at, phrase)))
+}

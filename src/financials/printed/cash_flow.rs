@@ -1,0 +1,35 @@
+//! Metrics from a printed statement of cash flows.
+
+use super::labels::{self, Role};
+use super::lines::Line;
+use super::words::fits;
+use crate::financials::Reading;
+use crate::rows::Metric;
+
+const SECTIONS: [(Metric, Role); 3] = [
+    (Metric::OperatingCashFlow, Role::OperatingCashFlow),
+    (Metric::InvestingCashFlow, Role::InvestingCashFlow),
+    (Metric::FinancingCashFlow, Role::FinancingCashFlow),
+];
+
+pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
+    for (metric, role) in SECTIONS {
+        readings.extend(section_total(lines, role).into_iter().flat_map(|line| line.readings(metric, true)));
+    }
+    let spent = capital_expenditure(lines).into_iter().flat_map(|line| line.readings(Metric::CapitalExpenditure, true));
+    readings.extend(spent.map(|reading| Reading { value: reading.value.abs(), ..reading }));
+}
+
+/// The total for all operations, or failing that for continuing ones.
+fn section_total<'a>(lines: &'a [Line<'a>], role: Role) -> Option<&'a Line<'a>> {
+    let totals = lines.iter().filter(|line| line.role == role && !fits!(line.heading, "discontinued !continuing|activities"));
+    let labelled = totals.min_by_key(|line| (fits!(line.words, "continuing"), !fits!(line.words, "net|total|cash")));
+    labelled.or_else(|| lines.iter().rfind(|line| line.is_bare_total() && labels::role(line.heading) == role))
+}
+
+/// It stands in the investing section.
+fn capital_expenditure<'a>(lines: &'a [Line<'a>]) -> Option<&'a Line<'a>> {
+    let start = lines.iter().position(|line| line.role == Role::OperatingCashFlow).unwrap_or(0);
+    let investing = lines[start..].iter().take_while(|line| line.role != Role::InvestingCashFlow);
+    investing.into_iter().find(|line| line.role == Role::CapitalExpenditure)
+}

@@ -1,0 +1,51 @@
+//! The number of shares outstanding, from the cover of a periodic report.
+
+use super::captions::has_any;
+use crate::document::grid::Figure;
+use crate::document::{Block, Content};
+use crate::financials::Reading;
+use crate::rows::{Confidence, Date, FinancialMethod, Metric};
+use crate::tables::dates_in;
+
+/// The cover lies within this much text.
+const COVER_LENGTH: u32 = 12_000;
+/// The count may stand a few blocks after the words that announce it.
+const REACH: usize = 4;
+/// The cover's date is at most this many days before the filing.
+const MAX_AGE: i64 = 400;
+
+/// `None` unless the cover gives one count with one date. Classes of stock are not added up.
+pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Reading> {
+    let spans = content.blocks.iter().filter_map(|block| match block {
+        Block::Paragraph(paragraph) => Some(paragraph.text),
+        Block::Table(grid) => Some(grid.text),
+        _ => None,
+    });
+    let blocks = spans.take_while(|text| text.end <= COVER_LENGTH).map(|text| content.text_of(text));
+    // The market value of the float comes with a count and a date of its own.
+    let sentences: Vec<&str> = blocks.flat_map(sentences).filter(|text| !has_any(text, &["affiliate", "nonaffiliate", "market value"])).collect();
+    let first = sentences.iter().position(|text| has_any(text, &["outstanding"]))?;
+    let near = &sentences[first..sentences.len().min(first + REACH)];
+    let counted = near.iter().position(|text| counts(text).next().is_some())?;
+    let mut found = sentences[first + counted..].iter().take(2).flat_map(|text| counts(text));
+    let value = found.next().filter(|first| found.all(|other| other == *first))?;
+    let is_recent = |date: &Date| filed.is_none_or(|filed| (filed - *date).num_days().abs() <= MAX_AGE);
+    let period_end = near.iter().take(counted + 2).find_map(|text| dates_in(text).filter(is_recent).max())?;
+    let (metric, method, confidence) = (Metric::SharesOutstanding, FinancialMethod::Layout, Confidence::Medium);
+    Some(Reading { metric, period_end, value, unit: Some("shares".into()), method, confidence, ..Reading::default() })
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let ends = text.match_indices('.').map(|(at, _)| at + 1).filter(|&end| {
+        let follows_word = text.as_bytes()[end.saturating_sub(5)..end - 1].iter().all(|byte| !b" .".contains(byte));
+        follows_word && matches!(text.as_bytes()[end..], [b' ' | b'\n', b'A'..=b'Z', ..])
+    });
+    ends.chain([text.len()]).scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
+}
+
+/// Whole numbers with separators and no currency. A count stated in millions or thousands is rounded, and passed over.
+fn counts(text: &str) -> impl Iterator<Item = f64> {
+    let is_rounded = has_any(text, &["million", "thousand"]);
+    let figures = text.split_whitespace().filter_map(|word| Figure::parse(word.trim_end_matches(['.', ',', ';'])));
+    figures.filter(move |figure| figure.grouped && figure.decimals == 0 && figure.currency.is_none() && !is_rounded).map(|figure| figure.value().abs())
+}

@@ -1,0 +1,188 @@
+//! Finds the company's own statements among all the printed tables.
+//!
+//! A table is a candidate if its rows are those of a statement. Candidates of one kind then compete on their
+//! caption, their completeness and their neighbours, since notes and MD&A repeat the rows and often the title.
+
+use std::cmp::Reverse;
+
+use super::captions::Caption;
+use super::labels::Role;
+use super::lines::{self, Line, position};
+use crate::document::{Block, Parsed};
+use crate::rows::TableKind;
+use crate::tables::Sheet;
+
+/// Points of evidence that a candidate is the company's statement.
+const TITLED: i32 = 5;
+const CONSOLIDATED: i32 = 2;
+const COMPLETE: i32 = 3;
+/// For each of the two statements next to it, if that is a titled one of another kind.
+const NEIGHBOUR: i32 = 2;
+const IN_REPORT: i32 = 4;
+const EXTRACT: i32 = -5;
+/// A statement this close to the best of its kind is one too, such as the year to date after the quarter.
+const MARGIN: i32 = 2;
+
+/// Fewer rows of figures than this need a title.
+const LEAST_UNTITLED_LINES: usize = 8;
+const LEAST_TITLED_LINES: usize = 2;
+/// Tables that may stand between neighbouring statements.
+const NEIGHBOURHOOD: u32 = 3;
+
+/// A statement, which may run over several tables.
+pub struct Statement<'a> {
+    pub kind: TableKind,
+    pub table_ids: Vec<u32>,
+    pub lines: Vec<Line<'a>>,
+    pub document: &'a Parsed<'a>,
+    caption: Caption,
+    score: i32,
+}
+
+#[derive(Default)]
+pub struct Found<'a> {
+    /// The best of each kind come first.
+    pub statements: Vec<Statement<'a>>,
+    /// Selected data and highlights, in order.
+    pub summaries: Vec<Statement<'a>>,
+}
+
+impl<'a> Found<'a> {
+    pub fn best(&self, kind: TableKind) -> Option<&Statement<'a>> {
+        self.statements.iter().find(|statement| statement.kind == kind)
+    }
+}
+
+pub fn find<'a>(documents: &'a [Parsed<'a>], sheets: &'a [Sheet]) -> Found<'a> {
+    let mut candidates = Vec::new();
+    documents.iter().for_each(|document| collect(document, sheets, &mut candidates));
+    candidates.retain(|candidate| !candidate.caption.is_foreign);
+    candidates.iter_mut().for_each(|candidate| candidate.kind = candidate.confirmed_kind());
+    let is_summary = |candidate: &Statement| {
+        candidate.caption.is_summary && (candidate.caption.kind == TableKind::Other || candidate.caption.is_extract)
+    };
+    let (summaries, mut statements): (Vec<_>, Vec<_>) = candidates.into_iter().partition(is_summary);
+    statements.retain(|statement| statement.kind != TableKind::Other);
+    for at in 0..statements.len() {
+        let neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| statements.get(at?));
+        let count = neighbours.filter(|other| statements[at].adjoins(other)).count() as i32;
+        statements[at].score = statements[at].own_score() + count * NEIGHBOUR;
+    }
+    statements.sort_by_key(|statement| Reverse(statement.score));
+    let mut found = Found { statements: Vec::new(), summaries };
+    for statement in statements {
+        let is_peer = |best: &Statement| statement.is_titled() && statement.score + MARGIN >= best.score && statement.caption.is_consolidated == best.caption.is_consolidated;
+        if found.best(statement.kind).is_none_or(is_peer) {
+            found.statements.push(statement);
+        }
+    }
+    found
+}
+
+/// Adds each table of figures, joined to the one before where it carries on from it.
+fn collect<'a>(document: &'a Parsed<'a>, sheets: &'a [Sheet], candidates: &mut Vec<Statement<'a>>) {
+    let (blocks, first) = (&document.content.blocks, candidates.len());
+    let mut after_table = 0;
+    for (at, block) in blocks.iter().enumerate() {
+        let Block::Table(grid) = block else { continue };
+        let Some(sheet) = sheets.get(grid.id as usize) else { continue };
+        let lines = lines::of(sheet);
+        if lines.is_empty() {
+            continue;
+        }
+        let caption = Caption::read(&document.content, &blocks[after_table..at], sheet);
+        after_table = at + 1;
+        let next = Statement { kind: caption.kind, table_ids: vec![grid.id], lines, document, caption, score: 0 };
+        match candidates[first..].last_mut() {
+            Some(last) if last.goes_on_in(&next) => {
+                last.table_ids.push(grid.id);
+                last.lines.extend(next.lines);
+            }
+            _ => candidates.push(next),
+        }
+    }
+}
+
+impl Statement<'_> {
+    fn has(&self, role: Role) -> bool {
+        position(&self.lines, role).is_some()
+    }
+
+    fn has_net_income(&self) -> bool {
+        self.has(Role::NetIncome) || self.has(Role::AttributedIncome)
+    }
+
+    fn is_titled(&self) -> bool {
+        self.caption.kind != TableKind::Other && !self.caption.is_extract
+    }
+
+    fn goes_on_in(&self, next: &Statement) -> bool {
+        /// No statement is printed in more pieces.
+        const MAX_PARTS: usize = 8;
+        let is_untitled = next.kind == TableKind::Other && !next.caption.is_summary;
+        if self.kind == TableKind::Other || next.caption.follows_prose || next.caption.is_foreign && !self.caption.is_foreign || !(is_untitled || next.kind == self.kind) || self.table_ids.len() == MAX_PARTS {
+            return false;
+        }
+        let repeats = |role| self.has(role) && next.has(role);
+        match self.kind {
+            TableKind::Balance => !self.has(Role::LiabilitiesAndEquity) && !repeats(Role::TotalAssets),
+            TableKind::CashFlow => !(repeats(Role::OperatingCashFlow) && repeats(Role::FinancingCashFlow)) && (!is_untitled || !self.has(Role::FinancingCashFlow) || next.has(Role::ChangeInCash)),
+            TableKind::Income => {
+                let is_tail = next.lines.iter().any(super::income::is_per_share) && !self.lines.iter().any(super::income::is_per_share);
+                !repeats(Role::Revenue) && (!self.has_net_income() || is_tail)
+            }
+            TableKind::Equity => next.has(Role::Balance),
+            _ => false,
+        }
+    }
+
+    /// The kind that its title names, if its rows bear that out; without a title, the kind that they prove.
+    fn confirmed_kind(&self) -> TableKind {
+        let is_income = self.has_net_income() && (self.has(Role::Revenue) || self.has(Role::PretaxIncome) || self.has(Role::OperatingIncome));
+        let is_balance = self.has(Role::TotalAssets) || self.has(Role::LiabilitiesAndEquity) || self.has(Role::CurrentAssets) || self.has(Role::Equity);
+        let is_cash_flow = self.has(Role::OperatingCashFlow) || self.has(Role::FinancingCashFlow);
+        match self.caption.kind {
+            _ if self.lines.len() < LEAST_TITLED_LINES => TableKind::Other,
+            TableKind::Income if self.has_net_income() || self.has(Role::Revenue) || self.has(Role::PretaxIncome) => TableKind::Income,
+            TableKind::ComprehensiveIncome if is_income => TableKind::Income,
+            TableKind::ComprehensiveIncome if self.has_net_income() => TableKind::ComprehensiveIncome,
+            TableKind::Equity if is_income && self.has(Role::Revenue) => TableKind::Income,
+            TableKind::Equity if self.has(Role::Balance) || self.has_net_income() => TableKind::Equity,
+            TableKind::Balance if is_balance => TableKind::Balance,
+            TableKind::CashFlow if is_cash_flow => TableKind::CashFlow,
+            TableKind::Parenthetical => TableKind::Parenthetical,
+            _ if self.lines.len() < LEAST_UNTITLED_LINES => TableKind::Other,
+            _ => {
+                let kinds = [TableKind::CashFlow, TableKind::Balance, TableKind::Income];
+                kinds.into_iter().find(|&kind| self.is_complete(kind)).unwrap_or_default()
+            }
+        }
+    }
+
+    fn is_complete(&self, kind: TableKind) -> bool {
+        match kind {
+            TableKind::Income => self.has_net_income() && [Role::Revenue, Role::PretaxIncome, Role::OperatingIncome, Role::IncomeTax].iter().filter(|&&role| self.has(role)).count() >= 2,
+            TableKind::Balance => self.has(Role::TotalAssets) && (self.has(Role::LiabilitiesAndEquity) || self.has(Role::Equity)),
+            TableKind::CashFlow => self.has(Role::OperatingCashFlow) && self.has(Role::FinancingCashFlow) && self.lines.len() >= LEAST_UNTITLED_LINES,
+            _ => true,
+        }
+    }
+
+    fn own_score(&self) -> i32 {
+        let is_report = self.document.sequence <= 1 || self.document.r#type.starts_with("EX-13");
+        let evidence = [
+            (self.caption.kind != TableKind::Other, TITLED),
+            (self.caption.is_extract, EXTRACT),
+            (self.caption.is_consolidated, CONSOLIDATED),
+            (self.is_complete(self.kind), COMPLETE),
+            (is_report && self.is_titled(), IN_REPORT),
+        ];
+        evidence.iter().filter(|(holds, _)| *holds).map(|(_, points)| points).sum()
+    }
+
+    fn adjoins(&self, other: &Statement) -> bool {
+        let ends = |statement: &Statement| [statement.table_ids[0], statement.table_ids[statement.table_ids.len() - 1]];
+        let ([start, end], [other_start, other_end]) = (ends(self), ends(other));
+        other.is_titled() && other.kind != self.kind && start.abs_diff(other_end).min(end.abs_diff(other_start)) <= NEIGHBOURHOOD
+    }
+}

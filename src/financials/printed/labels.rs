@@ -1,0 +1,87 @@
+//! What a row's label says that the row is.
+
+use std::sync::LazyLock;
+
+use super::words::{Pattern, Words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Other,
+    PerShare,
+    Revenue,
+    CostOfRevenue,
+    GrossProfit,
+    OperatingIncome,
+    PretaxIncome,
+    IncomeTax,
+    NetIncome,
+    /// Net income that is said to belong to someone other than the noncontrolling interests.
+    AttributedIncome,
+    Noncontrolling,
+    ComprehensiveIncome,
+    Cash,
+    CurrentAssets,
+    TotalAssets,
+    CurrentLiabilities,
+    TotalLiabilities,
+    Equity,
+    LiabilitiesAndEquity,
+    OperatingCashFlow,
+    InvestingCashFlow,
+    FinancingCashFlow,
+    CapitalExpenditure,
+    ChangeInCash,
+    /// An opening or closing balance.
+    Balance,
+}
+
+/// The first pattern that fits gives the role. [`Pattern`] has the notation.
+const ROLES: &[(Role, &str)] = &[
+    (Role::PerShare, "per !preferred|capital|assets"),
+    (Role::OperatingCashFlow, "cash|flow operating ?flow|cash|activities|average|continuing|increase|after|tax|interest"),
+    (Role::OperatingCashFlow, "operating activities ?average|continuing|flow"),
+    (Role::InvestingCashFlow, "investing ?cash|flow|activities|average|continuing|operating|increase"),
+    (Role::InvestingCashFlow, "cash capital activities ?flow|average"),
+    (Role::FinancingCashFlow, "financing cash|flow|activities|total ?average|continuing|operating|increase"),
+    (Role::OperatingCashFlow, "net cash operating activities !before|adjusted|discontinued|other|assets|income|loss"),
+    (Role::InvestingCashFlow, "net cash investing activities !before|discontinued|other|financing"),
+    (Role::FinancingCashFlow, "net cash financing activities !before|discontinued|other|investing"),
+    (Role::ChangeInCash, "increase cash !operating|before"),
+    (Role::Cash, "cash ?equivalents|banks|*"),
+    (Role::LiabilitiesAndEquity, "liabilities equity|capital|holders !current|other|increase|payable"),
+    (Role::CurrentAssets, "current assets ?total"),
+    (Role::CurrentLiabilities, "current liabilities ?total"),
+    (Role::TotalAssets, "assets ?total"),
+    (Role::TotalLiabilities, "liabilities ?total"),
+    (Role::ComprehensiveIncome, "comprehensive income|loss !other|operating"),
+    (Role::NetIncome, "net income|loss including|before noncontrolling ?attributable|allocated|redeemable|holders|interest"),
+    (Role::Equity, "equity including noncontrolling !liabilities|income"),
+    (Role::Noncontrolling, "noncontrolling !before|tax|after|excluding|dividends"),
+    (Role::Noncontrolling, "noncontrolling attributable !before|after|excluding"),
+    (Role::PretaxIncome, "before tax income|loss !interest|adjusted|discontinued"),
+    (Role::PretaxIncome, "before tax income|loss noncontrolling"),
+    (Role::PretaxIncome, "before tax income|loss discontinued continuing|provision|extraordinary"),
+    (Role::NetIncome, "net income|loss ?period|after|tax"),
+    (Role::NetIncome, "income|loss period ?after|tax|*"),
+    (Role::AttributedIncome, "income|loss attributable !continuing|discontinued|before|adjusted|other|operating|dividends"),
+    (Role::AttributedIncome, "net income|loss controlling|holders ?*|common|class|interest|period"),
+    (Role::GrossProfit, "gross income|margin|loss ?sales|revenue"),
+    (Role::OperatingIncome, "operating income|loss ?total"),
+    (Role::IncomeTax, "tax income|provision|expense ?loss|federal|continuing|operating|less"),
+    (Role::CostOfRevenue, "cost revenue|sales|goods ?operating|excluding|including|less"),
+    (Role::Revenue, "revenue|sales ?operating|goods|other"),
+    (Role::Revenue, "total revenue|sales !cost|deferred|percent|expense|before|after|gross|adjusted|less"),
+    (Role::Revenue, "revenue net interest expense ?total"),
+    (Role::Equity, "equity holders|total ?*|common|controlling|attributable|capital|interest"),
+    (Role::Equity, "equity ?attributable|controlling"),
+    (Role::Equity, "capital holders ?common|equity"),
+    (Role::CapitalExpenditure, "capital purchases !proceeds|common|shares|financing|*"),
+    (Role::CapitalExpenditure, "purchases|capital property !proceeds|loss|financing"),
+    (Role::Balance, "balance"),
+];
+
+pub fn role(words: Words) -> Role {
+    static PATTERNS: LazyLock<Vec<(Role, Pattern)>> =
+        LazyLock::new(|| ROLES.iter().map(|(role, pattern)| (*role, Pattern::new(pattern))).collect());
+    PATTERNS.iter().find(|(_, pattern)| pattern.fits(words)).map_or(Role::Other, |(role, _)| *role)
+}

@@ -1,0 +1,118 @@
+//! A printed table's rows of figures, each with what its label and the headings above it mean.
+
+use super::captions::has_any;
+use super::labels::{self, Role};
+use super::words::{Words, fits};
+use crate::financials::Reading;
+use crate::rows::{Cell, Date, FinancialMethod, Metric};
+use crate::tables::Sheet;
+
+/// Column headers over figures that the company did not report as its own result.
+const ASIDE_COLUMNS: &[&str] =
+    &["pro forma", "proforma", "pro-forma", "adjust", "previously", "eliminat", "non-gaap", "change", "variance", "%"];
+/// Column headers that mark the company's figures among those of its parts.
+const MAIN_COLUMNS: &[&str] = &["consolidated", "total", "restated"];
+
+pub type Period = (Option<Date>, Date);
+
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub words: Words,
+    pub role: Role,
+    /// The nearest row above it that has no figures.
+    pub heading: Words,
+    /// The nearest heading that speaks of shares, which may stand above others such as "Basic".
+    pub share_heading: Words,
+    /// Whether it is the first row under its heading.
+    pub opens_section: bool,
+    pub cells: &'a [Cell],
+}
+
+pub fn of(sheet: &Sheet) -> Vec<Line<'_>> {
+    let mut lines = Vec::new();
+    let (mut heading, mut share_heading, mut opens_section) = (Words::default(), Words::default(), false);
+    for cells in sheet.cells.chunk_by(|a, b| a.row_index == b.row_index) {
+        let words = cells[0].row_label.as_deref().map(Words::of).unwrap_or_default();
+        if cells.iter().any(|cell| cell.value.is_some()) {
+            lines.push(Line { words, role: labels::role(words), heading, share_heading, opens_section, cells });
+            opens_section = false;
+        } else if cells[0].row_label.is_some() {
+            (heading, opens_section) = (words, true);
+        }
+        if fits!(words, "per|shares|average") && (opens_section || !fits!(words, "basic|diluted")) {
+            share_heading = words;
+        }
+    }
+    lines
+}
+
+impl<'a> Line<'a> {
+    /// The cells that hold the company's own amounts. Of two for one period, the first is the one to take.
+    pub fn amounts(&self) -> Vec<&'a Cell> {
+        let headed = |cell: &Cell, words| cell.col_label.as_deref().is_some_and(|label| has_any(label, words));
+        let is_amount = |cell: &&Cell| cell.value.is_some() && !cell.text.contains('%') && !headed(cell, ASIDE_COLUMNS);
+        let mut cells: Vec<&Cell> = self.cells.iter().filter(is_amount).collect();
+        cells.sort_by_cached_key(|cell| !headed(cell, MAIN_COLUMNS));
+        cells
+    }
+
+    /// Its first figure.
+    pub fn first(&self) -> f64 {
+        self.cells.iter().find_map(|cell| cell.value).unwrap_or_default()
+    }
+
+    /// Its figure in the column where `other` has its first.
+    pub fn beside(&self, other: &Line) -> f64 {
+        let column = other.cells.iter().find(|cell| cell.value.is_some()).map(|cell| cell.col_index);
+        self.cells.iter().find(|cell| Some(cell.col_index) == column).and_then(|cell| cell.value).unwrap_or_default()
+    }
+
+    pub fn at(&self, period: Period) -> Option<f64> {
+        self.amounts().into_iter().find(|cell| period_of(cell) == Some(period))?.value
+    }
+
+    /// Whether it has no label, or none but "Total".
+    pub fn is_bare_total(&self) -> bool {
+        self.cells[0].row_label.is_none() || fits!(self.words, "total ?total")
+    }
+
+    /// One reading for each period. A flow needs both its dates.
+    pub fn readings(&self, metric: Metric, is_flow: bool) -> Vec<Reading> {
+        let mut readings: Vec<Reading> = Vec::new();
+        for cell in self.amounts() {
+            let (Some((start, period_end)), Some(value)) = (period_of(cell), cell.value) else { continue };
+            let period_start = start.filter(|_| is_flow);
+            let is_new = !readings.iter().any(|seen| (seen.period_start, seen.period_end) == (period_start, period_end));
+            if is_new && period_start.is_some() == is_flow {
+                readings.push(Reading {
+                    metric,
+                    period_start,
+                    period_end,
+                    value,
+                    unit: cell.unit.clone(),
+                    method: FinancialMethod::Layout,
+                    concept: None,
+                    label: cell.row_label.clone(),
+                    table_id: Some(cell.table_id),
+                    fact_id: None,
+                    confidence: cell.confidence.min(crate::rows::Confidence::Medium),
+                });
+            }
+        }
+        readings
+    }
+}
+
+pub fn period_of(cell: &Cell) -> Option<Period> {
+    Some((cell.period_start, cell.period_end?))
+}
+
+pub fn position(lines: &[Line], role: Role) -> Option<usize> {
+    lines.iter().position(|line| line.role == role)
+}
+
+/// Whether two amounts differ by no more than rounding.
+pub fn agree(a: f64, b: f64) -> bool {
+    const TOLERANCE: f64 = 0.002;
+    (a - b).abs() <= TOLERANCE * a.abs().max(b.abs())
+}
