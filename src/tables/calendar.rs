@@ -47,7 +47,11 @@ impl Calendar {
         calendar.period_name = latest_bare_year(outlines, period).unwrap_or(usual(period));
         let named_here = !calendar.interim || calendar.period_name != usual(period);
         let end = calendar.year_end.unwrap_or(period);
-        calendar.year_name = if named_here || end.month() <= 2 && quarterly && calendar.period_name < end.year() { calendar.period_name } else { usual(end) };
+        calendar.year_name = if named_here || end.month() <= 2 && quarterly && calendar.period_name < end.year() {
+            calendar.period_name
+        } else {
+            usual(end)
+        };
         calendar
     }
 
@@ -60,7 +64,9 @@ impl Calendar {
             let dates = (-1..=1).filter_map(|ahead| date_of(period.year() + ahead, month, day));
             dates.into_iter().find(|date| *date > period || near(*date, period))
         });
-        let is_printed = |end: &Date| self.printed.iter().any(|(date, _)| Some(*date).zip(shift(*end, -12)).is_some_and(|(a, b)| near(a, b)));
+        let is_printed = |end: &Date| {
+            self.printed.iter().any(|(date, _)| Some(*date).zip(shift(*end, -12)).is_some_and(|(a, b)| near(a, b)))
+        };
         stated.filter(is_printed).or(compared.and_then(|(date, _)| shift(*date, 12))).or(stated)
     }
 
@@ -142,8 +148,12 @@ fn printed_dates(outlines: &[&Outline]) -> Vec<(Date, u32)> {
     let mut counts = FxHashMap::<Date, u32>::default();
     for outline in outlines {
         let heads = outline.bands.iter().flat_map(|band| &band.heads).map(|head| &head.phrase);
-        let balances = outline.lines.iter().map(|line| &line.phrase).filter(|phrase| phrase.first.any(super::words::BALANCE));
-        let stamps = heads.chain(balances).filter_map(|phrase| phrase.when.stamp()).filter(|stamp| stamp.year != 0 && stamp.day != 0);
+        let balances =
+            outline.lines.iter().map(|line| &line.phrase).filter(|phrase| phrase.first.any(super::words::BALANCE));
+        let stamps = heads
+            .chain(balances)
+            .filter_map(|phrase| phrase.when.stamp())
+            .filter(|stamp| stamp.year != 0 && stamp.day != 0);
         for date in stamps.filter_map(|stamp| date_of(stamp.year.into(), stamp.month.into(), stamp.day.into())) {
             *counts.entry(date).or_default() += 1;
         }

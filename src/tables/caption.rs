@@ -48,11 +48,15 @@ impl Caption {
                 }
             };
             let is_stack = text.len() <= MAX_SENTENCE_BYTES && text.contains('\n') && !text.ends_with(['.', ':']);
-            let is_prose = !is_stack && (text.len() > MAX_LINE_BYTES || (text.len() > 60 && text.ends_with(['.', ':'])));
+            let is_prose =
+                !is_stack && (text.len() > MAX_LINE_BYTES || (text.len() > 60 && text.ends_with(['.', ':'])));
             // A sentence above a page break may still introduce the table.
             let introduces = text.ends_with(':') && (lines.is_empty() || caption.dated.when.is_empty());
             if is_prose {
-                if introduces || lines.is_empty() || (lines.len() <= 2 && !caption.after_page_break && text.contains("table")) {
+                if introduces
+                    || lines.is_empty()
+                    || (lines.len() <= 2 && !caption.after_page_break && text.contains("table"))
+                {
                     caption.add_prose(text, &mut lines);
                 }
                 break;
@@ -67,11 +71,13 @@ impl Caption {
     }
 
     fn add_prose<'a>(&mut self, text: &'a str, lines: &mut Vec<&'a str>) {
-        let mut sentences = sentences_backward(&text[text.ceil_char_boundary(text.len().saturating_sub(2 * MAX_SENTENCE_BYTES))..]);
+        let mut sentences =
+            sentences_backward(&text[text.ceil_char_boundary(text.len().saturating_sub(2 * MAX_SENTENCE_BYTES))..]);
         let Some(last) = sentences.next() else { return };
         // The sentence that announces the table may be followed by remarks.
         let announces = |sentence: &str| sentence.contains("table") || sentence.contains("follow");
-        let earlier = if announces(last) || last.ends_with(':') { None } else { sentences.find(|text| announces(text)) };
+        let earlier =
+            if announces(last) || last.ends_with(':') { None } else { sentences.find(|text| announces(text)) };
         let sentence = earlier.unwrap_or(last);
         self.add(Phrase::read(sentence));
         if earlier.is_some() {
@@ -102,7 +108,9 @@ fn sentences_backward(mut text: &str) -> impl Iterator<Item = &str> {
         let bytes = text.as_bytes();
         // A stop ends a sentence after a word of some length, which "U.S." and "Dec." are not.
         let ends_sentence = |at: &usize| {
-            matches!(bytes[at + 1..], [b' ' | b'\n', b'A'..=b'Z', ..]) && *at >= 4 && !bytes[at - 4..*at].iter().any(|byte| b" .".contains(byte))
+            matches!(bytes[at + 1..], [b' ' | b'\n', b'A'..=b'Z', ..])
+                && *at >= 4
+                && !bytes[at - 4..*at].iter().any(|byte| b" .".contains(byte))
         };
         let start = memchr::memrchr_iter(b'.', bytes).find(ends_sentence).map_or(0, |stop| stop + 2);
         let sentence = &text[start..];
@@ -128,13 +136,17 @@ pub fn standing_notes(content: &Content) -> Vec<StandingNote> {
     for (block, paragraph) in content.blocks.iter().enumerate() {
         let Block::Paragraph(paragraph) = paragraph else { continue };
         let range = paragraph.text.range();
-        let Some(&hit) = hits.get(hits.partition_point(|hit| *hit < range.start)).filter(|hit| **hit < range.end) else { continue };
+        let Some(&hit) = hits.get(hits.partition_point(|hit| *hit < range.start)).filter(|hit| **hit < range.end)
+        else {
+            continue;
+        };
         let start = content.text.ceil_char_boundary(range.start.max(hit.saturating_sub(NOTE_REACH)));
         let text = &content.text[start..content.text.floor_char_boundary(range.end.min(hit + NOTE_REACH))];
         let phrase = Phrase::read(text);
         let introduces_table = matches!(content.blocks.get(block + 1), Some(Block::Table(_))) || text.ends_with(':');
         let is_line = range.len() <= MAX_LINE_BYTES && text.ends_with(')');
-        if !phrase.scale.is_empty() && !introduces_table && (is_line || phrase.has(GENERAL)) && !text.contains("follow") {
+        if !phrase.scale.is_empty() && !introduces_table && (is_line || phrase.has(GENERAL)) && !text.contains("follow")
+        {
             notes.push(StandingNote { offset: paragraph.span.start, scale: phrase.scale, currency: phrase.currency });
         }
     }

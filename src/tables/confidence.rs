@@ -39,7 +39,8 @@ doubts! {
 }
 
 /// Any of these makes a table `low`, whatever its score.
-const DISQUALIFYING: &[Doubt] = &[Doubt::NoFigures, Doubt::ScaleUnknown, Doubt::PeriodUnknown, Doubt::SomePeriodsUnknown, Doubt::SumFails];
+const DISQUALIFYING: &[Doubt] =
+    &[Doubt::NoFigures, Doubt::ScaleUnknown, Doubt::PeriodUnknown, Doubt::SomePeriodsUnknown, Doubt::SumFails];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Doubts(u32);
@@ -72,11 +73,13 @@ impl Doubts {
 pub fn review(reading: &mut Reading) {
     let mut doubts = reading.doubts;
     // A column of changes has no one period to find.
-    let dated = reading.entries.iter().filter(|entry| entry.period.is_some() || !reading.head_of(entry).own.any(CHANGE));
+    let dated =
+        reading.entries.iter().filter(|entry| entry.period.is_some() || !reading.head_of(entry).own.any(CHANGE));
     let (count, unknown) = (dated.clone().count(), dated.clone().filter(|entry| entry.period.is_none()).count());
     doubts.set(Doubt::PeriodUnknown, 2 * unknown > count);
     doubts.set(Doubt::SomePeriodsUnknown, unknown > 0 && 2 * unknown <= count);
-    doubts.set(Doubt::PeriodLengthUnstated, dated.clone().any(|entry| entry.period.is_some() && !entry.period_is_stated));
+    doubts
+        .set(Doubt::PeriodLengthUnstated, dated.clone().any(|entry| entry.period.is_some() && !entry.period_is_stated));
     doubts.set(Doubt::MixedUnits, reading.entries.windows(2).any(|pair| pair[0].exponent != pair[1].exponent));
     doubts.set(Doubt::SumFails, reading.checks_failed > 0);
     doubts.set(Doubt::NoSums, reading.checks_passed == 0 && count > 0);

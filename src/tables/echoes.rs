@@ -23,7 +23,8 @@ pub struct Echoes(FxHashMap<(u64, u8), SmallVec<[Printing; 2]>>);
 fn key(entry: &Entry) -> Option<(u64, u8)> {
     let figure = entry.figure;
     let distinctive = figure.digits >= MIN_DIGITS && !figure.digits.is_multiple_of(100);
-    (distinctive && matches!(entry.measure, Measure::Money | Measure::Shares)).then_some((figure.digits, figure.decimals))
+    (distinctive && matches!(entry.measure, Measure::Money | Measure::Shares))
+        .then_some((figure.digits, figure.decimals))
 }
 
 impl Echoes {
@@ -44,7 +45,11 @@ impl Echoes {
     }
 
     fn elsewhere(&self, entry: &Entry, table: u32) -> impl Iterator<Item = &Printing> {
-        key(entry).and_then(|key| self.0.get(&key)).into_iter().flatten().filter(move |printing| printing.table != table)
+        key(entry)
+            .and_then(|key| self.0.get(&key))
+            .into_iter()
+            .flatten()
+            .filter(move |printing| printing.table != table)
     }
 
     /// The scale that other tables state for this one's unscaled figures.
@@ -54,7 +59,9 @@ impl Echoes {
         let mut count = 0;
         for entry in open {
             count += 1;
-            if let Some(exponent) = self.elsewhere(entry, reading.outline.grid.id).find_map(|printing| printing.exponent) {
+            if let Some(exponent) =
+                self.elsewhere(entry, reading.outline.grid.id).find_map(|printing| printing.exponent)
+            {
                 votes.add(exponent, weight(entry));
             }
         }
@@ -67,7 +74,10 @@ impl Echoes {
             return false;
         }
         let (table, outline) = (reading.outline.grid.id, reading.outline);
-        let is_open = |entry: &Entry| (!entry.period_is_stated || entry.period.is_none()) && !outline.head(&outline.lines[entry.line()], entry.cell.columns.start).own.any(super::words::CHANGE);
+        let is_open = |entry: &Entry| {
+            (!entry.period_is_stated || entry.period.is_none())
+                && !outline.head(&outline.lines[entry.line()], entry.cell.columns.start).own.any(super::words::CHANGE)
+        };
         // Figures that share a date, or all that have none, stand or fall together.
         let group = |entry: &Entry| entry.period.map(|period| period.end);
         let mut groups = FxHashMap::<_, (usize, Votes<Period>)>::default();

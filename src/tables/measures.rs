@@ -36,7 +36,8 @@ pub fn assign(reading: &mut Reading) {
         outline,
         has_share_column: heads().any(counts_shares),
         lists_awards: count(AWARD) >= 2 || (!has_currency && outline.caption.dated.has(SHARES | SHARE_COUNT)),
-        has_cents: reading.entries.iter().any(|entry| entry.figure.grouped && entry.figure.decimals == 2) && by_decimals[2] > by_decimals[0] + by_decimals[1],
+        has_cents: reading.entries.iter().any(|entry| entry.figure.grouped && entry.figure.decimals == 2)
+            && by_decimals[2] > by_decimals[0] + by_decimals[1],
         whole_amounts: by_decimals[0] > 2 * by_decimals[1],
     };
     let mut above: Vec<Option<(Figure, Measure)>> = vec![None; looks.len()];
@@ -54,7 +55,11 @@ pub fn assign(reading: &mut Reading) {
 }
 
 fn counts_shares(head: &Head) -> bool {
-    let cues = if head.own.any(SHARES | NUMBER | MONEY | PER_SHARE | PRICE | LIFE | AVERAGE) { head.own } else { head.phrase.cues };
+    let cues = if head.own.any(SHARES | NUMBER | MONEY | PER_SHARE | PRICE | LIFE | AVERAGE) {
+        head.own
+    } else {
+        head.phrase.cues
+    };
     let named = cues.any(SHARES | SHARE_COUNT) || (cues.any(NUMBER) && head.phrase.has(SHARES | SHARE));
     named && !cues.any(PER_SHARE | PRICE | LIFE) && (!cues.any(MONEY) || cues.any(NUMBER))
 }
@@ -75,22 +80,39 @@ impl Context<'_> {
         let has_fraction = entries.iter().any(|entry| entry.figure.decimals >= 2);
         let of = |line: &Line| {
             let phrase = &line.phrase;
-            let counts = phrase.has(SHARE_COUNT) || (phrase.has(SHARES) && (phrase.has(NUMBER | AVERAGE | BASIC) || phrase.scale.shares.is_some()));
+            let counts = phrase.has(SHARE_COUNT)
+                || (phrase.has(SHARES) && (phrase.has(NUMBER | AVERAGE | BASIC) || phrase.scale.shares.is_some()));
             if counts && !has_currency && !(phrase.has(PER_SHARE) && has_fraction) {
                 Some(Measure::Shares)
             } else if phrase.has(PER_SHARE) && (has_fraction || entries.iter().all(|entry| entry.figure.digits == 0)) {
                 Some(Measure::PerShare)
-            } else if phrase.has(LIFE) && !has_currency && entries.iter().all(|entry| entry.figure.scaled(0).abs() < 100.0) || phrase.first.any(NUMBER) && !has_currency {
+            } else if phrase.has(LIFE)
+                && !has_currency
+                && entries.iter().all(|entry| entry.figure.scaled(0).abs() < 100.0)
+                || phrase.first.any(NUMBER) && !has_currency
+            {
                 Some(Measure::Plain)
             } else {
                 None
             }
         };
-        let basic_count = line.phrase.has(BASIC) && line.phrase.word_count <= 4 && !has_currency && !has_fraction && !line.phrase.has(FLOW);
+        let basic_count = line.phrase.has(BASIC)
+            && line.phrase.word_count <= 4
+            && !has_currency
+            && !has_fraction
+            && !line.phrase.has(FLOW);
         of(line).or_else(|| self.outline.sections(line).find_map(of)).or(basic_count.then_some(Measure::Shares))
     }
 
-    fn measure(&self, figure: Figure, line: &Line, row: Option<Measure>, head: &Head, look: Look, above: Option<(Figure, Measure)>) -> Measure {
+    fn measure(
+        &self,
+        figure: Figure,
+        line: &Line,
+        row: Option<Measure>,
+        head: &Head,
+        look: Look,
+        above: Option<(Figure, Measure)>,
+    ) -> Measure {
         match figure.suffix {
             Some(Suffix::Percent | Suffix::BasisPoints) => return Measure::Percent,
             Some(Suffix::Cents) => return Measure::PerShare,
@@ -102,11 +124,18 @@ impl Context<'_> {
             return Measure::Percent;
         }
         let cues = head.own;
-        if cues.any(PER_SHARE) && !cues.any(SHARE_COUNT) && (figure.decimals > 0 || look.grouped == 0) || cues.any(PRICE) && figure.decimals >= 2 {
+        if cues.any(PER_SHARE) && !cues.any(SHARE_COUNT) && (figure.decimals > 0 || look.grouped == 0)
+            || cues.any(PRICE) && figure.decimals >= 2
+        {
             Measure::PerShare
         } else if bare && look.with_currency == 0 && counts_shares(head) {
             if row == Some(Measure::PerShare) { Measure::PerShare } else { Measure::Shares }
-        } else if bare && look.with_currency == 0 && (cues.any(LIFE | NUMBER) || cues.any(NOTE) && head.phrase.word_count == 1 || figure.is_year() && cues.any(DUE)) {
+        } else if bare
+            && look.with_currency == 0
+            && (cues.any(LIFE | NUMBER)
+                || cues.any(NOTE) && head.phrase.word_count == 1
+                || figure.is_year() && cues.any(DUE))
+        {
             Measure::Plain
         } else if let Some(measure) = row.filter(|measure| *measure != Measure::Shares || !self.has_share_column) {
             measure
@@ -114,20 +143,38 @@ impl Context<'_> {
             let follows_price = above.is_some_and(|(_, measure)| measure == Measure::PerShare);
             if !bare || follows_price || line.phrase.has(BASIC) { Measure::PerShare } else { Measure::Plain }
         } else if bare && self.lists_awards && look.with_currency == 0 && !cues.any(MONEY) {
-            if figure.decimals > 0 && self.whole_amounts && self.has_share_column { Measure::Plain } else { Measure::Shares }
+            if figure.decimals > 0 && self.whole_amounts && self.has_share_column {
+                Measure::Plain
+            } else {
+                Measure::Shares
+            }
         } else {
             Measure::Money
         }
     }
 
     /// A column of percentages often has the sign only in its first and last rows, or in its header.
-    fn is_percent(&self, figure: Figure, line: &Line, head: &Head, look: Look, above: Option<(Figure, Measure)>) -> bool {
+    fn is_percent(
+        &self,
+        figure: Figure,
+        line: &Line,
+        head: &Head,
+        look: Look,
+        above: Option<(Figure, Measure)>,
+    ) -> bool {
         let is_clean = look.with_currency == 0 && look.grouped == 0;
-        let like_above = above.is_some_and(|(other, measure)| measure == Measure::Percent && (other.decimals == figure.decimals || figure.dash));
+        let like_above = above.is_some_and(|(other, measure)| {
+            measure == Measure::Percent && (other.decimals == figure.decimals || figure.dash)
+        });
         let mut labels = std::iter::once(line).chain(self.outline.sections(line));
         let stub = &self.outline.bands[line.band].stub;
-        (is_clean && (head.own.any(PERCENT) || look.starts_with_percent && !line.phrase.has(LIFE) || stub.has(PERCENT) && stub.scale.is_empty()))
-            || (like_above && !line.phrase.has(LIFE | PER_SHARE | NUMBER) && (figure.decimals > 0 && self.whole_amounts || line.phrase.has(RATE | PERCENT)))
+        (is_clean
+            && (head.own.any(PERCENT)
+                || look.starts_with_percent && !line.phrase.has(LIFE)
+                || stub.has(PERCENT) && stub.scale.is_empty()))
+            || (like_above
+                && !line.phrase.has(LIFE | PER_SHARE | NUMBER)
+                && (figure.decimals > 0 && self.whole_amounts || line.phrase.has(RATE | PERCENT)))
             || (figure.decimals > 0 && self.whole_amounts && labels.any(|line| line.phrase.has(PERCENT)))
     }
 }
@@ -138,10 +185,13 @@ pub fn follow_sums(reading: &mut Reading) {
         let Some(from) = reading.rows[at].sums_from else { continue };
         let (start, totals) = (reading.rows[from].entries.start, reading.rows[at].entries.clone());
         let (addends, totals) = reading.entries[start..totals.end].split_at_mut(totals.start - start);
-        let mut by_column = smallvec::SmallVec::<[Option<Measure>; 16]>::from_elem(None, reading.outline.grid.column_count as usize);
+        let mut by_column =
+            smallvec::SmallVec::<[Option<Measure>; 16]>::from_elem(None, reading.outline.grid.column_count as usize);
         totals.iter().filter(|total| total.adds_up).for_each(|total| by_column[total.column()] = Some(total.measure));
         for addend in addends.iter_mut().filter(|entry| entry.adds_up && entry.figure.suffix.is_none()) {
-            if let Some(measure) = by_column[addend.column()].filter(|measure| addend.figure.currency.is_none() || matches!(measure, Measure::Money | Measure::PerShare)) {
+            if let Some(measure) = by_column[addend.column()].filter(|measure| {
+                addend.figure.currency.is_none() || matches!(measure, Measure::Money | Measure::PerShare)
+            }) {
                 addend.measure = measure;
             }
         }

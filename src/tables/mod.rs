@@ -118,9 +118,14 @@ fn read_stated<'a>(outline: &'a Outline<'a>, calendar: &Calendar) -> Reading<'a>
 fn settle(readings: &mut [Reading], content: &Content) -> Option<Currency> {
     let echoes = Echoes::new(readings);
     let notes = caption::standing_notes(content);
-    let shows_money = |reading: &&Reading| reading.entries.iter().any(|entry| entry.measure == Measure::Money && entry.figure.currency.is_some());
+    let shows_money = |reading: &&Reading| {
+        reading.entries.iter().any(|entry| entry.measure == Measure::Money && entry.figure.currency.is_some())
+    };
     let scaled = readings.iter().filter(shows_money).filter(|reading| reading.scale.is_some()).count();
-    let mut around = Surroundings { mostly_scaled: 3 * scaled > readings.iter().filter(shows_money).count(), ..Surroundings::default() };
+    let mut around = Surroundings {
+        mostly_scaled: 3 * scaled > readings.iter().filter(shows_money).count(),
+        ..Surroundings::default()
+    };
     let stated = readings.iter().find_map(|reading| reading.currency).or(notes.iter().find_map(|note| note.currency));
     let shown = readings.iter().flat_map(|reading| &reading.entries).find_map(|entry| entry.figure.currency);
     for reading in readings.iter_mut().filter(|reading| !reading.entries.is_empty()) {

@@ -70,7 +70,8 @@ pub struct Head {
 
 impl<'a> Outline<'a> {
     pub fn read(grid: &'a Grid, caption: Caption) -> Self {
-        let firsts = || grid.rows().skip(grid.header_rows as usize).map(|row| &row[0]).filter(|cell| cell.columns.start == 0);
+        let firsts =
+            || grid.rows().skip(grid.header_rows as usize).map(|row| &row[0]).filter(|cell| cell.columns.start == 0);
         let is_value = |cell: &&GridCell| cell.amount().is_some_and(|figure| !figure.is_bare() && !figure.dash);
         let labelled = 2 * firsts().filter(is_value).count() <= firsts().count();
         let mut outline = Outline { grid, caption, labelled, lines: Vec::new(), bands: Vec::new() };
@@ -131,11 +132,22 @@ impl<'a> Outline<'a> {
             _ => LineKind::Data,
         };
         let phrase = label.map(Phrase::read).unwrap_or_default();
-        Line { cells, kind, label: label.map(Shared::from), phrase, indent: cells[0].indent, depth: 0, parent: None, band: 0 }
+        Line {
+            cells,
+            kind,
+            label: label.map(Shared::from),
+            phrase,
+            indent: cells[0].indent,
+            depth: 0,
+            parent: None,
+            band: 0,
+        }
     }
 
     fn find_later_headers(&mut self) {
-        let Some(last_data) = self.lines.iter().rposition(|line| holds_amounts(self.values(line.cells))) else { return };
+        let Some(last_data) = self.lines.iter().rposition(|line| holds_amounts(self.values(line.cells))) else {
+            return;
+        };
         let mut bands = 0;
         for at in 0..last_data {
             let line = &self.lines[at];
@@ -145,11 +157,18 @@ impl<'a> Outline<'a> {
             }
             let follows_header = at > 0 && self.lines[at - 1].kind == LineKind::Header;
             let is_dated = |cell: &GridCell| !Phrase::read(self.grid.words_of(cell)).when.is_empty();
-            let is_worded = |cell: &GridCell| cell.figure.is_some() || self.grid.words_of(cell).bytes().filter(u8::is_ascii_alphabetic).count() > 2;
+            let is_worded = |cell: &GridCell| {
+                cell.figure.is_some() || self.grid.words_of(cell).bytes().filter(u8::is_ascii_alphabetic).count() > 2
+            };
             let is_header = match line.label {
                 None => values.iter().any(is_worded) || values.iter().any(is_dated),
-                Some(_) if follows_header || !line.phrase.scale.is_empty() || line.phrase.when.has_year() => values.iter().any(is_worded),
-                Some(_) => !line.phrase.has(DUE | LIFE) && values.iter().all(|cell| (cell.centered || cell.rule_below) && is_dated(cell)),
+                Some(_) if follows_header || !line.phrase.scale.is_empty() || line.phrase.when.has_year() => {
+                    values.iter().any(is_worded)
+                }
+                Some(_) => {
+                    !line.phrase.has(DUE | LIFE)
+                        && values.iter().all(|cell| (cell.centered || cell.rule_below) && is_dated(cell))
+                }
             };
             if is_header {
                 bands += usize::from(!follows_header);
@@ -164,7 +183,9 @@ impl<'a> Outline<'a> {
             let [above, line] = &mut self.lines[at - 1..=at] else { continue };
             let (Some(start), Some(end)) = (&above.label, &line.label) else { continue };
             let open = above.kind == LineKind::Section && line.kind != LineKind::Header && !start.ends_with(':');
-            let goes_on = end.starts_with(char::is_lowercase) || above.phrase.last.any(JOINER) || start.ends_with([',', ';', '&']);
+            let goes_on = end.starts_with(char::is_lowercase)
+                || above.phrase.last.any(JOINER)
+                || start.ends_with([',', ';', '&']);
             if open && goes_on && !line.cells[0].after_gap && wrapped < MAX_WRAPPED_ROWS {
                 let label = [&**start, &**end].join(" ");
                 (line.phrase, line.indent) = (Phrase::read(&label), above.indent);
@@ -199,7 +220,8 @@ impl<'a> Outline<'a> {
             covered.for_each(|stack| stack.push(cell));
         }
         let stub: Vec<&str> = lines.iter().filter_map(|line| line.label.as_deref()).collect();
-        let mut band = Band { stub: Phrase::read(&stub.join(" ")), heads: stacks.iter().map(|stack| self.stack(stack)).collect() };
+        let mut band =
+            Band { stub: Phrase::read(&stub.join(" ")), heads: stacks.iter().map(|stack| self.stack(stack)).collect() };
         band.heads.resize(width, Head::default());
         if let Some(before) = self.bands.last() {
             band.inherit(before);
@@ -221,7 +243,8 @@ impl<'a> Outline<'a> {
         let label = join(|_| true);
         let phrase = Phrase::read(&label);
         let is_alone = |cell: &GridCell| cell.columns.len() == 1;
-        let own = if cells.iter().all(|cell| is_alone(cell)) { phrase.cues } else { Phrase::read(&join(is_alone)).cues };
+        let own =
+            if cells.iter().all(|cell| is_alone(cell)) { phrase.cues } else { Phrase::read(&join(is_alone)).cues };
         Head { label: Some(label.into()), phrase, own }
     }
 
@@ -242,7 +265,8 @@ impl<'a> Outline<'a> {
             let line = &mut self.lines[at];
             let is_total = line.phrase.first.any(TOTAL);
             let closes = |section: &Open| {
-                let (level, fresh) = (line.indent <= section.indent.saturating_add(INDENT_SLACK), section.line + 1 == at);
+                let (level, fresh) =
+                    (line.indent <= section.indent.saturating_add(INDENT_SLACK), section.line + 1 == at);
                 match line.kind {
                     LineKind::Header => true,
                     LineKind::Section => level && !fresh && (!section.outer || outer || section.indents_rows),
@@ -261,7 +285,10 @@ impl<'a> Outline<'a> {
             }
             if line.kind == LineKind::Section && open.len() < MAX_DEPTH {
                 open.push(Open { line: at, indent, outer, indents_rows: false });
-            } else if is_total && line.kind == LineKind::Data && open.last().is_some_and(|section| !section.indents_rows || indent <= section.indent) {
+            } else if is_total
+                && line.kind == LineKind::Data
+                && open.last().is_some_and(|section| !section.indents_rows || indent <= section.indent)
+            {
                 open.pop();
             }
         }
@@ -282,7 +309,10 @@ impl Band {
             if phrase.when.is_empty() && !(restates_period && (stub_has_year || head.label.is_some())) {
                 phrase.when = old.when.clone();
                 phrase.cues |= old.cues.only(AS_OF | AT);
-            } else if phrase.when.length.is_none() && !phrase.has(AS_OF | AT) && phrase.when.stamps.iter().all(|stamp| stamp.month == 0) {
+            } else if phrase.when.length.is_none()
+                && !phrase.has(AS_OF | AT)
+                && phrase.when.stamps.iter().all(|stamp| stamp.month == 0)
+            {
                 phrase.when.length = old.when.length;
             }
             if head.own == Cues::default() {

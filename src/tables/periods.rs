@@ -54,14 +54,19 @@ pub fn assign(reading: &mut Reading, calendar: &Calendar) {
     let outline = reading.outline;
     let mut roles: Vec<Role> = outline.lines.iter().map(|line| role(line, calendar)).collect();
     mark_maturities(outline, &mut roles, calendar);
-    let clock = Clock { outline, calendar, flows: holds_flows(outline, &roles), schedule: roles.contains(&Role::Maturity) };
+    let clock =
+        Clock { outline, calendar, flows: holds_flows(outline, &roles), schedule: roles.contains(&Role::Maturity) };
     let between = stretches_between_balances(&roles, calendar);
     let (mut columns, mut band, mut section) = (Vec::new(), usize::MAX, None);
     for (at, line) in outline.lines.iter().enumerate() {
         let is_dated_section = line.kind == LineKind::Section && names_period(&line.phrase);
         if line.band != band || is_dated_section {
             let restated = outline.bands[line.band].heads.iter().any(|head| head.phrase.when.has_year());
-            section = if is_dated_section { Some((&line.phrase, section.map(|(outer, _)| outer))) } else { section.filter(|_| !restated) };
+            section = if is_dated_section {
+                Some((&line.phrase, section.map(|(outer, _)| outer)))
+            } else {
+                section.filter(|_| !restated)
+            };
             band = line.band;
             columns = clock.columns(&outline.bands[band], section);
         }
@@ -83,7 +88,9 @@ fn role(line: &Line, calendar: &Calendar) -> Role {
     let stamp = phrase.when.stamp().filter(|_| !phrase.has(DUE) && (is_balance || names_period(phrase)));
     let is_short = phrase.word_count <= MAX_DATED_LABEL_WORDS || phrase.first.any(BALANCE | STOCK | AWARD);
     match stamp {
-        Some(_) if phrase.when.length.is_some() && !phrase.first.any(BALANCE) || phrase.when.start.is_some() => Role::Dated,
+        Some(_) if phrase.when.length.is_some() && !phrase.first.any(BALANCE) || phrase.when.start.is_some() => {
+            Role::Dated
+        }
         Some(stamp) if stamp.month != 0 && is_short => match calendar.date(stamp) {
             Some(date) if calendar.is_future(date) && !is_balance => Role::Plain,
             Some(date) => Role::Balance(date),
@@ -105,7 +112,8 @@ fn role(line: &Line, calendar: &Calendar) -> Role {
 fn names_period(phrase: &Phrase) -> bool {
     let when = &phrase.when;
     let has_day = when.stamps.iter().any(|stamp| stamp.day != 0);
-    let is_bare = phrase.word_count <= 1 + u16::from(phrase.has(FISCAL | FLOW | CHANGE)) + 2 * u16::from(phrase.has(AS_OF | OPENING | CLOSING));
+    let is_bare = phrase.word_count
+        <= 1 + u16::from(phrase.has(FISCAL | FLOW | CHANGE)) + 2 * u16::from(phrase.has(AS_OF | OPENING | CLOSING));
     let is_framed = has_day && (phrase.word_count <= 4 || phrase.has(AS_OF | AT | BALANCE | ENDED));
     !when.is_empty() && !phrase.has(DUE) && (when.length.is_some() || when.start.is_some() || is_bare || is_framed)
 }
@@ -130,7 +138,8 @@ fn mark_maturities(outline: &Outline, roles: &mut [Role], calendar: &Calendar) {
 fn holds_flows(outline: &Outline, roles: &[Role]) -> bool {
     let lean = |cues: Cues| if cues.any(STOCK) { -1 } else { i32::from(cues.any(FLOW | BASIC)) };
     let labels: i32 = outline.lines.iter().map(|line| lean(line.phrase.cues)).sum();
-    roles.iter().any(|role| matches!(role, Role::Opening | Role::OnDay(_))) || labels + 2 * lean(outline.caption.dated.cues) > 0
+    roles.iter().any(|role| matches!(role, Role::Opening | Role::OnDay(_)))
+        || labels + 2 * lean(outline.caption.dated.cues) > 0
 }
 
 /// For each line between two dated balances, the period that leads from one to the other.
@@ -173,10 +182,17 @@ impl Frame {
         let when = &phrase.when;
         let is_instant = phrase.has(AS_OF) || (phrase.has(AT | BALANCE) && !when.stamps.is_empty());
         if self.length.is_none() && self.start.is_none() && !self.instant {
-            self.length = when.length.filter(|_| !when.several_lengths || phrase.word_count < 12 && !phrase.has(JOINER));
+            self.length =
+                when.length.filter(|_| !when.several_lengths || phrase.word_count < 12 && !phrase.has(JOINER));
             self.instant = is_instant && when.length.is_none() && when.start.is_none();
         }
-        let only = when.stamp().filter(|stamp| stamp.month == 0 || !when.stamps.iter().any(|other| other.year != 0 && other.year != stamp.year && other.month == 0 && phrase.has(JOINER)));
+        let only = when.stamp().filter(|stamp| {
+            stamp.month == 0
+                || !when
+                    .stamps
+                    .iter()
+                    .any(|other| other.year != 0 && other.year != stamp.year && other.month == 0 && phrase.has(JOINER))
+        });
         if self.stamp.year == 0 {
             self.stamp.year = only.map_or(0, |stamp| stamp.year);
         }
@@ -186,8 +202,14 @@ impl Frame {
             let same_year = days.clone().find(|stamp| stamp.year == self.stamp.year);
             let first = days.next().filter(|first| days.all(|other| other.month == first.month));
             // "June 30, 2023 and 2022" gives the day for both years; a date that a bare year is not listed with doesn't.
-            let listed = |stamp: &&Stamp| stamp.year == 0 || when.stamps.iter().any(|other| other.year == self.stamp.year);
-            if let Some(day) = only.filter(|stamp| stamp.month != 0 && stamp.year == self.stamp.year).as_ref().or(same_year).or(first.filter(listed)) {
+            let listed =
+                |stamp: &&Stamp| stamp.year == 0 || when.stamps.iter().any(|other| other.year == self.stamp.year);
+            if let Some(day) = only
+                .filter(|stamp| stamp.month != 0 && stamp.year == self.stamp.year)
+                .as_ref()
+                .or(same_year)
+                .or(first.filter(listed))
+            {
                 (self.stamp.month, self.stamp.day) = (day.month, day.day);
             }
         }
@@ -214,9 +236,11 @@ impl Clock<'_> {
             if let Some((inner, outer)) = section {
                 // A section for one period overrides headers that span the table and name another.
                 if inner.when.length.is_some() || inner.has(AS_OF | AT) {
-                    (frame.length, frame.instant) = (frame.length.filter(|_| inner.when.length == Some(Length::Months(12))), false);
+                    (frame.length, frame.instant) =
+                        (frame.length.filter(|_| inner.when.length == Some(Length::Months(12))), false);
                 }
-                let one_year = heads.iter().filter_map(|head| head.phrase.when.stamp()).all(|stamp| stamp == frame.stamp);
+                let one_year =
+                    heads.iter().filter_map(|head| head.phrase.when.stamp()).all(|stamp| stamp == frame.stamp);
                 if inner.when.has_year() && one_year {
                     frame.stamp = Stamp::default();
                 }
@@ -225,16 +249,23 @@ impl Clock<'_> {
                     frame.fill(outer);
                 }
             }
-            if any_year && head.own.any(CHANGE) && !head.phrase.when.has_year() || head.phrase.when.has_year() && frame.stamp.year == 0 {
+            if any_year && head.own.any(CHANGE) && !head.phrase.when.has_year()
+                || head.phrase.when.has_year() && frame.stamp.year == 0
+            {
                 return Column::default();
             }
             frame.fill(&band.stub);
             let from_table = frame;
             frame.fill(&self.outline.caption.dated);
             let mut column = self.column(frame);
-            if column.end.is_some_and(|end| self.calendar.is_future(end)) && (self.schedule || from_table.stamp.month == 0) {
+            if column.end.is_some_and(|end| self.calendar.is_future(end))
+                && (self.schedule || from_table.stamp.month == 0)
+            {
                 column = self.column(Frame::of(&self.outline.caption.dated));
-                column = Column { end: column.end.filter(|end| !self.calendar.is_future(*end)).or(self.calendar.period), ..Column::default() };
+                column = Column {
+                    end: column.end.filter(|end| !self.calendar.is_future(*end)).or(self.calendar.period),
+                    ..Column::default()
+                };
             }
             column
         };
@@ -259,8 +290,15 @@ impl Clock<'_> {
             _ => calendar.year_start(end).or_else(|| calendar.start(end, Length::Months(12))),
         };
         let lasts = frame.length.is_some() || frame.start.is_some();
-        let flows = lasts || (self.flows && !self.schedule) || (!frame.instant && stamp.month == 0 && !self.holds_balances());
-        Column { frame, end, start: end.and_then(from), flows, stated: lasts || !flows && (frame.instant || stamp.month != 0) }
+        let flows =
+            lasts || (self.flows && !self.schedule) || (!frame.instant && stamp.month == 0 && !self.holds_balances());
+        Column {
+            frame,
+            end,
+            start: end.and_then(from),
+            flows,
+            stated: lasts || !flows && (frame.instant || stamp.month != 0),
+        }
     }
 
     fn holds_balances(&self) -> bool {
@@ -269,11 +307,20 @@ impl Clock<'_> {
     }
 
     /// A figure's period, and whether the page states it in full.
-    fn period(&self, line: &Line, role: Role, between: Option<Period>, column: &Column, head: &Phrase) -> (Option<Period>, bool) {
+    fn period(
+        &self,
+        line: &Line,
+        role: Role,
+        between: Option<Period>,
+        column: &Column,
+        head: &Phrase,
+    ) -> (Option<Period>, bool) {
         let instant = |date: Option<Date>| (date.map(Period::instant), true);
         let opening = || column.start.and_then(|start| start.pred_opt());
         match role {
-            Role::Balance(date) if !head.when.has_year() || between_columns(column, date) => instant(Some(opening_day(date, self.calendar))),
+            Role::Balance(date) if !head.when.has_year() || between_columns(column, date) => {
+                instant(Some(opening_day(date, self.calendar)))
+            }
             Role::Dated => {
                 let mut frame = Frame::of(&line.phrase);
                 frame.take(column.frame);
@@ -285,19 +332,32 @@ impl Clock<'_> {
             Role::OnDay(stamp) if column.end.is_some() => {
                 let falls_on = |date: &Date| {
                     let year = chrono::Datelike::year(date) as i16;
-                    (year - 1..=year + 1).any(|year| self.calendar.date(Stamp { year, ..stamp }).is_some_and(|day| near(day, *date)))
+                    (year - 1..=year + 1)
+                        .any(|year| self.calendar.date(Stamp { year, ..stamp }).is_some_and(|day| near(day, *date)))
                 };
                 let (open, close) = (opening().filter(falls_on), column.end.filter(falls_on));
                 let opens = stamp.day == 1 || line.phrase.has(OPENING);
-                let in_year = || self.calendar.date(Stamp { year: column.frame.stamp.year, ..stamp }).map(|date| opening_day(date, self.calendar));
+                let in_year = || {
+                    self.calendar
+                        .date(Stamp { year: column.frame.stamp.year, ..stamp })
+                        .map(|date| opening_day(date, self.calendar))
+                };
                 instant(if opens { open.or_else(in_year) } else { close.or(open).or_else(in_year) })
             }
-            _ if between.is_some() && !(head.when.has_year() && head.when.length.is_some() && column.end.zip(between).is_some_and(|(end, period)| end < period.end)) => (between, true),
+            _ if between.is_some()
+                && !(head.when.has_year()
+                    && head.when.length.is_some()
+                    && column.end.zip(between).is_some_and(|(end, period)| end < period.end)) =>
+            {
+                (between, true)
+            }
             _ if self.schedule && !head.when.has_year() => {
                 instant(column.end.filter(|end| !self.calendar.is_future(*end)).or(self.calendar.period))
             }
             _ => match self.dated_column(head) {
-                Some(opens) if column.end.is_some() && column.flows => instant(if opens { opening() } else { column.end }),
+                Some(opens) if column.end.is_some() && column.flows => {
+                    instant(if opens { opening() } else { column.end })
+                }
                 _ => {
                     let flows = column.flows && !line.phrase.has(TOTAL_STOCK);
                     (column.end.map(|end| Period { start: column.start.filter(|_| flows), end }), column.stated)
@@ -334,11 +394,19 @@ impl Frame {
 /// A typed header is centred over its columns and may not reach them all. A column that has only a year takes the
 /// day and length of the nearest column of another year.
 fn share_spanning_headers(frames: &mut [Frame]) {
-    let is_bare = |frame: &Frame| frame.stamp.year != 0 && frame.length.is_none() && frame.start.is_none() && !frame.instant;
+    let is_bare =
+        |frame: &Frame| frame.stamp.year != 0 && frame.length.is_none() && frame.start.is_none() && !frame.instant;
     let original = frames.to_vec();
     for (at, frame) in frames.iter_mut().enumerate().filter(|(_, frame)| is_bare(frame)) {
         let others = (1..=3).flat_map(|step| [at.checked_sub(step), Some(at + step)]).flatten();
-        let gives = |other: &&Frame| other.stamp.year != frame.stamp.year && if frame.stamp.month == 0 { other.stamp.month != 0 || other.length.is_some() } else { other.length.is_some() && other.stamp.month == frame.stamp.month };
+        let gives = |other: &&Frame| {
+            other.stamp.year != frame.stamp.year
+                && if frame.stamp.month == 0 {
+                    other.stamp.month != 0 || other.length.is_some()
+                } else {
+                    other.length.is_some() && other.stamp.month == frame.stamp.month
+                }
+        };
         if let Some(other) = others.filter_map(|other| original.get(other)).find(gives) {
             frame.take(*other);
         }

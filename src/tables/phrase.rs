@@ -135,7 +135,8 @@ fn read_scale(tokens: &[Token]) -> ScaleNote {
             note.shares.get_or_insert(power);
         }
         // In "Repurchases of shares (in thousands)" the subject is no part of the note.
-        let only_shares = shares && tokens[at.saturating_sub(3).max(start.min(at))..end].iter().any(|token| token.cues.any(SHARE | SHARES));
+        let only_shares = shares
+            && tokens[at.saturating_sub(3).max(start.min(at))..end].iter().any(|token| token.cues.any(SHARE | SHARES));
         if !money && !only_shares && !excepting {
             note.general.get_or_insert(power);
         }

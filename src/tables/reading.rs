@@ -102,7 +102,8 @@ impl<'a> Reading<'a> {
             rows.push(Row { entries: start..entries.len(), ..Row::default() });
         }
         doubts.set(Doubt::NoFigures, entries.is_empty());
-        doubts.set(Doubt::NoHeaders, outline.bands.iter().flat_map(|band| &band.heads).all(|head| head.label.is_none()));
+        doubts
+            .set(Doubt::NoHeaders, outline.bands.iter().flat_map(|band| &band.heads).all(|head| head.label.is_none()));
         Reading { outline, entries, rows, scale: None, currency: None, checks_passed: 0, checks_failed: 0, doubts }
     }
 

@@ -18,10 +18,16 @@ pub fn assign_stated(reading: &mut Reading) {
     // A note over some of the columns is often meant for all of them.
     let mut notes = first.heads.iter().filter(|head| !head.phrase.scale.is_empty());
     let spanning = notes.clone().find(|head| head.phrase.scale.for_money().is_some()).or_else(|| notes.next());
-    let spanning = spanning.map_or_else(ScaleNote::default, |head| ScaleNote { money: head.phrase.scale.for_money(), general: None, shares: None });
+    let spanning = spanning.map_or_else(ScaleNote::default, |head| ScaleNote {
+        money: head.phrase.scale.for_money(),
+        general: None,
+        shares: None,
+    });
     let (mut running, mut table_scale) = (ScaleNote::default(), None);
     for (line, row) in outline.lines.iter().zip(&reading.rows) {
-        if line.kind == LineKind::Section && (line.phrase.word_count <= 3 || line.phrase.scale.for_money().is_some() && running.is_empty()) {
+        if line.kind == LineKind::Section
+            && (line.phrase.word_count <= 3 || line.phrase.scale.for_money().is_some() && running.is_empty())
+        {
             running = line.phrase.scale.or(running);
         }
         let near = outline.sections(line).fold(line.phrase.scale, |note, section| note.or(section.phrase.scale));
@@ -44,7 +50,10 @@ pub fn assign_stated(reading: &mut Reading) {
     }
     reading.scale = table_scale.or(first.stub.scale.or(outline.caption.scale).for_money());
     let headers = std::iter::once(&first.stub).chain(first.heads.iter().map(|head| &head.phrase));
-    reading.currency = headers.filter(|phrase| states_currency(phrase) && !phrase.scale.is_empty()).find_map(|phrase| phrase.currency).or(outline.caption.currency);
+    reading.currency = headers
+        .filter(|phrase| states_currency(phrase) && !phrase.scale.is_empty())
+        .find_map(|phrase| phrase.currency)
+        .or(outline.caption.currency);
     drop_impossible(reading, Measure::Shares, MAX_SHARES);
 }
 
@@ -88,8 +97,16 @@ pub fn assign_unstated(reading: &mut Reading, measure: Measure, echoed: Option<i
 
 /// Unscales the figures of a measure if any of them would pass `limit`, and says whether it did.
 fn drop_impossible(reading: &mut Reading, measure: Measure, limit: f64) -> bool {
-    let is_scaled = |entry: &super::reading::Entry| entry.measure == measure && entry.exponent > 0 && entry.figure.suffix.is_none() && (measure == Measure::Shares || !entry.scale_is_stated);
-    let impossible = reading.entries.iter().any(|entry| is_scaled(entry) && entry.figure.scaled(entry.exponent.into()).abs() > limit);
+    let is_scaled = |entry: &super::reading::Entry| {
+        entry.measure == measure
+            && entry.exponent > 0
+            && entry.figure.suffix.is_none()
+            && (measure == Measure::Shares || !entry.scale_is_stated)
+    };
+    let impossible = reading
+        .entries
+        .iter()
+        .any(|entry| is_scaled(entry) && entry.figure.scaled(entry.exponent.into()).abs() > limit);
     if impossible {
         reading.entries.iter_mut().filter(|entry| is_scaled(entry)).for_each(|entry| entry.exponent = 0);
     }

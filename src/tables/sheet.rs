@@ -34,7 +34,13 @@ impl Units {
 /// `usual` is the currency of the document, for a table that shows none.
 pub fn write(reading: &Reading, document: u32, usual: Option<Currency>, tags: &Tags, units: &mut Units) -> Sheet {
     let (outline, grid) = (reading.outline, reading.outline.grid);
-    let resolve = |sign: Currency| if sign == Currency::DOLLAR { reading.currency.or(usual).filter(|currency| currency.is_dollar()).unwrap_or(Currency::USD) } else { sign };
+    let resolve = |sign: Currency| {
+        if sign == Currency::DOLLAR {
+            reading.currency.or(usual).filter(|currency| currency.is_dollar()).unwrap_or(Currency::USD)
+        } else {
+            sign
+        }
+    };
     let shown = reading.entries.iter().find_map(|entry| entry.figure.currency);
     let mut currencies = vec![shown.map(resolve).or(reading.currency).or(usual); reading.width()];
     let mut tags = tags.within(grid.span);
@@ -99,7 +105,11 @@ fn row_type(line: &Line, row: &Row) -> RowType {
     match line.kind {
         LineKind::Header | LineKind::Section => RowType::Header,
         LineKind::Data if row.sums_from.is_some() || line.phrase.first.any(TOTAL) => {
-            if row.is_summed { RowType::Subtotal } else { RowType::Total }
+            if row.is_summed {
+                RowType::Subtotal
+            } else {
+                RowType::Total
+            }
         }
         LineKind::Data | LineKind::Wrapped => RowType::Data,
     }

@@ -46,7 +46,8 @@ pub fn check(reading: &mut Reading) {
         if let Some((count, form)) = find(reading, &matrix, at, &open) {
             record(reading, &matrix, at, &open[open.len() - count..], form);
             open.truncate(open.len() - count);
-        } else if let Some((count, form)) = is_marked(reading, at).then(|| find(reading, &matrix, at, &plain)).flatten() {
+        } else if let Some((count, form)) = is_marked(reading, at).then(|| find(reading, &matrix, at, &plain)).flatten()
+        {
             record(reading, &matrix, at, &plain[plain.len() - count..], form);
         } else {
             unproven |= reading.outline.lines[at].phrase.first.any(TOTAL) && open.len() >= 2;
@@ -69,7 +70,8 @@ impl Matrix {
 
     fn test(&self, total: &Entry, addends: &[usize], form: Form) -> Outcome {
         let values = addends.iter().map(|line| self.at(*line, total));
-        let (sum, count) = values.fold((0.0, 0), |(sum, count), value| (sum + value, count + usize::from(value != 0.0)));
+        let (sum, count) =
+            values.fold((0.0, 0), |(sum, count), value| (sum + value, count + usize::from(value != 0.0)));
         let ends = (self.at(addends[0], total), self.at(addends[addends.len() - 1], total));
         judge(total, combine(form, sum, ends), count)
     }
@@ -121,10 +123,18 @@ fn find(reading: &Reading, matrix: &Matrix, at: usize, candidates: &[usize]) -> 
                     continue;
                 }
                 let addends = &candidates[candidates.len() - count..];
-                let outcomes: SmallVec<[Outcome; 16]> = totals.iter().filter(|total| total.figure.digits != 0 && total.measure != Measure::Plain).map(|total| matrix.test(total, addends, form)).collect();
+                let outcomes: SmallVec<[Outcome; 16]> = totals
+                    .iter()
+                    .filter(|total| total.figure.digits != 0 && total.measure != Measure::Plain)
+                    .map(|total| matrix.test(total, addends, form))
+                    .collect();
                 let agreeing = outcomes.iter().filter(|outcome| **outcome != Outcome::Fails).count();
                 let proofs = outcomes.iter().filter(|outcome| **outcome == Outcome::Holds).count();
-                let convincing = if marked { proofs > 0 || agreeing == count_addable } else { proofs >= 2 || proofs == 1 && agreeing == count_addable && probe.figure.digits >= 1000 };
+                let convincing = if marked {
+                    proofs > 0 || agreeing == count_addable
+                } else {
+                    proofs >= 2 || proofs == 1 && agreeing == count_addable && probe.figure.digits >= 1000
+                };
                 if convincing && best.is_none_or(|(most, _)| agreeing > most) {
                     best = Some((agreeing, (count, form)));
                 }
@@ -140,8 +150,13 @@ fn find(reading: &Reading, matrix: &Matrix, at: usize, candidates: &[usize]) -> 
 fn record(reading: &mut Reading, matrix: &Matrix, at: usize, addends: &[usize], form: Form) {
     reading.rows[at].sums_from = Some(addends[0]);
     let totals = reading.rows[at].entries.clone();
-    let outcomes: SmallVec<[Outcome; 16]> = reading.entries[totals.clone()].iter().map(|total| matrix.test(total, addends, form)).collect();
-    let proven = totals.clone().zip(&outcomes).find(|(_, outcome)| **outcome == Outcome::Holds).map(|(at, _)| reading.entries[at].clone());
+    let outcomes: SmallVec<[Outcome; 16]> =
+        reading.entries[totals.clone()].iter().map(|total| matrix.test(total, addends, form)).collect();
+    let proven = totals
+        .clone()
+        .zip(&outcomes)
+        .find(|(_, outcome)| **outcome == Outcome::Holds)
+        .map(|(at, _)| reading.entries[at].clone());
     let mut holds_in = 0u128;
     for (total, outcome) in totals.zip(outcomes) {
         let entry = &reading.entries[total];
@@ -150,7 +165,10 @@ fn record(reading: &mut Reading, matrix: &Matrix, at: usize, addends: &[usize], 
                 reading.checks_passed += 1;
                 holds_in |= 1 << entry.column();
             }
-            Outcome::Fails => reading.checks_failed += u32::from(proven.as_ref().is_some_and(|proven| should_add_up(reading, entry, proven))),
+            Outcome::Fails => {
+                reading.checks_failed +=
+                    u32::from(proven.as_ref().is_some_and(|proven| should_add_up(reading, entry, proven)))
+            }
             Outcome::Trivial => {}
         }
     }
@@ -166,5 +184,8 @@ fn record(reading: &mut Reading, matrix: &Matrix, at: usize, addends: &[usize], 
 fn should_add_up(reading: &Reading, entry: &Entry, proven: &Entry) -> bool {
     let own = reading.head_of(entry).own;
     let same_sort = entry.measure == proven.measure && entry.figure.decimals == proven.figure.decimals;
-    same_sort && entry.measure == Measure::Money && entry.figure.digits != 0 && !own.any(AVERAGE | CHANGE | RATE | PRICE | PER)
+    same_sort
+        && entry.measure == Measure::Money
+        && entry.figure.digits != 0
+        && !own.any(AVERAGE | CHANGE | RATE | PRICE | PER)
 }

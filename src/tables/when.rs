@@ -96,7 +96,12 @@ impl When {
 
     fn read_length(&mut self, tokens: &[Token], at: usize, cues: Cues) {
         // "Year end" alone names a day, and "year end June 30" a period.
-        let ends = || tokens[at + 1..].iter().take(2).any(|next| next.cues.any(ENDED) && (!next.cues.any(CLOSING) || tokens.len() > at + 2));
+        let ends = || {
+            tokens[at + 1..]
+                .iter()
+                .take(2)
+                .any(|next| next.cues.any(ENDED) && (!next.cues.any(CLOSING) || tokens.len() > at + 2))
+        };
         let stated = || ends() || !cues.any(TERM | LIFE | DUE);
         let length = match (tokens[at].meaning, count_before(tokens, at)) {
             (Meaning::Months, Some(count @ 1..=24)) if stated() => Length::Months(count as u8),
@@ -121,7 +126,8 @@ impl When {
             }
             _ => return,
         };
-        let paired = at >= 3 && matches!(tokens[at - 3].meaning, Meaning::Count(3 | 6 | 13)) && tokens[at - 2].cues.any(JOINER);
+        let paired =
+            at >= 3 && matches!(tokens[at - 3].meaning, Meaning::Count(3 | 6 | 13)) && tokens[at - 2].cues.any(JOINER);
         self.several_lengths |= paired || self.length.is_some_and(|known| known != length);
         // In a stack of headers the lower, and so the shorter, governs: "Year ended 2023" over "First quarter".
         if self.quarter.is_none() || length == Length::Months(3) || self.length.is_none() {
@@ -139,10 +145,13 @@ fn ordinal(token: &Token) -> Option<u8> {
 
 /// The number before the word at `at`: 26 in "twenty-six weeks", 3 in "three fiscal months".
 fn count_before(tokens: &[Token], at: usize) -> Option<u16> {
-    let mut before = tokens[..at].iter().rev().take(4).filter(|token| token.meaning != Meaning::Dash && !token.cues.any(FISCAL));
+    let mut before =
+        tokens[..at].iter().rev().take(4).filter(|token| token.meaning != Meaning::Dash && !token.cues.any(FISCAL));
     let Meaning::Count(units) = before.next()?.meaning else { return None };
     match before.next().map(|token| token.meaning) {
-        Some(Meaning::Count(tens @ (20 | 30 | 40 | 50))) if units < 10 && tokens[at].meaning == Meaning::Weeks => Some(tens + units),
+        Some(Meaning::Count(tens @ (20 | 30 | 40 | 50))) if units < 10 && tokens[at].meaning == Meaning::Weeks => {
+            Some(tens + units)
+        }
         Some(Meaning::Month(_)) if units > 12 => None,
         _ => Some(units),
     }

@@ -210,7 +210,9 @@ static VOCABULARY: LazyLock<FxHashMap<u64, Token>> = LazyLock::new(|| {
 });
 
 fn hash(letters: &[u8]) -> u64 {
-    letters.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte | 0x20)).wrapping_mul(0x100_0000_01b3))
+    letters
+        .iter()
+        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte | 0x20)).wrapping_mul(0x100_0000_01b3))
 }
 
 fn pair(first: u64, second: u64) -> u64 {
@@ -288,7 +290,9 @@ fn number(bytes: &[u8]) -> (Meaning, usize) {
 
 fn integer(bytes: &[u8]) -> (u32, usize) {
     let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit());
-    digits.fold((0, 0), |(value, length), byte| (value.saturating_mul(10).saturating_add(u32::from(byte - b'0')), length + 1))
+    digits.fold((0, 0), |(value, length), byte| {
+        (value.saturating_mul(10).saturating_add(u32::from(byte - b'0')), length + 1)
+    })
 }
 
 /// `12/31/97`, `31.12.1997` or `1997-12-31`.

@@ -4,3 +4,4 @@ mod common;
 mod facts;
 mod html;
 mod inputs;
+mod printed_financials;

@@ -127,7 +127,13 @@ fn reads_each_metric_from_its_line() {
 
 #[test]
 fn look_alikes_lose_to_the_statement() {
-    for title in ["SELECTED FINANCIAL DATA", "PRO FORMA STATEMENTS OF INCOME", "STATEMENTS OF INCOME (PARENT COMPANY ONLY)", "RESULTS BY SEGMENT", "STATEMENTS OF INCOME"] {
+    for title in [
+        "SELECTED FINANCIAL DATA",
+        "PRO FORMA STATEMENTS OF INCOME",
+        "STATEMENTS OF INCOME (PARENT COMPANY ONLY)",
+        "RESULTS BY SEGMENT",
+        "STATEMENTS OF INCOME",
+    ] {
         let other = INCOME.replace("CONSOLIDATED STATEMENTS OF INCOME", title).replace("$1,000", "$7,777");
         let filing = report(&[COVER, &other, INCOME, BALANCE]);
         assert_eq!(value(&filing, Metric::NetIncome), Some(1e6), "{title}");

@@ -47,16 +47,22 @@ pub fn total_assets(lines: &[Line]) -> Option<usize> {
 
 /// The last of the rows with the largest figure, among those that could be a grand total.
 fn largest(lines: &[Line]) -> Option<usize> {
-    let is_total = |line: &Line| line.is_bare_total() || matches!(line.role, Role::TotalAssets | Role::LiabilitiesAndEquity);
+    let is_total =
+        |line: &Line| line.is_bare_total() || matches!(line.role, Role::TotalAssets | Role::LiabilitiesAndEquity);
     let closing = lines.iter().rposition(|line| line.role == Role::LiabilitiesAndEquity);
     let totals = (0..lines.len()).filter(|&at| is_total(&lines[at]));
     let has_twin = |at: &usize| lines[..*at].iter().any(|line| is_total(line) && line.first() == lines[*at].first());
-    closing.or_else(|| totals.clone().next_back().filter(has_twin)).or_else(|| totals.max_by(|&a, &b| lines[a].first().total_cmp(&lines[b].first())))
+    closing
+        .or_else(|| totals.clone().next_back().filter(has_twin))
+        .or_else(|| totals.max_by(|&a, &b| lines[a].first().total_cmp(&lines[b].first())))
 }
 
 pub fn liabilities_and_equity(lines: &[Line]) -> Option<usize> {
     let assets = total_assets(lines)?;
-    let unlabelled = || Some(lines.len() - 1).filter(|&last| last > assets && lines[last].is_bare_total() && lines[last - 1].role == Role::Equity);
+    let unlabelled = || {
+        Some(lines.len() - 1)
+            .filter(|&last| last > assets && lines[last].is_bare_total() && lines[last - 1].role == Role::Equity)
+    };
     lines.iter().rposition(|line| line.role == Role::LiabilitiesAndEquity).or_else(unlabelled)
 }
 
@@ -66,12 +72,15 @@ fn equity(lines: &[Line]) -> Option<Vec<Reading>> {
     let assets = total_assets(lines).filter(|&at| at < end);
     let is_grand = |line: &Line| assets.is_some_and(|at| line.first() == lines[at].first());
     let in_equity = |line: &Line| fits!(line.heading, "equity|holders !liabilities|redeemable");
-    let totals: Vec<usize> = (assets.map_or(0, |at| at + 1)..end).filter(|&at| lines[at].role == Role::Equity).collect();
-    let unlabelled = || (0..end).rev().find(|&at| lines[at].is_bare_total() && in_equity(&lines[at]) && !is_grand(&lines[at]));
+    let totals: Vec<usize> =
+        (assets.map_or(0, |at| at + 1)..end).filter(|&at| lines[at].role == Role::Equity).collect();
+    let unlabelled =
+        || (0..end).rev().find(|&at| lines[at].is_bare_total() && in_equity(&lines[at]) && !is_grand(&lines[at]));
     let total = totals.last().copied().or_else(unlabelled)?;
     // Before 2009 minority interests stood above equity, and were no part of it.
     let is_minority = |line: &Line| line.role == Role::Noncontrolling && !fits!(line.words, "redeemable");
-    let minorities = lines[..total].iter().rev().take_while(|line| is_minority(line) && !lines[total].opens_section).count();
+    let minorities =
+        lines[..total].iter().rev().take_while(|line| is_minority(line) && !lines[total].opens_section).count();
     let Some(above) = total.checked_sub(minorities + 1).filter(|_| minorities > 0) else {
         return Some(lines[total].readings(Metric::Equity, false));
     };

@@ -14,13 +14,43 @@ const MAX_TITLE_ROWS: usize = 6;
 
 /// Words of a caption over figures that are not the consolidated company's actual ones.
 const FOREIGN: &[&str] = &[
-    "pro forma", "proforma", "pro-forma", "parent company", "parent only", "parent-only", "(parent", "company only",
-    "of registrant", "schedule i", "consolidating", "guarantor", "segment", "sector", "non-gaap", "reconciliation",
-    "percent", "variable interest", "discontinued", "unconsolidated", "average balance", "as adjusted",
+    "pro forma",
+    "proforma",
+    "pro-forma",
+    "parent company",
+    "parent only",
+    "parent-only",
+    "(parent",
+    "company only",
+    "of registrant",
+    "schedule i",
+    "consolidating",
+    "guarantor",
+    "segment",
+    "sector",
+    "non-gaap",
+    "reconciliation",
+    "percent",
+    "variable interest",
+    "discontinued",
+    "unconsolidated",
+    "average balance",
+    "as adjusted",
 ];
 /// Words of a caption over an extract of the statements.
-const EXTRACT: &[&str] =
-    &["selected", "summary", "highlights", "data", "supplement", "information", "analysis", "review", "quarterly", "classifi", "location"];
+const EXTRACT: &[&str] = &[
+    "selected",
+    "summary",
+    "highlights",
+    "data",
+    "supplement",
+    "information",
+    "analysis",
+    "review",
+    "quarterly",
+    "classifi",
+    "location",
+];
 const SUMMARY: &[&str] = &["selected", "summary", "highlights"];
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,7 +91,8 @@ impl Caption {
         for (nth, (text, on_page)) in paragraphs.enumerate() {
             if is_prose(text) || nth == MAX_PARAGRAPHS {
                 caption.follows_prose = true;
-                caption.is_foreign |= caption.kind == TableKind::Other && text.len() < 4 * MAX_TITLE_LENGTH && has_any(text, FOREIGN);
+                caption.is_foreign |=
+                    caption.kind == TableKind::Other && text.len() < 4 * MAX_TITLE_LENGTH && has_any(text, FOREIGN);
                 break;
             }
             if on_page || caption.kind == TableKind::Other && nth == 0 {
@@ -105,7 +136,9 @@ fn is_prose(text: &str) -> bool {
 pub fn has_any(text: &str, phrases: &[&str]) -> bool {
     let (text, mut firsts) = (text.as_bytes(), [false; 256]);
     phrases.iter().for_each(|phrase| firsts[usize::from(phrase.as_bytes()[0])] = true);
-    let starts = |at: usize, phrase: &str| text[at..].get(..phrase.len()).is_some_and(|head| head.eq_ignore_ascii_case(phrase.as_bytes()));
+    let starts = |at: usize, phrase: &str| {
+        text[at..].get(..phrase.len()).is_some_and(|head| head.eq_ignore_ascii_case(phrase.as_bytes()))
+    };
     let is_word_start = |at: usize| at == 0 || !text[at - 1].is_ascii_alphabetic() || !text[at].is_ascii_alphabetic();
     let is_candidate = |at: &usize| firsts[usize::from(text[*at].to_ascii_lowercase())] && is_word_start(*at);
     (0..text.len()).filter(is_candidate).any(|at| phrases.iter().any(|phrase| starts(at, phrase)))

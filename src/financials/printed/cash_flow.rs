@@ -22,7 +22,8 @@ pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
 
 /// The total for all operations, or failing that for continuing ones.
 fn section_total<'a>(lines: &'a [Line<'a>], role: Role) -> Option<&'a Line<'a>> {
-    let totals = lines.iter().filter(|line| line.role == role && !fits!(line.heading, "discontinued !continuing|activities"));
+    let totals =
+        lines.iter().filter(|line| line.role == role && !fits!(line.heading, "discontinued !continuing|activities"));
     let labelled = totals.min_by_key(|line| (fits!(line.words, "continuing"), !fits!(line.words, "net|total|cash")));
     labelled.or_else(|| lines.iter().rfind(|line| line.is_bare_total() && labels::role(line.heading) == role))
 }

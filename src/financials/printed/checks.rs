@@ -1,9 +1,9 @@
 //! Identities that hold within and between statements, whatever the company.
 
+use super::balance;
 use super::kinds::{Found, Statement};
 use super::labels::Role;
 use super::lines::{Line, agree, period_of};
-use super::balance;
 use crate::rows::TableKind;
 
 pub struct Check {
@@ -24,7 +24,9 @@ pub fn run(found: &Found) -> Vec<Check> {
 
 fn balances(statement: &Statement) -> Vec<Check> {
     let lines = &statement.lines;
-    let (Some(assets), Some(claims)) = (balance::total_assets(lines), balance::liabilities_and_equity(lines)) else { return Vec::new() };
+    let (Some(assets), Some(claims)) = (balance::total_assets(lines), balance::liabilities_and_equity(lines)) else {
+        return Vec::new();
+    };
     let (assets, claims) = (lines[assets].amounts(), lines[claims].amounts());
     let pairs = assets.iter().zip(&claims).filter(|_| assets.len() == claims.len());
     let check = |(a, b): (&&crate::rows::Cell, &&crate::rows::Cell)| {
@@ -40,8 +42,13 @@ fn net_income_agrees(income: &Statement, cash_flow: &Statement) -> Vec<Check> {
     let Some(last) = income.lines.iter().find(is_income) else { return Vec::new() };
     let check = |period| {
         let (value, _) = (opening.at(period)?, last.at(period)?);
-        let passed = income.lines.iter().filter_map(|line| line.at(period)).any(|other| agree(other.abs(), value.abs()));
-        Some(Check { table_ids: vec![last.cells[0].table_id, opening.cells[0].table_id], passed, reason: "net_income_differs" })
+        let passed =
+            income.lines.iter().filter_map(|line| line.at(period)).any(|other| agree(other.abs(), value.abs()));
+        Some(Check {
+            table_ids: vec![last.cells[0].table_id, opening.cells[0].table_id],
+            passed,
+            reason: "net_income_differs",
+        })
     };
     opening.amounts().into_iter().filter_map(period_of).filter_map(check).collect()
 }

@@ -23,7 +23,10 @@ pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Read
     });
     let blocks = spans.take_while(|text| text.end <= COVER_LENGTH).map(|text| content.text_of(text));
     // The market value of the float comes with a count and a date of its own.
-    let sentences: Vec<&str> = blocks.flat_map(sentences).filter(|text| !has_any(text, &["affiliate", "nonaffiliate", "market value"])).collect();
+    let sentences: Vec<&str> = blocks
+        .flat_map(sentences)
+        .filter(|text| !has_any(text, &["affiliate", "nonaffiliate", "market value"]))
+        .collect();
     let first = sentences.iter().position(|text| has_any(text, &["outstanding"]))?;
     let near = &sentences[first..sentences.len().min(first + REACH)];
     let counted = near.iter().position(|text| counts(text).next().is_some())?;
@@ -47,5 +50,7 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
 fn counts(text: &str) -> impl Iterator<Item = f64> {
     let is_rounded = has_any(text, &["million", "thousand"]);
     let figures = text.split_whitespace().filter_map(|word| Figure::parse(word.trim_end_matches(['.', ',', ';'])));
-    figures.filter(move |figure| figure.grouped && figure.decimals == 0 && figure.currency.is_none() && !is_rounded).map(|figure| figure.value().abs())
+    figures
+        .filter(move |figure| figure.grouped && figure.decimals == 0 && figure.currency.is_none() && !is_rounded)
+        .map(|figure| figure.value().abs())
 }

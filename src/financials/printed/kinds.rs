@@ -71,7 +71,11 @@ pub fn find<'a>(documents: &'a [Parsed<'a>], sheets: &'a [Sheet]) -> Found<'a> {
     statements.sort_by_key(|statement| Reverse(statement.score));
     let mut found = Found { statements: Vec::new(), summaries };
     for statement in statements {
-        let is_peer = |best: &Statement| statement.is_titled() && statement.score + MARGIN >= best.score && statement.caption.is_consolidated == best.caption.is_consolidated;
+        let is_peer = |best: &Statement| {
+            statement.is_titled()
+                && statement.score + MARGIN >= best.score
+                && statement.caption.is_consolidated == best.caption.is_consolidated
+        };
         if found.best(statement.kind).is_none_or(is_peer) {
             found.statements.push(statement);
         }
@@ -120,15 +124,24 @@ impl Statement<'_> {
         /// No statement is printed in more pieces.
         const MAX_PARTS: usize = 8;
         let is_untitled = next.kind == TableKind::Other && !next.caption.is_summary;
-        if self.kind == TableKind::Other || next.caption.follows_prose || next.caption.is_foreign && !self.caption.is_foreign || !(is_untitled || next.kind == self.kind) || self.table_ids.len() == MAX_PARTS {
+        if self.kind == TableKind::Other
+            || next.caption.follows_prose
+            || next.caption.is_foreign && !self.caption.is_foreign
+            || !(is_untitled || next.kind == self.kind)
+            || self.table_ids.len() == MAX_PARTS
+        {
             return false;
         }
         let repeats = |role| self.has(role) && next.has(role);
         match self.kind {
             TableKind::Balance => !self.has(Role::LiabilitiesAndEquity) && !repeats(Role::TotalAssets),
-            TableKind::CashFlow => !(repeats(Role::OperatingCashFlow) && repeats(Role::FinancingCashFlow)) && (!is_untitled || !self.has(Role::FinancingCashFlow) || next.has(Role::ChangeInCash)),
+            TableKind::CashFlow => {
+                !(repeats(Role::OperatingCashFlow) && repeats(Role::FinancingCashFlow))
+                    && (!is_untitled || !self.has(Role::FinancingCashFlow) || next.has(Role::ChangeInCash))
+            }
             TableKind::Income => {
-                let is_tail = next.lines.iter().any(super::income::is_per_share) && !self.lines.iter().any(super::income::is_per_share);
+                let is_tail = next.lines.iter().any(super::income::is_per_share)
+                    && !self.lines.iter().any(super::income::is_per_share);
                 !repeats(Role::Revenue) && (!self.has_net_income() || is_tail)
             }
             TableKind::Equity => next.has(Role::Balance),
@@ -138,12 +151,18 @@ impl Statement<'_> {
 
     /// The kind that its title names, if its rows bear that out; without a title, the kind that they prove.
     fn confirmed_kind(&self) -> TableKind {
-        let is_income = self.has_net_income() && (self.has(Role::Revenue) || self.has(Role::PretaxIncome) || self.has(Role::OperatingIncome));
-        let is_balance = self.has(Role::TotalAssets) || self.has(Role::LiabilitiesAndEquity) || self.has(Role::CurrentAssets) || self.has(Role::Equity);
+        let is_income = self.has_net_income()
+            && (self.has(Role::Revenue) || self.has(Role::PretaxIncome) || self.has(Role::OperatingIncome));
+        let is_balance = self.has(Role::TotalAssets)
+            || self.has(Role::LiabilitiesAndEquity)
+            || self.has(Role::CurrentAssets)
+            || self.has(Role::Equity);
         let is_cash_flow = self.has(Role::OperatingCashFlow) || self.has(Role::FinancingCashFlow);
         match self.caption.kind {
             _ if self.lines.len() < LEAST_TITLED_LINES => TableKind::Other,
-            TableKind::Income if self.has_net_income() || self.has(Role::Revenue) || self.has(Role::PretaxIncome) => TableKind::Income,
+            TableKind::Income if self.has_net_income() || self.has(Role::Revenue) || self.has(Role::PretaxIncome) => {
+                TableKind::Income
+            }
             TableKind::ComprehensiveIncome if is_income => TableKind::Income,
             TableKind::ComprehensiveIncome if self.has_net_income() => TableKind::ComprehensiveIncome,
             TableKind::Equity if is_income && self.has(Role::Revenue) => TableKind::Income,
@@ -161,9 +180,22 @@ impl Statement<'_> {
 
     fn is_complete(&self, kind: TableKind) -> bool {
         match kind {
-            TableKind::Income => self.has_net_income() && [Role::Revenue, Role::PretaxIncome, Role::OperatingIncome, Role::IncomeTax].iter().filter(|&&role| self.has(role)).count() >= 2,
-            TableKind::Balance => self.has(Role::TotalAssets) && (self.has(Role::LiabilitiesAndEquity) || self.has(Role::Equity)),
-            TableKind::CashFlow => self.has(Role::OperatingCashFlow) && self.has(Role::FinancingCashFlow) && self.lines.len() >= LEAST_UNTITLED_LINES,
+            TableKind::Income => {
+                self.has_net_income()
+                    && [Role::Revenue, Role::PretaxIncome, Role::OperatingIncome, Role::IncomeTax]
+                        .iter()
+                        .filter(|&&role| self.has(role))
+                        .count()
+                        >= 2
+            }
+            TableKind::Balance => {
+                self.has(Role::TotalAssets) && (self.has(Role::LiabilitiesAndEquity) || self.has(Role::Equity))
+            }
+            TableKind::CashFlow => {
+                self.has(Role::OperatingCashFlow)
+                    && self.has(Role::FinancingCashFlow)
+                    && self.lines.len() >= LEAST_UNTITLED_LINES
+            }
             _ => true,
         }
     }
@@ -183,6 +215,8 @@ impl Statement<'_> {
     fn adjoins(&self, other: &Statement) -> bool {
         let ends = |statement: &Statement| [statement.table_ids[0], statement.table_ids[statement.table_ids.len() - 1]];
         let ([start, end], [other_start, other_end]) = (ends(self), ends(other));
-        other.is_titled() && other.kind != self.kind && start.abs_diff(other_end).min(end.abs_diff(other_start)) <= NEIGHBOURHOOD
+        other.is_titled()
+            && other.kind != self.kind
+            && start.abs_diff(other_end).min(end.abs_diff(other_start)) <= NEIGHBOURHOOD
     }
 }

@@ -38,7 +38,10 @@ pub enum Role {
 /// The first pattern that fits gives the role. [`Pattern`] has the notation.
 const ROLES: &[(Role, &str)] = &[
     (Role::PerShare, "per !preferred|capital|assets"),
-    (Role::OperatingCashFlow, "cash|flow operating ?flow|cash|activities|average|continuing|increase|after|tax|interest"),
+    (
+        Role::OperatingCashFlow,
+        "cash|flow operating ?flow|cash|activities|average|continuing|increase|after|tax|interest",
+    ),
     (Role::OperatingCashFlow, "operating activities ?average|continuing|flow"),
     (Role::InvestingCashFlow, "investing ?cash|flow|activities|average|continuing|operating|increase"),
     (Role::InvestingCashFlow, "cash capital activities ?flow|average"),
@@ -54,7 +57,10 @@ const ROLES: &[(Role, &str)] = &[
     (Role::TotalAssets, "assets ?total"),
     (Role::TotalLiabilities, "liabilities ?total"),
     (Role::ComprehensiveIncome, "comprehensive income|loss !other|operating"),
-    (Role::NetIncome, "net income|loss including|before noncontrolling ?attributable|allocated|redeemable|holders|interest"),
+    (
+        Role::NetIncome,
+        "net income|loss including|before noncontrolling ?attributable|allocated|redeemable|holders|interest",
+    ),
     (Role::Equity, "equity including noncontrolling !liabilities|income"),
     (Role::Noncontrolling, "noncontrolling !before|tax|after|excluding|dividends"),
     (Role::Noncontrolling, "noncontrolling attributable !before|after|excluding"),
@@ -63,7 +69,10 @@ const ROLES: &[(Role, &str)] = &[
     (Role::PretaxIncome, "before tax income|loss discontinued continuing|provision|extraordinary"),
     (Role::NetIncome, "net income|loss ?period|after|tax"),
     (Role::NetIncome, "income|loss period ?after|tax|*"),
-    (Role::AttributedIncome, "income|loss attributable !continuing|discontinued|before|adjusted|other|operating|dividends"),
+    (
+        Role::AttributedIncome,
+        "income|loss attributable !continuing|discontinued|before|adjusted|other|operating|dividends",
+    ),
     (Role::AttributedIncome, "net income|loss controlling|holders ?*|common|class|interest|period"),
     (Role::GrossProfit, "gross income|margin|loss ?sales|revenue"),
     (Role::OperatingIncome, "operating income|loss ?total"),

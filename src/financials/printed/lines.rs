@@ -82,7 +82,8 @@ impl<'a> Line<'a> {
         for cell in self.amounts() {
             let (Some((start, period_end)), Some(value)) = (period_of(cell), cell.value) else { continue };
             let period_start = start.filter(|_| is_flow);
-            let is_new = !readings.iter().any(|seen| (seen.period_start, seen.period_end) == (period_start, period_end));
+            let is_new =
+                !readings.iter().any(|seen| (seen.period_start, seen.period_end) == (period_start, period_end));
             if is_new && period_start.is_some() == is_flow {
                 readings.push(Reading {
                     metric,

@@ -93,7 +93,12 @@ const MAX_STATEMENTS: usize = 4;
 fn is_filers(header: &Header, document: &Parsed) -> bool {
     let Some(form) = header.key.form.as_deref() else { return true };
     let is_form = |forms: &[&str]| forms.iter().any(|known| form.starts_with(known));
-    let has_item = |items: &[&str]| header.items.iter().any(|item| items.iter().any(|known| item == known || known.len() > 4 && item.starts_with(known)));
+    let has_item = |items: &[&str]| {
+        header
+            .items
+            .iter()
+            .any(|item| items.iter().any(|known| item == known || known.len() > 4 && item.starts_with(known)))
+    };
     let names_filer = || {
         let name = header.company.as_deref().unwrap_or_default().to_ascii_lowercase();
         let word = name.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| word.len() > 1 && *word != "the");
@@ -102,6 +107,10 @@ fn is_filers(header: &Header, document: &Parsed) -> bool {
     };
     match is_form(REPORTS) {
         true => !document.r#type.starts_with("EX-") || document.r#type.starts_with("EX-13") || names_filer(),
-        false => is_form(RELEASES) && (has_item(RESULTS_ITEMS) || !has_item(ACQUISITION_ITEMS) && !form.starts_with("8-K/A") && names_filer()),
+        false => {
+            is_form(RELEASES)
+                && (has_item(RESULTS_ITEMS)
+                    || !has_item(ACQUISITION_ITEMS) && !form.starts_with("8-K/A") && names_filer())
+        }
     }
 }

@@ -34,13 +34,22 @@ pub fn fill(facts: &Facts, readings: &mut Vec<Reading>, problems: &mut Vec<Probl
     let own: Vec<&Fact> = own.filter(|fact| fact.value.is_some_and(|value| value != 0.0)).collect();
     // Later schedules are other years or other registrants.
     let Some(latest) = own.iter().min_by_key(|fact| std::cmp::Reverse(fact.period_end)) else { return };
-    let current: Vec<&Fact> = own.iter().copied().filter(|fact| (fact.document, fact.period_end) == (latest.document, latest.period_end)).collect();
+    let current: Vec<&Fact> = own
+        .iter()
+        .copied()
+        .filter(|fact| (fact.document, fact.period_end) == (latest.document, latest.period_end))
+        .collect();
     let scheduled: Vec<Reading> = TAGS.iter().filter_map(|(metric, tags)| reading(*metric, tags, &current)).collect();
 
     let amounts = || scheduled.iter().filter(|reading| !is_per_share(reading.metric));
     let matches: Vec<(&Reading, f64)> = amounts().filter_map(|reading| counterpart(reading, readings)).collect();
     let factor = matches.first().map(|(_, factor)| *factor);
-    let period = |is_flow| matches.iter().map(|(printed, _)| (printed.period_start, printed.period_end)).find(|(start, _)| start.is_some() == is_flow);
+    let period = |is_flow| {
+        matches
+            .iter()
+            .map(|(printed, _)| (printed.period_start, printed.period_end))
+            .find(|(start, _)| start.is_some() == is_flow)
+    };
     let (instant, flow) = (period(false), period(true));
     problems.extend(disagreement(&scheduled, readings, factor).map(|problem| problem.in_document(latest.document)));
 
@@ -64,7 +73,14 @@ fn is_per_share(metric: Metric) -> bool {
 
 fn reading(metric: Metric, tags: &[&str], facts: &[&Fact]) -> Option<Reading> {
     let fact = tags.iter().find_map(|tag| facts.iter().find(|fact| fact.concept.strip_prefix("ex27:") == Some(tag)))?;
-    let is_instant = matches!(metric, Metric::TotalAssets | Metric::Cash | Metric::CurrentAssets | Metric::CurrentLiabilities | Metric::TotalLiabilities);
+    let is_instant = matches!(
+        metric,
+        Metric::TotalAssets
+            | Metric::Cash
+            | Metric::CurrentAssets
+            | Metric::CurrentLiabilities
+            | Metric::TotalLiabilities
+    );
     Some(Reading {
         metric,
         period_start: if is_instant { None } else { Some(fact.period_start?) },
@@ -81,15 +97,23 @@ fn reading(metric: Metric, tags: &[&str], facts: &[&Fact]) -> Option<Reading> {
 /// The printed reading with the same digits, and what the schedule's must be multiplied by to equal it.
 fn counterpart<'a>(scheduled: &Reading, printed: &'a [Reading]) -> Option<(&'a Reading, f64)> {
     let same_metric = || printed.iter().filter(|reading| reading.metric == scheduled.metric);
-    FACTORS.into_iter().find_map(|factor| Some((same_metric().find(|reading| agree(reading.value, scheduled.value * factor))?, factor)))
+    FACTORS.into_iter().find_map(|factor| {
+        Some((same_metric().find(|reading| agree(reading.value, scheduled.value * factor))?, factor))
+    })
 }
 
 fn disagreement(scheduled: &[Reading], printed: &[Reading], factor: Option<f64>) -> Option<Problem> {
     let is_printed = |reading: &&Reading| printed.iter().any(|other| other.metric == reading.metric);
     let mut compared = scheduled.iter().filter(|reading| COMPARED.contains(&reading.metric)).filter(is_printed);
     let message = match (compared.find(|reading| counterpart(reading, printed).is_none()), factor) {
-        (Some(reading), _) => format!("the EX-27 gives {} as {}, which the statements do not; they are used", reading.concept.as_deref()?, reading.value),
-        (None, Some(factor)) if factor != 1.0 => format!("the statements show {factor} times the EX-27's amounts; their scale is used"),
+        (Some(reading), _) => format!(
+            "the EX-27 gives {} as {}, which the statements do not; they are used",
+            reading.concept.as_deref()?,
+            reading.value
+        ),
+        (None, Some(factor)) if factor != 1.0 => {
+            format!("the statements show {factor} times the EX-27's amounts; their scale is used")
+        }
         _ => return None,
     };
     Some(Problem::warning(Stage::Financials, "schedule_differs", message))

@@ -120,10 +120,6 @@ impl Words {
         names.map(|name| if name == "*" { UNKNOWN } else { VOCABULARY[name.as_bytes()] }).fold(Words(0), Words::bitor)
     }
 
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
     fn meets(self, other: Words) -> bool {
         self.0 & other.0 != 0
     }
