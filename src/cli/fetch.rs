@@ -19,5 +19,5 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let report = Mirror::new(Client::new(&args.settings)?, &args.out).update(&args.selection, &mut ())?;
     eprintln!("{report}");
-    Ok(ExitCode::from(u8::from(report.failed > 0 || report.stopped)))
+    Ok(ExitCode::from(u8::from(report.failed > 0)))
 }

@@ -1,0 +1,210 @@
+"""However a backfill is spread, stored or interrupted, it ends with the rows of one unbroken run."""
+
+import json
+import os
+import random
+import shlex
+import subprocess
+import sys
+import sysconfig
+import time
+import venv
+import zipfile
+from pathlib import Path
+
+import boto3
+import pytest
+from moto.server import ThreadedMotoServer
+from support import EDGARMILL, ROOT, accession, correction, edgarmill, feed_archive, query, rows, tables
+
+DAYS, FILINGS_A_DAY = 8, 14
+KILLS = 50
+
+
+@pytest.fixture(scope="module")
+def feed(tmp_path_factory):
+    """Days that overlap, with a correction before its filing's day, and a correction and a deletion after."""
+    folder = tmp_path_factory.mktemp("feed")
+    changes = {
+        0: [(f"{accession(90)}.corr01", correction(90))],
+        5: [(f"{accession(3)}.corr01", correction(3)), (f"{accession(20)}.corr01", correction(20, "<DELETION>"))],
+    }
+    for day in range(DAYS):
+        numbers = range(day * FILINGS_A_DAY, (day + 1) * FILINGS_A_DAY + 2)
+        (folder / f"202401{day + 8:02}.nc.tar.gz").write_bytes(feed_archive(numbers, changes.get(day, [])))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def reference(feed, tmp_path_factory):
+    dataset = tmp_path_factory.mktemp("reference")
+    edgarmill("run", feed, "--out", dataset, "--threads", 1)
+    return dataset
+
+
+@pytest.fixture(scope="module")
+def expected(reference):
+    return rows(reference)
+
+
+def test_one_run_holds_each_filing_once_as_corrected(reference, expected):
+    forms = query(reference, "filings", "accession, form")
+    assert [number for number, _ in forms] == [accession(n) for n in range(DAYS * FILINGS_A_DAY + 2) if n != 20]
+    assert [number for number, form in forms if form == "10-K405"] == [accession(3), accession(90)]
+    assert all(expected[table][0] for table in ["facts", "cells", "sections", "items", "financials", "corrections"])
+
+
+def test_three_shards_at_once(feed, expected, tmp_path):
+    command = [EDGARMILL, "run", feed, "--out", tmp_path, "--shard"]
+    shards = [subprocess.Popen([*command, f"{index}/3"]) for index in range(3)]
+    assert [shard.wait() for shard in shards] == [0, 0, 0]
+    edgarmill("finish", tmp_path)
+    assert rows(tmp_path) == expected
+
+
+def test_runs_killed_at_random_moments(feed, expected, tmp_path):
+    started = time.monotonic()
+    edgarmill("run", feed, "--out", tmp_path / "timed")
+    duration, moments, kills = time.monotonic() - started, random.Random(7), 0
+    while kills < KILLS:
+        dataset = tmp_path / f"after-{kills}"
+        command = [EDGARMILL, "run", feed, "--out", dataset]
+        while True:
+            try:
+                # A timeout kills with SIGKILL.
+                subprocess.run(command, timeout=moments.uniform(0, duration * 0.6), capture_output=True, check=True)
+                break
+            except subprocess.TimeoutExpired:
+                kills += 1
+                # No engine may meet a partial file.
+                assert all(path.read_bytes().endswith(b"PAR1") for path in dataset.glob("[a-z]*/year=*/*"))
+        assert rows(dataset) == expected
+
+
+def test_a_full_disk_is_a_clear_error_and_loses_nothing(feed, reference, expected, tmp_path):
+    if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
+        pytest.skip("a small disk needs a mount namespace")
+    size = sum(path.stat().st_blocks * 512 for path in reference.rglob("*.parquet"))
+    run = shlex.join([EDGARMILL, "run", str(feed), "--out", "disk/dataset"])
+    script = f"""set -e; mkdir disk; mount -t tmpfs -o size=4k tmpfs disk
+        for size in 16k {size // 3} {size * 2 // 3}; do
+            mount -o remount,size=$size disk; {run} 2>>errors || echo $?
+        done
+        mount -o remount,size={size * 20} disk; {run}; cp -r disk/dataset ."""
+    result = subprocess.run(["unshare", "-rm", "sh", "-c", script], cwd=tmp_path, stdout=subprocess.PIPE, check=True)
+    assert result.stdout.split() == [b"2"] * 3
+    assert (tmp_path / "errors").read_text().count("No space left on device") >= 3
+    assert rows(tmp_path / "dataset") == expected
+
+
+@pytest.fixture
+def s3():
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    url = f"http://127.0.0.1:{server.get_host_and_port()[1]}"
+    keys = {"aws_access_key_id": "test", "aws_secret_access_key": "test"}
+    bucket = boto3.resource("s3", endpoint_url=url, region_name="us-east-1", **keys).create_bucket(Bucket="edgar")
+    env = {name.upper(): key for name, key in keys.items()}
+    env |= {"AWS_ENDPOINT_URL": url, "AWS_ALLOW_HTTP": "true", "AWS_REGION": "us-east-1", "NO_PROXY": "127.0.0.1"}
+    yield bucket, env
+    bucket.objects.delete()
+    server.stop()
+
+
+def download(bucket, prefix, folder):
+    for entry in bucket.objects.filter(Prefix=prefix):
+        path = folder / entry.key.removeprefix(prefix)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(entry.get()["Body"].read())
+    return folder
+
+
+def test_s3_in_and_out(feed, expected, s3, tmp_path):
+    bucket, env = s3
+    for archive in feed.iterdir():
+        bucket.upload_file(archive, f"feed/{archive.name}")
+    edgarmill("run", "s3://edgar/feed/20240109.nc.tar.gz", "--out", "s3://edgar/dataset", env=env)
+    for index in range(2):
+        edgarmill("run", "s3://edgar/feed/", "--out", "s3://edgar/dataset", "--shard", f"{index}/2", env=env)
+    edgarmill("finish", "s3://edgar/dataset", env=env)
+    assert rows(download(bucket, "dataset/", tmp_path / "copy")) == expected
+    assert "s3://edgar/none" in edgarmill("run", "s3://edgar/none", "--out", tmp_path / "x", expect=2, env=env).stderr
+
+
+def test_an_s3_object_longer_than_one_request(s3, tmp_path):
+    bucket, env = s3
+    padding = ("padding.bin", random.Random(1).randbytes(17 << 20))
+    bucket.put_object(Key="day.tar.gz", Body=feed_archive([1], [padding, ("more.tar.gz", feed_archive([2]))]))
+    with zipfile.ZipFile(tmp_path / "day.zip", "w") as archive:
+        for name, content in [("z.tar.gz", feed_archive([3])), padding, ("a.tar.gz", feed_archive([4]))]:
+            archive.writestr(name, content)
+    bucket.upload_file(tmp_path / "day.zip", "day.zip")
+    edgarmill("run", "s3://edgar", "--out", tmp_path / "dataset", env=env)
+    assert query(tmp_path / "dataset", "filings", "accession") == [(accession(n),) for n in range(1, 5)]
+
+
+def spark_submit(master, *arguments, cwd, env=None):
+    scripts = sysconfig.get_path("scripts")
+    settings = ["spark.ui.enabled=false", "spark.driver.host=127.0.0.1", "spark.executor.memory=512m"]
+    command = [f"{scripts}/spark-submit", "--master", master, *(f"--conf={setting}" for setting in settings)]
+    spark = {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1", "SPARK_LOCAL_HOSTNAME": "localhost"}
+    env = os.environ | spark | {"PATH": f"{scripts}:{os.environ['PATH']}"} | (env or {})
+    result = subprocess.run([*command, *arguments], cwd=cwd, env=env, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr[-5000:]
+    return result
+
+
+# Stands for the binary. Once, when a shard has written something, it kills that run and the executor above it.
+SABOTEUR = """#!{python}
+import os, pathlib, signal, subprocess, sys, time
+
+def executor():
+    process = os.getppid()
+    while b"CoarseGrainedExecutorBackend" not in pathlib.Path(f"/proc/{{process}}/cmdline").read_bytes():
+        process = int(pathlib.Path(f"/proc/{{process}}/stat").read_text().rpartition(")")[2].split()[1])
+    return process
+
+run, done = subprocess.Popen([{binary!r}, *sys.argv[1:]]), pathlib.Path({done!r})
+if "0/4" in sys.argv and not done.exists():
+    done.touch()
+    while run.poll() is None and not any(pathlib.Path({dataset!r}).glob("facts/year=[12]*/*")):
+        time.sleep(0.002)
+    run.kill()
+    os.kill(executor(), signal.SIGKILL)
+sys.exit(run.wait())
+"""
+
+
+def test_spark_with_an_executor_killed_midway(feed, expected, tmp_path):
+    saboteur, dataset = tmp_path / "edgarmill", tmp_path / "dataset"
+    places = {"python": sys.executable, "binary": EDGARMILL, "done": tmp_path / "done", "dataset": dataset}
+    saboteur.write_text(SABOTEUR.format(**{name: str(place) for name, place in places.items()}))
+    saboteur.chmod(0o755)
+    arguments = [ROOT / "jobs/spark_backfill.py", feed, "--shards", "4", "--out", dataset]
+    result = spark_submit("local-cluster[2,1,1024]", *arguments, cwd=tmp_path, env={"EDGARMILL": str(saboteur)})
+    assert "ExecutorLostFailure" in result.stderr
+    assert rows(dataset) == expected
+
+
+COUNT_IN_SPARK = """
+import json, sys
+from pyspark.sql import SparkSession
+spark = SparkSession.builder.getOrCreate()
+counts = {table: len(spark.read.parquet(f"{sys.argv[1]}/{table}").collect()) for table in sys.argv[2:]}
+open("counts.json", "w").write(json.dumps(counts))
+"""
+
+
+def test_duckdb_and_spark_read_every_table_alike(reference, expected, tmp_path):
+    (tmp_path / "count.py").write_text(COUNT_IN_SPARK)
+    spark_submit("local[1]", "count.py", reference, *tables(reference), cwd=tmp_path)
+    assert json.loads((tmp_path / "counts.json").read_text()) == {table: n for table, (n, _) in expected.items()}
+
+
+def test_the_wheel_carries_the_binary(tmp_path):
+    maturin = Path(sysconfig.get_path("scripts")) / "maturin"
+    subprocess.run([maturin, "build", "--release", "--out", tmp_path], cwd=ROOT, check=True)
+    venv.create(tmp_path / "venv", with_pip=True)
+    subprocess.run([tmp_path / "venv/bin/pip", "install", "--no-index", *tmp_path.glob("*.whl")], check=True)
+    subprocess.run([tmp_path / "venv/bin/edgarmill", "run", ROOT / "fixtures/sample", "-o", tmp_path / "d"], check=True)
+    assert query(tmp_path / "d", "facts", "count(*) > 0") == [(True,)]
