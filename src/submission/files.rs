@@ -9,6 +9,7 @@ use super::{Dialect, Document, Header, Listing, accession_in, envelope, has_endi
 use crate::route;
 use crate::rows::{Format, Problem, Stage};
 
+const EXTRACTED_INSTANCE: &str = "_htm.xml";
 const DOCUMENT_TYPE: &str = "dei:DocumentType";
 /// The types that EDGAR gives XBRL files, by the ending of their names.
 const XBRL_TYPES: [(&str, &str); 5] = [
@@ -57,6 +58,7 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
 pub fn is_report(name: &str, bytes: &[u8]) -> bool {
     match route::format(&Document::whole(name, bytes)) {
         Format::InlineXbrl | Format::XbrlInstance | Format::IndexPage => true,
+        Format::Generated => name.ends_with(EXTRACTED_INSTANCE),
         Format::Html | Format::Text => {
             (has_ending(name, &[".htm", ".html"]) && accession_in(name).is_some()) || Cover::of(bytes).is_report()
         }
@@ -86,7 +88,7 @@ fn guess_types(documents: &mut [Document]) {
         let name = document.file_name.as_deref().unwrap_or_default().to_ascii_lowercase();
         // With no inline report beside it, the SEC's extracted instance is the only copy of the facts.
         let is_instance =
-            route::format(document) == Format::XbrlInstance || (!has_inline && name.ends_with("_htm.xml"));
+            route::format(document) == Format::XbrlInstance || (!has_inline && name.ends_with(EXTRACTED_INSTANCE));
         let r#type = match XBRL_TYPES.iter().find(|(ending, _)| name.ends_with(ending)) {
             Some((_, r#type)) => Some(*r#type),
             None if is_instance => Some("EX-101.INS"),

@@ -162,6 +162,7 @@ fn a_lone_report_takes_what_it_can_from_its_path_and_cover() {
     assert_eq!(stand_in("/a/x.htm", page), stand_in("/b/y.htm", page));
     assert_ne!(stand_in("/a/x.htm", page), stand_in("/a/x.htm", &page.replace("K/A", "Q")));
     assert!(is_report("x.htm", page.as_bytes()));
+    assert!(is_report("x_htm.xml", b"<xbrl/>"));
     assert!(!is_report("README.md", b"Reads each Form 10-K that the Securities and Exchange Commission holds."));
 }
 
