@@ -78,5 +78,5 @@ fn extract(args: RunArgs) -> Result<ExitCode> {
 }
 
 pub fn exit_code(summary: &Summary) -> ExitCode {
-    ExitCode::from(u8::from(summary.errors > 0))
+    ExitCode::from(if summary.stopped { job::STOPPED } else { u8::from(summary.errors > 0) })
 }

@@ -54,6 +54,7 @@ impl<R> Visitor<R> for Appender<'_, R> {
 /// Gathers the rows of one table.
 pub struct TableBuilder {
     schema: SchemaRef,
+    key_columns: usize,
     builders: Vec<Builder>,
     batches: Vec<RecordBatch>,
     open_rows: usize,
@@ -62,17 +63,27 @@ pub struct TableBuilder {
 impl TableBuilder {
     pub fn new(table: &TableSchema) -> Self {
         let builders = table.columns.iter().map(|column| Builder::new(column.kind)).collect();
-        Self { schema: table.arrow.clone(), builders, batches: Vec::new(), open_rows: 0 }
+        let key_columns = if table.is_keyed { KEY_COLUMNS } else { 0 };
+        Self { schema: table.arrow.clone(), key_columns, builders, batches: Vec::new(), open_rows: 0 }
     }
 
+    /// The batches of some rows that share a key.
+    pub fn batches(table: &TableSchema, key: &Key, rows: &dyn Rows) -> Vec<RecordBatch> {
+        let mut builder = Self::new(table);
+        builder.append(key, rows);
+        builder.finish()
+    }
+
+    /// A bare table ignores the key.
     pub fn append(&mut self, key: &Key, rows: &dyn Rows) {
         let accession = if key.accession.is_empty() { Datum::Null } else { key.accession.datum() };
         let key = [accession, key.cik.datum(), key.form.datum(), key.filed.datum()];
         for start in (0..rows.count()).step_by(ROWS_PER_PASS) {
             let range = start..rows.count().min(start + ROWS_PER_PASS);
             self.open_rows += range.len();
-            self.builders.iter_mut().zip(key).for_each(|(builder, datum)| builder.repeat(datum, range.len()));
-            rows.append_to(range, &mut self.builders[KEY_COLUMNS..]);
+            let (keys, fields) = self.builders.split_at_mut(self.key_columns);
+            keys.iter_mut().zip(key).for_each(|(builder, datum)| builder.repeat(datum, range.len()));
+            rows.append_to(range, fields);
             if self.builders.iter_mut().map(Builder::text_bytes).sum::<usize>() > BATCH_BYTES {
                 self.close_batch();
             }

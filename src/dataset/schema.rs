@@ -24,22 +24,35 @@ pub struct TableSchema {
     pub name: &'static str,
     pub doc: &'static str,
     pub key: &'static [&'static str],
+    /// Whether it starts with `accession`, `cik`, `form` and `filed`.
+    pub is_keyed: bool,
     pub columns: Vec<Column>,
     pub arrow: SchemaRef,
 }
 
 impl TableSchema {
+    /// A table of filings' rows: the key columns, then the fields.
     pub fn of<R: Row>() -> Self {
         let key = |name, kind, doc| Column { name, doc, kind, nullable: true };
-        let mut columns = vec![
+        let columns = vec![
             key("accession", Kind::Text, "Dashed. Null only in `problems`, where a whole input is at fault."),
             key("cik", Kind::Long, "The company that the filing is about: its issuer, subject or first filer."),
             key("form", Kind::Text, "The form type: `10-K`."),
             key("filed", Kind::Date, "The filing date."),
         ];
+        Self::after::<R>(columns)
+    }
+
+    /// A table whose rows belong to no filing: the fields alone.
+    pub fn bare<R: Row>() -> Self {
+        Self::after::<R>(Vec::new())
+    }
+
+    fn after<R: Row>(mut columns: Vec<Column>) -> Self {
+        let is_keyed = !columns.is_empty();
         R::fields(&mut columns);
         let arrow = Arc::new(Schema::new(columns.iter().flat_map(Column::fields).collect::<Vec<_>>()));
-        Self { name: R::TABLE, doc: R::DOC, key: R::KEY, columns, arrow }
+        Self { name: R::TABLE, doc: R::DOC, key: R::KEY, is_keyed, columns, arrow }
     }
 }
 
@@ -56,6 +69,21 @@ impl<R> Visitor<R> for Vec<Column> {
 }
 
 impl Column {
+    /// Its type as DuckDB names it.
+    pub fn type_name(&self) -> &'static str {
+        match self.kind {
+            Kind::Bool => "BOOLEAN",
+            Kind::Int => "INTEGER",
+            Kind::Long | Kind::Span => "BIGINT",
+            Kind::Double => "DOUBLE",
+            Kind::Date => "DATE",
+            Kind::Timestamp => "TIMESTAMPTZ",
+            Kind::Text | Kind::Name(_) => "VARCHAR",
+            Kind::List => "VARCHAR[]",
+            Kind::Dimensions => "MAP(VARCHAR, VARCHAR)",
+        }
+    }
+
     pub fn fields(&self) -> Vec<Field> {
         let field = |name: &str, data_type| Field::new(name, data_type, self.nullable);
         let data_type = match self.kind {
@@ -104,6 +132,9 @@ impl Layout {
         Self { kind, version, tables }
     }
 
+    /// The kind of [`Self::filings`].
+    pub const FILINGS: &str = "run";
+
     /// What `edgarmill run` writes.
     pub fn filings() -> Self {
         let tables = vec![
@@ -116,11 +147,32 @@ impl Layout {
             TableSchema::of::<rows::Section>(),
             TableSchema::of::<rows::Item>(),
             TableSchema::of::<rows::Financial>(),
+            TableSchema::bare::<rows::Company>(),
         ];
-        Self::new("run", crate::extract::EXTRACTOR_VERSION, tables)
+        Self::new(Self::FILINGS, crate::extract::EXTRACTOR_VERSION, tables)
     }
 
-    pub fn table(&self, name: &str) -> Option<&TableSchema> {
-        self.tables.iter().find(|table| table.name == name)
+    pub fn position(&self, table: &str) -> Option<usize> {
+        self.tables.iter().position(|declared| declared.name == table)
     }
+
+    /// Changes with any table's name, or any column's name, type or nullability.
+    pub(super) fn fingerprint(&self) -> String {
+        let mut text = String::new();
+        for table in &self.tables {
+            text += table.name;
+            for column in &table.columns {
+                text += &format!(" {} {} {};", column.name, column.type_name(), column.nullable);
+            }
+        }
+        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+    }
+}
+
+/// Some of a dataset's tables: a bit for each place in its layout.
+pub type TableSet = u32;
+
+/// The places that a set holds.
+pub fn places(set: TableSet) -> impl Iterator<Item = usize> {
+    (0..TableSet::BITS as usize).filter(move |place| set & (1 << place) != 0)
 }

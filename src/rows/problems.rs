@@ -3,6 +3,7 @@
 row! {
     table = "problems", key = [];
     /// One row per problem.
+    #[derive(serde::Deserialize)]
     pub struct Problem {
         /// The input that holds it.
         pub source: String,

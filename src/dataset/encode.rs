@@ -1,0 +1,207 @@
+//! Writes Parquet files. Row groups are encoded by whichever thread holds the rows, and only appended in turn.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result};
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+use parquet::arrow::ArrowSchemaConverter;
+use parquet::arrow::arrow_writer::{ArrowRowGroupWriterFactory, compute_leaves};
+use parquet::basic::{Compression, Encoding, Type, ZstdLevel};
+use parquet::column::writer::ColumnCloseResult;
+use parquet::file::metadata::{KeyValue, RowGroupMetaData};
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::reader::ChunkReader;
+use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+use parquet::schema::types::SchemaDescriptor;
+
+use super::store::Store;
+use super::{locked, unique_name};
+
+/// The footer's key for the file's [`Runs`].
+pub const RUNS_KEY: &str = "edgarmill.runs";
+/// The columns that files are clustered by. Statistics on any other would cost time and skip nothing.
+const WITH_STATISTICS: &[&str] = &["accession", "cik", "form", "filed"];
+/// Text that seldom repeats.
+const WITHOUT_DICTIONARY: &[&str] = &["text", "incorporated_text", "content_hash", "member"];
+const WRITE_BUFFER_BYTES: usize = 256 << 10;
+
+/// Whose rows follow each other in a file: the slot of each filing, and how many rows it has.
+pub type Runs = Vec<(u32, u32)>;
+
+/// Rows of one table, and the filings they belong to.
+#[derive(Default)]
+pub struct Piece {
+    pub batches: Vec<RecordBatch>,
+    pub runs: Runs,
+    pub bytes: usize,
+}
+
+impl Piece {
+    pub fn new(batches: Vec<RecordBatch>, runs: Runs) -> Self {
+        Self { bytes: batches.iter().map(RecordBatch::get_array_memory_size).sum(), batches, runs }
+    }
+
+    pub fn extend(&mut self, other: Piece) {
+        self.batches.extend(other.batches);
+        self.runs.extend(other.runs);
+        self.bytes += other.bytes;
+    }
+}
+
+/// How the files of one table are written.
+pub struct Encoder {
+    arrow: SchemaRef,
+    parquet: SchemaDescriptor,
+    properties: Arc<WriterProperties>,
+    columns: ArrowRowGroupWriterFactory,
+}
+
+impl Encoder {
+    pub fn new(arrow: SchemaRef) -> Result<Arc<Self>> {
+        let parquet = ArrowSchemaConverter::new().convert(&arrow)?;
+        let properties = Arc::new(properties(&parquet)?);
+        let unused = SerializedFileWriter::new(io::sink(), parquet.root_schema_ptr(), properties.clone())?;
+        let columns = ArrowRowGroupWriterFactory::try_new(&unused, arrow.clone())?;
+        Ok(Arc::new(Self { arrow, parquet, properties, columns }))
+    }
+}
+
+fn properties(schema: &SchemaDescriptor) -> Result<WriterProperties> {
+    let mut builder = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(ZstdLevel::try_new(1)?))
+        .set_statistics_enabled(EnabledStatistics::None)
+        .set_offset_index_disabled(true)
+        .set_dictionary_enabled(false);
+    for column in schema.columns() {
+        let path = || column.path().clone();
+        if WITH_STATISTICS.contains(&column.name()) {
+            builder = builder.set_column_statistics_enabled(path(), EnabledStatistics::Chunk);
+        }
+        builder = match column.physical_type() {
+            Type::BYTE_ARRAY => {
+                builder.set_column_dictionary_enabled(path(), !WITHOUT_DICTIONARY.contains(&column.name()))
+            }
+            Type::INT32 | Type::INT64 => builder.set_column_encoding(path(), Encoding::DELTA_BINARY_PACKED),
+            _ => builder,
+        };
+    }
+    Ok(builder.build())
+}
+
+/// A Parquet file in the making, outside the table folders.
+pub struct StagedFile {
+    path: PathBuf,
+    encoder: Arc<Encoder>,
+    open: Mutex<(SerializedFileWriter<Reopening>, Runs)>,
+}
+
+impl StagedFile {
+    pub fn new(staging: &Path, encoder: Arc<Encoder>) -> Result<Self> {
+        let path = staging.join(unique_name());
+        let sink = Reopening { path: path.clone(), file: None };
+        let writer = SerializedFileWriter::new(sink, encoder.parquet.root_schema_ptr(), encoder.properties.clone())?;
+        Ok(Self { path, encoder, open: Mutex::new((writer, Runs::new())) })
+    }
+
+    /// Writes the piece as one row group.
+    pub fn write(&self, piece: Piece) -> Result<()> {
+        if piece.batches.iter().all(|batch| batch.num_rows() == 0) {
+            return Ok(());
+        }
+        let mut writers = self.encoder.columns.create_column_writers(0)?.into_iter();
+        let mut chunks = Vec::with_capacity(writers.len());
+        for (at, field) in self.encoder.arrow.fields().iter().enumerate() {
+            let mut leaves = Vec::new();
+            for batch in &piece.batches {
+                for (leaf, values) in compute_leaves(field, batch.column(at))?.iter().enumerate() {
+                    leaves.extend(writers.by_ref().take((leaf + 1).saturating_sub(leaves.len())));
+                    leaves[leaf].write(values)?;
+                }
+            }
+            for leaf in leaves {
+                chunks.push(leaf.close()?);
+            }
+        }
+        self.append(piece.runs, |group| chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(group)))
+    }
+
+    /// Appends another file's row group without decoding it.
+    pub fn copy(&self, bytes: &impl ChunkReader, group: &RowGroupMetaData, runs: Runs) -> Result<()> {
+        self.append(runs, |writer| {
+            group.columns().iter().try_for_each(|column| {
+                let chunk = ColumnCloseResult {
+                    bytes_written: column.compressed_size().cast_unsigned(),
+                    rows_written: group.num_rows().cast_unsigned(),
+                    metadata: column.clone(),
+                    bloom_filter: None,
+                    column_index: None,
+                    offset_index: None,
+                };
+                writer.append_column(bytes, chunk)
+            })
+        })
+    }
+
+    fn append(
+        &self,
+        runs: Runs,
+        fill: impl FnOnce(&mut SerializedRowGroupWriter<Reopening>) -> parquet::errors::Result<()>,
+    ) -> Result<()> {
+        let (writer, all_runs) = &mut *locked(&self.open);
+        all_runs.extend(runs);
+        let write = || {
+            let mut group = writer.next_row_group()?;
+            fill(&mut group)?;
+            group.close()?;
+            Ok(writer.flush()?)
+        };
+        self.explain(write())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        locked(&self.open).0.flushed_row_groups().is_empty()
+    }
+
+    /// Closes the file and moves it into the dataset.
+    pub fn publish(&self, store: &Store, name: &str) -> Result<()> {
+        let (writer, runs) = &mut *locked(&self.open);
+        writer.append_key_value_metadata(KeyValue::new(RUNS_KEY.into(), serde_json::to_string(runs)?));
+        self.explain(writer.finish().and_then(|_| Ok(writer.flush()?)))?;
+        store.publish(&self.path, name)
+    }
+
+    fn explain(&self, result: parquet::errors::Result<()>) -> Result<()> {
+        let cause = |error| match error {
+            parquet::errors::ParquetError::External(cause) => anyhow::Error::from_boxed(cause),
+            other => other.into(),
+        };
+        result.map_err(cause).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+/// A file that is open only until each flush, since a batch may be writing hundreds.
+struct Reopening {
+    path: PathBuf,
+    file: Option<BufWriter<File>>,
+}
+
+impl Write for Reopening {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            closed => {
+                let file = File::options().create(true).append(true).open(&self.path)?;
+                closed.insert(BufWriter::with_capacity(WRITE_BUFFER_BYTES, file))
+            }
+        };
+        file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.take().map_or(Ok(()), |mut file| file.flush())
+    }
+}

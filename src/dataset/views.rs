@@ -1,0 +1,48 @@
+//! `views.sql`, which names every table for DuckDB.
+
+use anyhow::Result;
+
+use super::{Dataset, Layout};
+
+const NAME: &str = "views.sql";
+const DERIVED: &str = include_str!("views.sql");
+
+/// The paths are absolute, so the file is rewritten when the dataset has moved.
+pub fn write(dataset: &Dataset) -> Result<()> {
+    let mut sql =
+        String::from("-- Written by edgarmill. If the dataset moves, `edgarmill finish` renews these paths.\n");
+    for table in &dataset.format.tables {
+        let files = glob(&dataset.location(), table);
+        sql += &format!(
+            "CREATE OR REPLACE VIEW \"{table}\" AS SELECT * FROM read_parquet({files}, hive_partitioning = true);\n"
+        );
+    }
+    if dataset.format.kind == Layout::FILINGS {
+        sql = sql + "\n" + DERIVED;
+    }
+    match dataset.store.get(NAME)? {
+        Some(current) if current == sql => Ok(()),
+        _ => dataset.store.put(NAME, sql.as_bytes()),
+    }
+}
+
+/// An SQL string that matches a table's files, whatever characters the dataset's own path holds.
+fn glob(root: &str, table: &str) -> String {
+    let mut quoted = String::from("'");
+    for character in root.chars() {
+        match character {
+            '\'' => quoted += "''",
+            '*' | '?' | '[' => quoted.extend(['[', character, ']']),
+            _ => quoted.push(character),
+        }
+    }
+    format!("{quoted}/{table}/*/*.parquet'")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn quotes_and_wildcards_in_a_path_stay_text() {
+        assert_eq!(super::glob("/o'neil/[a]*", "facts"), "'/o''neil/[[]a][*]/facts/*/*.parquet'");
+    }
+}

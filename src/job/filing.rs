@@ -1,0 +1,151 @@
+//! What a worker does with one filing: filter it, extract it, and add its rows and its index entry to a chunk.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use super::extractor::{Extracted, Extractor};
+use super::summary::Tally;
+use super::work::Work;
+use crate::dataset::{Chunk, Damage, Entry, Layout, Rows, TableSet, places};
+use crate::rows::{Correction, CorrectionKind, Problem, Row, Severity, Stage, Status, Timestamp};
+use crate::source::Source;
+use crate::submission::{Action, Dialect, Header, Stored};
+
+pub struct Worker<'a> {
+    pub extractor: &'a dyn Extractor,
+    pub layout: &'a Layout,
+    pub work: &'a Work<'a>,
+}
+
+/// A filing's rows, or a correction's, ready to be written.
+struct Ready {
+    entry: Entry,
+    tables: Vec<Box<dyn Rows>>,
+}
+
+impl Worker<'_> {
+    /// Returns what the filing shows to be wrong with its source, if anything.
+    pub fn process(&self, source: &Source, stored: &Stored, chunk: &mut Chunk, tally: &mut Tally) -> Option<Fault> {
+        tally.bytes += stored.size() as u64;
+        // Extractors contain their own panics; this catches those of the header, which leave no key to file under.
+        let read = panic::catch_unwind(AssertUnwindSafe(|| self.read(source, stored, tally))).unwrap_or_else(|_| {
+            let message = format!("reading {} panicked", stored.member.as_deref().unwrap_or("it"));
+            Err(Problem::error(Stage::Submission, "panic", message))
+        });
+        let Ready { entry, tables } = match read {
+            Ok(Some(ready)) => ready,
+            Ok(None) => {
+                tally.passed_over += 1;
+                return None;
+            }
+            Err(problem) => return Some(Fault::Problem(problem)),
+        };
+        let is_source_cut = entry.damage >= Damage::Envelope && stored.member.is_none();
+        let entry = Entry {
+            source: source.location.clone(),
+            member: stored.member.clone(),
+            source_version: xxh3_64(source.version.as_bytes()),
+            generation: self.work.generation,
+            extractor: self.layout.version,
+            ..entry
+        };
+        chunk.add(&entry.key(), entry, &tables);
+        is_source_cut.then_some(Fault::Incomplete)
+    }
+
+    fn read(&self, source: &Source, stored: &Stored, tally: &mut Tally) -> Result<Option<Ready>, Problem> {
+        let header = stored.header();
+        match header.action {
+            Action::File => Ok(self.extract(source, stored, &header, tally)),
+            Action::Correct(time) => self.notice(stored, CorrectionKind::Correction, time, tally).map(Some),
+            Action::Delete(time) => self.notice(stored, CorrectionKind::Deletion, time, tally).map(Some),
+        }
+    }
+
+    fn extract(&self, source: &Source, stored: &Stored, header: &Header, tally: &mut Tally) -> Option<Ready> {
+        // Without a header, the form and company are known only once the cover has been read.
+        let is_headless = header.dialect == Dialect::Absent;
+        let tables = match is_headless {
+            true => self.work.tables(source, |_| true),
+            false => self.work.tables_for(source, &header.key)?,
+        };
+        let wanted: Vec<&str> = places(tables).map(|place| self.layout.tables[place].name).collect();
+        let extracted = self.extractor.extract(stored, &wanted);
+        let tables = if is_headless { self.work.tables_for(source, &extracted.key)? } else { tables };
+        tally.filings += 1;
+        extracted.problems.iter().for_each(|problem| tally.count(problem, Some(&extracted.key.accession)));
+        Some(filing(extracted, tables, header.dialect))
+    }
+
+    fn notice(
+        &self,
+        stored: &Stored,
+        kind: CorrectionKind,
+        time: Option<Timestamp>,
+        tally: &mut Tally,
+    ) -> Result<Ready, Problem> {
+        let submission = stored.submission();
+        let header = submission.header;
+        // A header that is cut short could set a field to half its value, so it is reported and not applied.
+        if let Some(problem) = submission.problems.into_iter().find(|problem| problem.severity == Severity::Error) {
+            let message = format!("the {kind} of {} was not applied: {}", header.key.accession, problem.message);
+            return Err(Problem { message, ..problem });
+        }
+        let typed =
+            submission.documents.iter().filter_map(|document| Some((document.sequence, document.r#type.as_ref()?)));
+        let said = Correction {
+            kind,
+            timestamp: time,
+            company: header.company,
+            sic: header.sic,
+            period: header.period,
+            fiscal_year_end: header.fiscal_year_end,
+            items: header.items,
+            parties: header.parties.iter().map(to_json).collect(),
+            document_types: typed.map(|(sequence, name)| format!("{sequence}={name}")).collect(),
+            ..Correction::default()
+        };
+        let entry = Entry {
+            notice: Some(kind),
+            tables: self.layout.position(Correction::TABLE).map_or(0, |place| 1 << place),
+            content_hash: format!("{:032x}", xxh3_128(to_json(&(&header.key, &said)).as_bytes())),
+            ..Entry::for_key(&header.key)
+        };
+        tally.corrections += 1;
+        let row = Correction { source: stored.source.clone(), member: stored.member.clone(), ..said };
+        Ok(Ready { entry, tables: vec![Box::new(vec![row])] })
+    }
+}
+
+pub enum Fault {
+    /// The source is one filing, and that is not all there.
+    Incomplete,
+    Problem(Problem),
+}
+
+fn filing(extracted: Extracted, wanted: TableSet, dialect: Dialect) -> Ready {
+    let Extracted { key, about, problems, mut tables } = extracted;
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
+    let damage = errors.map(|problem| match problem.stage {
+        _ if about.status == Status::Failed => Damage::Unreadable,
+        Stage::Source | Stage::Submission => Damage::Envelope,
+        _ => Damage::Content,
+    });
+    let entry = Entry {
+        damage: damage.max().unwrap_or_default(),
+        company: about.company,
+        tickers: about.tickers,
+        period: about.period,
+        tables: wanted,
+        dialect: dialect as u32,
+        content_hash: about.content_hash,
+        ..Entry::for_key(&key)
+    };
+    tables.push(Box::new(problems));
+    Ready { entry, tables }
+}
+
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("rows are plain data")
+}
