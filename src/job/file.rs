@@ -12,6 +12,9 @@ use super::{Filter, Plan};
 use crate::fetch::{BASE_URL_VARIABLE, IDENTITY_VARIABLE, Selection, Settings};
 use crate::rows::{Date, TableName};
 
+/// Smaller batches need less disk, and make the dataset's files smaller.
+const DEFAULT_BATCH_MIB: u32 = 4096;
+
 #[derive(Debug)]
 pub struct Job {
     pub plan: Plan,
@@ -27,6 +30,8 @@ pub struct Fetch {
     pub settings: Settings,
     /// Delete each downloaded file once the dataset holds it.
     pub drop_archives: bool,
+    /// How much is downloaded before it is extracted and dropped.
+    pub batch_bytes: u64,
 }
 
 #[derive(Default, Deserialize)]
@@ -60,6 +65,7 @@ struct FetchKeys {
     indexes: bool,
     #[serde(default)]
     drop_archives: bool,
+    batch_mib: Option<u32>,
     identity: Option<String>,
     base_url: Option<String>,
     rate: Option<f64>,
@@ -135,8 +141,9 @@ impl FetchKeys {
             rate: self.rate.unwrap_or(default.rate),
             block_wait: self.block_wait.unwrap_or(default.block_wait),
         };
+        let batch_bytes = u64::from(self.batch_mib.unwrap_or(DEFAULT_BATCH_MIB)) << 20;
         let selection = Selection { since, until, companies, forms, accessions, indexes };
-        Fetch { mirror: relative_to(folder, &self.mirror), selection, settings, drop_archives }
+        Fetch { mirror: relative_to(folder, &self.mirror), selection, settings, drop_archives, batch_bytes }
     }
 }
 

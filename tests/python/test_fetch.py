@@ -127,7 +127,7 @@ def test_a_signal_ends_a_jobs_wait(sec, archive, tmp_path, stop):
     with subprocess.Popen(command, env=os.environ | sec.env, stderr=subprocess.PIPE, text=True) as process:
         assert any("waiting" in line for line in process.stderr)
         process.send_signal(stop)
-        assert process.wait(timeout=60) not in (0, 1)
+        assert process.wait(timeout=60) == 130
 
 
 def test_a_broken_download_resumes(sec, fetch, archive, mirror):
@@ -231,8 +231,9 @@ def write_job(folder, more, top=""):
 
 def test_a_job_fetches_extracts_audits_and_drops(sec, archive, tmp_path, mirror):
     sec.files[feed_path(DAY + timedelta(3))] = feed_archive([3, 4])
-    job = write_job(tmp_path, 'drop_archives = true\n[audit]\nout = "audit"')
-    edgarmill("run", "--job", job, env=sec.env)
+    job = write_job(tmp_path, 'drop_archives = true\nbatch_mib = 0\n[audit]\nout = "audit"')
+    log = edgarmill("run", "--job", job, env=sec.env).stderr
+    assert log.index("Audit report") < log.index("20240105.nc.tar.gz")
     assert query(tmp_path / "dataset", "filings", "accession") == [(accession(n),) for n in range(5)]
     assert query(tmp_path / "dataset", "companies", "cik, ticker") == [(77, "MILL-B")]
     assert list((tmp_path / "audit").rglob("*.html"))
