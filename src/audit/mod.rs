@@ -1,1 +1,109 @@
-//! The audit module.
+//! Measures the extractors on the user's own filings, against the answer keys that filings carry.
+
+mod checks;
+mod gates;
+mod measures;
+mod rate;
+mod report;
+mod rows;
+mod totals;
+
+use anyhow::{Context, Result, ensure};
+pub use checks::{Findings, check};
+pub use gates::{Decline, Failure, Floor, Gates};
+pub use measures::{Area, Measure};
+pub use rate::{Count, Estimate, percent};
+pub use rows::{Accuracy, Calibration, Mismatch, Ratings};
+pub use totals::Totals;
+
+use crate::dataset::{Layout, TableSchema};
+use crate::extract::EXTRACTOR_VERSION;
+use crate::job::{self, Extracted, Extractor, Plan, Summary};
+use crate::rows::{FilingRow, Row, Key};
+use crate::submission::Stored;
+use gates::Comparison;
+use report::Examples;
+
+pub const REPORT: &str = "report.html";
+/// Rises whenever the same rows would be measured differently.
+const AUDIT_VERSION: u32 = 1;
+
+pub struct Outcome {
+    pub summary: Summary,
+    /// `None` after a shard or an interrupted run, when the audit is not whole.
+    pub verdict: Option<Verdict>,
+}
+
+pub struct Verdict {
+    pub totals: Totals,
+    pub failures: Vec<Failure>,
+    /// The filers that did worse than in the baseline, whether or not that failed a gate.
+    pub declines: Vec<Decline>,
+}
+
+pub fn layout() -> Layout {
+    let tables = vec![
+        TableSchema::of::<FilingRow>(),
+        TableSchema::of::<Accuracy>(),
+        TableSchema::of::<Mismatch>(),
+        TableSchema::of::<Ratings>(),
+        TableSchema::of::<Calibration>(),
+    ];
+    Layout::new("audit", EXTRACTOR_VERSION + AUDIT_VERSION, tables)
+}
+
+struct Auditor;
+
+impl Extractor for Auditor {
+    fn layout(&self) -> Layout {
+        layout()
+    }
+
+    fn extract(&self, stored: &Stored, _wanted: &[&str]) -> Extracted {
+        let Findings { filing, accuracy, mismatches, ratings, calibration } = check(stored);
+        Extracted::new(filing.key, filing.about.clone(), filing.problems)
+            .with(vec![filing.about])
+            .with(accuracy)
+            .with(mismatches)
+            .with(vec![ratings])
+            .with(calibration)
+    }
+}
+
+/// Audits what `plan` names and is not yet audited, writes the report on all that `plan.out` holds, and applies the gates.
+pub fn run(plan: &Plan, gates: &Gates) -> Result<Outcome> {
+    let has_gates = !gates.fail_under.is_empty() || gates.baseline.is_some();
+    ensure!(plan.shard.is_none() || !has_gates, "a shard is only part of an audit: set gates on the run after the last");
+    // Read first, so that a wrong path shows at once, and so that an audit can be its own baseline.
+    let read_baseline = |at: &String| baseline(at).with_context(|| format!("cannot use {at} as a baseline"));
+    let comparison = gates.baseline.as_ref().map(read_baseline).transpose()?;
+    let summary = job::run(&Plan { tables: Vec::new(), ..plan.clone() }, &Auditor)?;
+    let is_whole = plan.shard.is_none() && !summary.stopped;
+    let verdict = is_whole.then(|| conclude(&plan.out, &gates.fail_under, comparison)).transpose()?;
+    Ok(Outcome { summary, verdict })
+}
+
+fn scan<R: Row>(_at: &str, _each: impl FnMut(&Key, R)) -> Result<()> { Ok(()) }
+
+fn baseline(location: &str) -> Result<Comparison> {
+    let mut comparison = Comparison::default();
+    scan(location, |key, row| comparison.add_baseline(key, &row))?;
+    Ok(comparison)
+}
+
+fn conclude(location: &str, floors: &[Floor], mut comparison: Option<Comparison>) -> Result<Verdict> {
+    let mut totals = Totals::default();
+    scan(location, |key, row| totals.add_filing(key, row))?;
+    scan(location, |_, row| totals.add_calibration(&row))?;
+    scan(location, |key, row| {
+        totals.add_accuracy(key, &row);
+        comparison.iter_mut().for_each(|comparison| comparison.add_current(key, &row));
+    })?;
+    let mut examples = Examples::new(&totals);
+    scan(location, |key, row| examples.add(key, row))?;
+    std::fs::write(format!("{location}/{REPORT}"), report::page(&totals, &examples)?)?;
+
+    let comparison = comparison.unwrap_or_default();
+    let failures = floors.iter().filter_map(|floor| floor.failure(&totals)).chain(comparison.failures()).collect();
+    Ok(Verdict { totals, failures, declines: comparison.declines() })
+}

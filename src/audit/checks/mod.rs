@@ -18,6 +18,7 @@ use crate::span::Span;
 use crate::submission::{Body, Document, Stored, Submission};
 use crate::xbrl::{self, Facts};
 use tally::Tally;
+pub use tally::{BINS, shorten};
 
 /// What the audit of one filing found.
 pub struct Findings {
