@@ -109,6 +109,24 @@ impl Calendar {
         }
     }
 
+    /// The day whose evening a balance belongs to: one "at January 1" is that of December 31.
+    pub fn evening_of(&self, date: Date) -> Date {
+        let eve = date.pred_opt().unwrap_or(date);
+        let count = |day: Date| {
+            self.printed.binary_search_by_key(&day, |(printed, _)| *printed).map_or(0, |at| self.printed[at].1)
+        };
+        let counts_in_weeks = self.period.is_some_and(|period| !is_month_end(period));
+        if count(eve) > count(date) || (date.day() == 1 && !counts_in_weeks) { eve } else { date }
+    }
+
+    /// Whether a date is the report's own, the same day of an earlier year, or the end of a fiscal year or quarter before it.
+    pub fn closes_period(&self, date: Date) -> bool {
+        let Some(period) = self.period else { return true };
+        let days = (period - date).num_days();
+        let into_quarter = (days as f64 + 14.0).rem_euclid(365.25 / 4.0);
+        days >= -DRIFT_DAYS && into_quarter <= 28.0
+    }
+
     /// Whether a date lies after the report's period.
     pub fn is_future(&self, date: Date) -> bool {
         self.period.is_some_and(|period| (date - period).num_days() > DRIFT_DAYS)

@@ -41,6 +41,7 @@ impl Caption {
                     caption.follows_table = true;
                     break;
                 }
+                Block::Paragraph(paragraph) if is_furniture(content.text_of(paragraph.text)) => continue,
                 Block::Paragraph(paragraph) => content.text_of(paragraph.text),
                 Block::PageBreak(_) | Block::Rule(_) => {
                     caption.after_page_break |= matches!(block, Block::PageBreak(_)) || !lines.is_empty();
@@ -51,12 +52,10 @@ impl Caption {
             let is_prose =
                 !is_stack && (text.len() > MAX_LINE_BYTES || (text.len() > 60 && text.ends_with(['.', ':'])));
             // A sentence above a page break may still introduce the table.
-            let introduces = text.ends_with(':') && (lines.is_empty() || caption.dated.when.is_empty());
+            let introduces =
+                (text.ends_with(':') || announces(text)) && (lines.is_empty() || caption.dated.when.is_empty());
             if is_prose {
-                if introduces
-                    || lines.is_empty()
-                    || (lines.len() <= 2 && !caption.after_page_break && text.contains("table"))
-                {
+                if introduces || lines.is_empty() {
                     caption.add_prose(text, &mut lines);
                 }
                 break;
@@ -75,11 +74,15 @@ impl Caption {
             sentences_backward(&text[text.ceil_char_boundary(text.len().saturating_sub(2 * MAX_SENTENCE_BYTES))..]);
         let Some(last) = sentences.next() else { return };
         // The sentence that announces the table may be followed by remarks.
-        let announces = |sentence: &str| sentence.contains("table") || sentence.contains("follow");
         let earlier =
             if announces(last) || last.ends_with(':') { None } else { sentences.find(|text| announces(text)) };
         let sentence = earlier.unwrap_or(last);
-        self.add(Phrase::read(sentence));
+        let mut phrase = Phrase::read(sentence);
+        if !announces(sentence) && !sentence.ends_with(':') && sentence.ends_with('.') {
+            // It may end the passage before, and say nothing of the table.
+            (phrase.when, phrase.cues) = Default::default();
+        }
+        self.add(phrase);
         if earlier.is_some() {
             self.scale = self.scale.or(Phrase::read(last).scale);
         }
@@ -96,6 +99,19 @@ impl Caption {
             self.dated = phrase;
         }
     }
+}
+
+fn announces(text: &str) -> bool {
+    [" table", "following", "follows", " below", "summar"].iter().any(|word| text.contains(word))
+}
+
+/// A page number, or the link back to the contents.
+fn is_furniture(text: &str) -> bool {
+    text.eq_ignore_ascii_case("table of contents")
+        || text.eq_ignore_ascii_case("index")
+        || (text.len() <= 8
+            && text.len() != 4
+            && text.trim_matches(['-', ' ', 'F']).bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// Whether a currency that the phrase names is the one that figures are stated in.

@@ -4,7 +4,7 @@
 
 use super::reading::Reading;
 use super::weights::{BIAS, WEIGHTS};
-use super::words::CHANGE;
+
 use crate::rows::Short;
 
 /// A table that scores less is `low`, even with its scale, periods and structure all found.
@@ -32,6 +32,10 @@ doubts! {
     SomePeriodsUnknown = "some_periods_unknown",
     PeriodLengthUnstated = "period_length_unstated",
     PeriodFromRows = "period_from_rows",
+    PeriodFromCaption = "period_from_caption",
+    PeriodFromNeighbours = "period_from_neighbours",
+    DatesAsLabels = "dates_as_labels",
+    UnusualDate = "unusual_date",
     PeriodFromOtherTables = "period_from_other_tables",
     SumFails = "sum_fails",
     TotalUnproven = "total_unproven",
@@ -73,8 +77,7 @@ impl Doubts {
 pub fn review(reading: &mut Reading) {
     let mut doubts = reading.doubts;
     // A column of changes has no one period to find.
-    let dated =
-        reading.entries.iter().filter(|entry| entry.period.is_some() || !reading.head_of(entry).own.any(CHANGE));
+    let dated = reading.entries.iter().filter(|entry| entry.period.is_some() || !reading.head_of(entry).is_change());
     let (count, unknown) = (dated.clone().count(), dated.clone().filter(|entry| entry.period.is_none()).count());
     doubts.set(Doubt::PeriodUnknown, 2 * unknown > count);
     doubts.set(Doubt::SomePeriodsUnknown, unknown > 0 && 2 * unknown <= count);

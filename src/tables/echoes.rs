@@ -65,7 +65,7 @@ impl Echoes {
                 votes.add(exponent, weight(entry));
             }
         }
-        votes.winner(count)
+        votes.winner(3 + count / 10)
     }
 
     /// Settles, column by column, the periods that the table leaves open.
@@ -74,17 +74,16 @@ impl Echoes {
             return false;
         }
         let (table, outline) = (reading.outline.grid.id, reading.outline);
-        let is_open = |entry: &Entry| {
-            (!entry.period_is_stated || entry.period.is_none())
-                && !outline.head(&outline.lines[entry.line()], entry.cell.columns.start).own.any(super::words::CHANGE)
-        };
-        // Figures that share a date, or all that have none, stand or fall together.
-        let group = |entry: &Entry| entry.period.map(|period| period.end);
+        let head = |entry: &Entry| outline.head(&outline.lines[entry.line()], entry.cell.columns.start);
+        let is_open = |entry: &Entry| (!entry.period_is_stated || entry.period.is_none()) && !head(entry).is_change();
+        // The figures of one column and section stand or fall together.
+        let group =
+            |entry: &Entry| (entry.period.map(|period| period.end), entry.column(), outline.lines[entry.line()].parent);
         let mut groups = FxHashMap::<_, (usize, Votes<Period>)>::default();
         for entry in reading.entries.iter().filter(|entry| is_open(entry)) {
             let (count, votes) = groups.entry(group(entry)).or_default();
             *count += 1;
-            let fits = |period: &Period| group(entry).is_none_or(|end| super::calendar::near(end, period.end));
+            let fits = |period: &Period| group(entry).0.is_none_or(|end| super::calendar::near(end, period.end));
             if let Some(period) = self.elsewhere(entry, table).filter_map(|printing| printing.period).find(fits) {
                 votes.add(period, weight(entry));
             }
@@ -92,7 +91,8 @@ impl Echoes {
         let mut lent = false;
         for entry in reading.entries.iter_mut().filter(|entry| is_open(entry)) {
             let (count, votes) = &groups[&group(entry)];
-            if let Some(period) = votes.winner(*count) {
+            // Giving a date takes more proof than telling how long a dated period is.
+            if let Some(period) = votes.winner(if entry.period.is_none() { 3 + 2 * count } else { 2 + count / 2 }) {
                 lent |= entry.period.is_none();
                 (entry.period, entry.period_is_stated) = (Some(period), true);
             }
@@ -129,9 +129,9 @@ impl<T: Copy + PartialEq> Votes<T> {
         }
     }
 
-    /// The choice with two thirds of the votes, if they are more than chance gives among so many figures.
-    fn winner(&self, figures: usize) -> Option<T> {
+    /// The choice with two thirds of the votes, if it has at least `least`.
+    fn winner(&self, least: usize) -> Option<T> {
         let all: usize = self.0.iter().map(|(_, votes)| votes).sum();
-        self.0.iter().find(|(_, votes)| 3 * votes >= 2 * all && *votes >= 3 + figures / 10).map(|(choice, _)| *choice)
+        self.0.iter().find(|(_, votes)| 3 * votes >= 2 * all && *votes >= least).map(|(choice, _)| *choice)
     }
 }

@@ -10,9 +10,16 @@ use crate::document::grid::{Figure, Suffix};
 struct Look {
     figures: u32,
     with_currency: u32,
-    with_percent: u32,
     grouped: u32,
+    fractional: u32,
     starts_with_percent: bool,
+}
+
+impl Look {
+    /// Whether nothing in it looks like an amount.
+    fn is_clean(self) -> bool {
+        self.with_currency == 0 && self.grouped == 0
+    }
 }
 
 pub fn assign(reading: &mut Reading) {
@@ -25,9 +32,18 @@ pub fn assign(reading: &mut Reading) {
         look.starts_with_percent |= look.figures == 0 && is_percent;
         look.figures += 1;
         look.with_currency += u32::from(figure.currency.is_some());
-        look.with_percent += u32::from(is_percent);
+        look.fractional += u32::from(figure.decimals > 0);
         look.grouped += u32::from(figure.grouped);
         by_decimals[usize::from(figure.decimals).min(2)] += u32::from(figure.suffix.is_none() && !figure.dash);
+    }
+    // The sign may be printed in the first period's column only.
+    for at in 1..looks.len() {
+        let beside = looks[at - 1].starts_with_percent && looks.iter().all(|look| look.is_clean());
+        let in_pairs = at >= 2
+            && looks[at - 2].starts_with_percent
+            && !looks[at - 1].is_clean()
+            && outline.bands[0].heads[at].own == outline.bands[0].heads[at - 2].own;
+        looks[at].starts_with_percent |= looks[at].is_clean() && (beside || in_pairs);
     }
     let heads = || outline.bands.iter().flat_map(|band| &band.heads);
     let count = |cues: Cues| outline.lines.iter().filter(|line| line.phrase.has(cues)).count();
@@ -35,6 +51,7 @@ pub fn assign(reading: &mut Reading) {
     let table = Context {
         outline,
         has_share_column: heads().any(counts_shares),
+        has_price_column: heads().any(|head| head.own.any(PER_SHARE)),
         lists_awards: count(AWARD) >= 2 || (!has_currency && outline.caption.dated.has(SHARES | SHARE_COUNT)),
         has_cents: reading.entries.iter().any(|entry| entry.figure.grouped && entry.figure.decimals == 2)
             && by_decimals[2] > by_decimals[0] + by_decimals[1],
@@ -67,6 +84,7 @@ fn counts_shares(head: &Head) -> bool {
 struct Context<'a> {
     outline: &'a Outline<'a>,
     has_share_column: bool,
+    has_price_column: bool,
     lists_awards: bool,
     /// Whether its amounts of money are given to the cent.
     has_cents: bool,
@@ -124,7 +142,9 @@ impl Context<'_> {
             return Measure::Percent;
         }
         let cues = head.own;
-        if cues.any(PER_SHARE) && !cues.any(SHARE_COUNT) && (figure.decimals > 0 || look.grouped == 0)
+        if cues.any(PER_SHARE)
+            && !cues.any(SHARE_COUNT)
+            && (figure.decimals > 1 || look.fractional > 0 && look.grouped == 0)
             || cues.any(PRICE) && figure.decimals >= 2
         {
             Measure::PerShare
@@ -137,7 +157,7 @@ impl Context<'_> {
                 || figure.is_year() && cues.any(DUE))
         {
             Measure::Plain
-        } else if let Some(measure) = row.filter(|measure| *measure != Measure::Shares || !self.has_share_column) {
+        } else if let Some(measure) = row.filter(|measure| self.fits(*measure, figure)) {
             measure
         } else if figure.decimals >= 2 && !self.has_cents && figure.suffix.is_none() {
             let follows_price = above.is_some_and(|(_, measure)| measure == Measure::PerShare);
@@ -153,6 +173,17 @@ impl Context<'_> {
         }
     }
 
+    /// Whether what a row's label says holds for this figure too. Where columns name the measure, they decide.
+    fn fits(&self, measure: Measure, figure: Figure) -> bool {
+        match measure {
+            Measure::Shares => !self.has_share_column,
+            Measure::PerShare => {
+                figure.decimals >= 2 || !(self.has_price_column || self.has_share_column || figure.grouped)
+            }
+            _ => true,
+        }
+    }
+
     /// A column of percentages often has the sign only in its first and last rows, or in its header.
     fn is_percent(
         &self,
@@ -162,14 +193,14 @@ impl Context<'_> {
         look: Look,
         above: Option<(Figure, Measure)>,
     ) -> bool {
-        let is_clean = look.with_currency == 0 && look.grouped == 0;
         let like_above = above.is_some_and(|(other, measure)| {
             measure == Measure::Percent && (other.decimals == figure.decimals || figure.dash)
         });
         let mut labels = std::iter::once(line).chain(self.outline.sections(line));
         let stub = &self.outline.bands[line.band].stub;
-        (is_clean
+        (look.is_clean()
             && (head.own.any(PERCENT)
+                || head.phrase.has(PERCENT) && !head.own.any(MONEY | NUMBER | SHARES | LIFE)
                 || look.starts_with_percent && !line.phrase.has(LIFE)
                 || stub.has(PERCENT) && stub.scale.is_empty()))
             || (like_above

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::caption::Caption;
-use super::phrase::Phrase;
+use super::phrase::{Phrase, ScaleNote};
+use super::roles::names_period;
 use super::words::*;
 use crate::document::Grid;
 use crate::document::grid::{GridCell, holds_amounts};
@@ -66,6 +67,17 @@ pub struct Head {
     pub phrase: Phrase,
     /// The cues of the headers that stand over this column alone.
     pub own: Cues,
+    /// The note on scale in those headers.
+    pub own_scale: ScaleNote,
+}
+
+impl Head {
+    /// Whether it names a difference, and no one period.
+    pub fn is_change(&self) -> bool {
+        let is_short = self.phrase.word_count <= 4;
+        (self.own.any(CHANGE) || (self.phrase.has(CHANGE) && is_short))
+            && self.phrase.when.stamp().is_none_or(|stamp| stamp.year == 0)
+    }
 }
 
 impl<'a> Outline<'a> {
@@ -162,12 +174,15 @@ impl<'a> Outline<'a> {
             };
             let is_header = match line.label {
                 None => values.iter().any(is_worded) || values.iter().any(is_dated),
-                Some(_) if follows_header || !line.phrase.scale.is_empty() || line.phrase.when.has_year() => {
+                Some(_) if follows_header || !line.phrase.scale.is_empty() || names_period(&line.phrase) => {
                     values.iter().any(is_worded)
                 }
                 Some(_) => {
                     !line.phrase.has(DUE | LIFE)
-                        && values.iter().all(|cell| (cell.centered || cell.rule_below) && is_dated(cell))
+                        && values.iter().all(|cell| {
+                            (cell.centered || cell.rule_below || values.len() > 1 && cell.figure.is_some())
+                                && is_dated(cell)
+                        })
                 }
             };
             if is_header {
@@ -181,6 +196,11 @@ impl<'a> Outline<'a> {
         let mut wrapped = 0;
         for at in 1..self.lines.len() {
             let [above, line] = &mut self.lines[at - 1..=at] else { continue };
+            if above.kind == LineKind::Section && line.kind == LineKind::Data && line.label.is_none() {
+                // The figures stand one row below their label.
+                (line.label, line.phrase, line.indent) = (above.label.clone(), above.phrase.clone(), above.indent);
+                continue;
+            }
             let (Some(start), Some(end)) = (&above.label, &line.label) else { continue };
             let open = above.kind == LineKind::Section && line.kind != LineKind::Header && !start.ends_with(':');
             let goes_on = end.starts_with(char::is_lowercase)
@@ -243,9 +263,9 @@ impl<'a> Outline<'a> {
         let label = join(|_| true);
         let phrase = Phrase::read(&label);
         let is_alone = |cell: &GridCell| cell.columns.len() == 1;
-        let own =
-            if cells.iter().all(|cell| is_alone(cell)) { phrase.cues } else { Phrase::read(&join(is_alone)).cues };
-        Head { label: Some(label.into()), phrase, own }
+        let alone = (!cells.iter().all(|cell| is_alone(cell))).then(|| Phrase::read(&join(is_alone)));
+        let (own, own_scale) = alone.map_or((phrase.cues, phrase.scale), |alone| (alone.cues, alone.scale));
+        Head { label: Some(label.into()), phrase, own, own_scale }
     }
 
     /// Gives each line its section and depth. Where indents say nothing, a section lasts until the next one, or
@@ -300,16 +320,19 @@ impl Band {
     fn inherit(&mut self, before: &Band) {
         self.stub.scale = self.stub.scale.or(before.stub.scale);
         let restates_period = !self.stub.when.is_empty() || self.heads.iter().any(|head| !head.phrase.when.is_empty());
-        if !restates_period {
+        let only_years = self.heads.iter().all(|head| head.phrase.when.length.is_none() && !head.phrase.when.has_day());
+        if !restates_period || (self.stub.when.is_empty() && only_years && !before.stub.when.has_year()) {
             self.stub.when = before.stub.when.clone();
         }
-        let stub_has_year = self.stub.when.has_year();
+        let (stub_has_year, stub_lasts) = (self.stub.when.has_year(), self.stub.when.length.is_some());
         for (head, earlier) in self.heads.iter_mut().zip(&before.heads) {
             let (phrase, old) = (&mut head.phrase, &earlier.phrase);
             if phrase.when.is_empty() && !(restates_period && (stub_has_year || head.label.is_some())) {
                 phrase.when = old.when.clone();
                 phrase.cues |= old.cues.only(AS_OF | AT);
             } else if phrase.when.length.is_none()
+                && !stub_lasts
+                && !phrase.when.is_empty()
                 && !phrase.has(AS_OF | AT)
                 && phrase.when.stamps.iter().all(|stamp| stamp.month == 0)
             {

@@ -123,7 +123,7 @@ fn read_scale(tokens: &[Token]) -> ScaleNote {
         }
         let Some(power) = scale_at(tokens, at) else { continue };
         let has_object = tokens.get(at + 1).is_some_and(|next| next.cues.any(OF));
-        let end = if has_object { tokens.len().min(at + 5) } else { at + 1 };
+        let end = if has_object { tokens.len().min(at + 7) } else { at + 1 };
         let end = (at + 1..end).find(|&next| tokens[next].cues.any(EXCEPT | IN)).unwrap_or(end);
         let start = if excepting { from } else { from.max(at.saturating_sub(SUBJECT_REACH)) };
         let names = |cues: Cues| tokens[start.min(at)..end].iter().any(|token| token.cues.any(cues));

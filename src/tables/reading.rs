@@ -87,7 +87,23 @@ impl<'a> Reading<'a> {
         for line in &outline.lines {
             let start = entries.len();
             if line.kind == LineKind::Data && outline.grid.unreadable.is_none() {
-                let figures = outline.values(line.cells).iter().filter_map(|cell| Some((cell, cell.figure?)));
+                // A label may be a figure too, such as a bond's rate.
+                let labels = line.cells.len() - outline.values(line.cells).len();
+                let is_value = |figure: &Figure| {
+                    !figure.dash
+                        && (figure.suffix.is_some()
+                            || figure.currency.is_some()
+                            || figure.decimals > 0
+                                && outline.grid.header_rows > 0
+                                && line
+                                    .cells
+                                    .iter()
+                                    .skip(1)
+                                    .any(|cell| cell.amount().is_some_and(|other| other.grouped)))
+                };
+                let figures = line.cells.iter().enumerate().filter_map(|(at, cell)| {
+                    Some((cell, cell.figure.filter(|figure| at >= labels || is_value(figure))?))
+                });
                 entries.extend(figures.map(|(cell, figure)| Entry {
                     cell,
                     figure,

@@ -1,8 +1,10 @@
 //! The dates and lengths of time that a phrase names, before the filing's calendar completes them.
 
+use chrono::Datelike;
 use smallvec::SmallVec;
 
 use super::words::*;
+use crate::rows::Date;
 
 /// A phrase that names more dates than this is prose, and the rest are passed over.
 const MAX_STAMPS: usize = 6;
@@ -13,6 +15,12 @@ pub struct Stamp {
     pub year: i16,
     pub month: u8,
     pub day: u8,
+}
+
+impl Stamp {
+    pub fn of(date: Date) -> Stamp {
+        Stamp { year: date.year() as i16, month: date.month() as u8, day: date.day() as u8 }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +41,8 @@ pub struct When {
     pub several_lengths: bool,
     /// Of the fiscal year, from 1.
     pub quarter: Option<u8>,
+    /// Whether a date follows "at" or "as of".
+    pub as_of: bool,
 }
 
 impl When {
@@ -50,6 +60,10 @@ impl When {
 
     pub fn has_year(&self) -> bool {
         self.stamps.iter().any(|stamp| stamp.year != 0)
+    }
+
+    pub fn has_day(&self) -> bool {
+        self.stamps.iter().any(|stamp| stamp.day != 0)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -79,6 +93,7 @@ impl When {
                 continue;
             };
             let between = &tokens[last_end..at];
+            self.as_of |= between.last().is_some_and(|token| token.cues.any(AT | AS_OF | BALANCE));
             let joined = between.last().is_some_and(|token| token.cues.any(THROUGH) || token.meaning == Meaning::Dash)
                 && (between.len() <= 2 || cues.any(INCEPTION | PERIOD));
             match self.stamps.last().copied() {
@@ -108,9 +123,12 @@ impl When {
             (Meaning::Months, None) if ends() => Length::Months(1),
             (Meaning::Weeks, Some(count @ 1..=53)) if stated() => Length::Weeks(count as u8),
             (Meaning::Years, _) if ends() => Length::Months(12),
-            (Meaning::Years, None) if cues.any(FISCAL) && !cues.any(OPENING | CLOSING) && self.length.is_none() => {
+            (Meaning::Years, None)
+                if cues.any(FISCAL) && !cues.any(OPENING | CLOSING) && self.length.is_none() && !cues.any(HALF) =>
+            {
                 Length::Months(12)
             }
+            (Meaning::Ordinal(1), _) if tokens.get(at + 1).is_some_and(|next| next.cues.any(HALF)) => Length::Months(6),
             (Meaning::Quarter(quarter), _) => {
                 self.quarter = Some(quarter);
                 Length::Months(3)
@@ -167,6 +185,7 @@ fn stamp_at(tokens: &[Token], at: usize) -> Option<(Stamp, usize)> {
     let (year, month, day, length) = match [next(0), next(1), next(2), next(3), next(4)] {
         [Date(year, month, day), ..] => (year, month, day.into(), 1),
         [Month(month), Count(day @ 1..=31), Year(year), ..] => (year, month, day, 3),
+        [Month(month), Dash, Count(day @ 1..=31), Year(year), _] => (year, month, day, 4),
         [Month(month), Ordinal(day), Year(year), ..] => (year, month, day.into(), 3),
         [Month(month), Count(day @ 1..=31), ..] => (0, month, day, 2),
         [Count(day @ 1..=31), Month(month), Year(year), ..] => (year, month, day, 3),

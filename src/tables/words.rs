@@ -57,7 +57,7 @@ cues! {
     AS_OF = "as_of as_at balance_sheet balance_sheets financial_position financial_condition";
     AT = "at";
     ENDED = "ended ending end";
-    DURING = "during";
+
     THROUGH = "to through thru until";
     TO_DATE = "to_date ytd";
     FISCAL = "fiscal fy full_year the_year annual";
@@ -67,8 +67,14 @@ cues! {
     DUE = "due maturing matures maturity maturities expiring expires expire expiration thereafter remainder remaining";
     /// The length beside it is an age or a term, not a period.
     TERM = "less more than within after over greater longer under next past beyond due";
-    CHANGE = "change changes increase decrease variance vs versus inc_dec better favorable";
-    ADJUSTMENT = "adjustment adjustments adoption adopting effect";
+    CHANGE = "change changes increase decrease v variance vs versus inc_dec better favorable";
+    ADJUSTMENT = "adjusted restated revised recast";
+    RESTATEMENT = "cumulative_effect adoption adopting as_adjusted as_restated adjusted_balance retroactive retrospective";
+    THEREAFTER = "thereafter and_beyond";
+    VINTAGE = "vintage origination originated";
+    PRIOR = "prior";
+    HALF = "half";
+    ON = "on";
     PER = "per";
     SHARE = "share unit ads adr option warrant";
     SHARES = "shares units options warrants rsus psus awards adss sars";
@@ -77,8 +83,9 @@ cues! {
     /// Says that the shares are counted, not paid for.
     SHARE_COUNT = "shares_outstanding stock_outstanding units_outstanding shares_used units_used in_shares \
         average_shares average_common average_number average_basic average_diluted average_units average_ordinary \
-        diluted_shares basic_shares dilutive antidilutive denominator share_equivalents stock_equivalents";
-    NUMBER = "number no_of count";
+        diluted_shares basic_shares dilutive antidilutive denominator share_equivalents stock_equivalents \
+        share_information share_activity";
+    NUMBER = "number no_of count qty quantity";
     /// A row of the roll-forward of options or awards.
     AWARD = "granted vested forfeited exercised exercisable cancelled canceled expired nonvested unvested";
     BASIC = "basic diluted primary";
@@ -98,6 +105,11 @@ cues! {
     /// Measured over a period.
     FLOW = "revenue revenues sales expense expenses income loss earnings provision cost costs paid payments \
         purchases proceeds granted exercised forfeited additions operations flows statutory expenditures charges";
+    /// A flow, even in a table of balances.
+    SURE_FLOW = "revenues net_sales total_revenue expenditures net_income net_loss operating_income operating_profit \
+        service_cost interest_cost periodic additions change_in changes_in during lease_cost cash_paid statutory \
+        tax_expense tax_provision total_provision compensation_expense amortization_expense depreciation_expense \
+        interest_expense gain";
     /// Measured on a date.
     STOCK = "assets liabilities payable receivable receivables accrued accumulated prepaid inventory inventories \
         goodwill allowance equipment land buildings carryforwards deposits debt notes equivalents carrying materials \
@@ -160,8 +172,8 @@ const MEANINGS: &[(Meaning, &str)] = &[
     (Meaning::Months, "month months mos"),
     (Meaning::Weeks, "week weeks wks"),
     (Meaning::Years, "year years"),
-    (Meaning::Quarters, "quarter quarters qtr quarterly"),
-    (Meaning::Scale(3), "thousands thousand"),
+    (Meaning::Quarters, "quarter quarters qtr"),
+    (Meaning::Scale(3), "thousands thousand thous"),
     (Meaning::Scale(6), "millions million mm"),
     (Meaning::Scale(9), "billions billion"),
     (Meaning::Currency(b"USD"), "usd"),
@@ -238,6 +250,9 @@ pub fn lex(text: &str, tokens: &mut impl Extend<Token>) {
     let (mut rest, mut pair_start) = (text.as_bytes(), None);
     while let Some(first) = rest.first() {
         let (token, length) = match rest {
+            [b'F', b'Y', b'0'..=b'9', b'0'..=b'9', after @ ..] if integer(after).1 == 0 => {
+                (Some(Token { cues: FISCAL, ..Token::of(Meaning::Year(full_year(integer(&rest[2..]).0) as i16)) }), 4)
+            }
             [b'Q' | b'q', quarter @ b'1'..=b'4', ..] => (Some(Token::of(Meaning::Quarter(quarter - b'0'))), 2),
             _ if first.is_ascii_alphabetic() => {
                 let length = rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
@@ -295,6 +310,14 @@ fn integer(bytes: &[u8]) -> (u32, usize) {
     })
 }
 
+fn full_year(year: u32) -> u32 {
+    match year {
+        0..70 => year + 2000,
+        70..100 => year + 1900,
+        _ => year,
+    }
+}
+
 /// `12/31/97`, `31.12.1997` or `1997-12-31`.
 fn numeric_date(bytes: &[u8]) -> Option<(Meaning, usize)> {
     let (first, a) = integer(bytes);
@@ -308,7 +331,7 @@ fn numeric_date(bytes: &[u8]) -> Option<(Meaning, usize)> {
         (1 | 2, 2 | 4) => (third, first, second),
         _ => return None,
     };
-    let year = if year < 100 { year + if year < 70 { 2000 } else { 1900 } } else { year };
+    let year = full_year(year);
     let valid = (1900..=2100).contains(&year) && (1..=12).contains(&month) && (1..=31).contains(&day);
     valid.then_some((Meaning::Date(year as i16, month as u8, day as u8), a + b + c + 2))
 }
