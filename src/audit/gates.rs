@@ -35,7 +35,8 @@ impl FromStr for Floor {
         let (measure, rate) = text.split_once('=').ok_or("write MEASURE=RATE, such as layout=0.9")?;
         let number = rate.strip_suffix('%').map_or(rate.parse(), |points| format!("{points}e-2").parse());
         let valid = number.ok().filter(|rate| (0.0..=1.0).contains(rate));
-        let rate = valid.ok_or_else(|| format!("`{rate}` is no rate: write one from 0 to 1, or a percentage like 95%"))?;
+        let rate =
+            valid.ok_or_else(|| format!("`{rate}` is no rate: write one from 0 to 1, or a percentage like 95%"))?;
         Ok(Self { measure: measure.parse()?, rate })
     }
 }
@@ -52,8 +53,16 @@ impl TryFrom<String> for Floor {
 pub enum Failure {
     /// A floor can't be vouched for without a key.
     NotMeasured(Measure),
-    Under { floor: Floor, rate: f64 },
-    Fell { measure: Measure, before: f64, after: f64, on_shared_filings: bool },
+    Under {
+        floor: Floor,
+        rate: f64,
+    },
+    Fell {
+        measure: Measure,
+        before: f64,
+        after: f64,
+        on_shared_filings: bool,
+    },
 }
 
 impl fmt::Display for Failure {
@@ -140,7 +149,12 @@ impl Comparison {
             if let Some((before, after)) = Estimate::of(side(|it| it.all_before)).zip(Estimate::of(side(|it| it.new)))
                 && after.high < before.low
             {
-                failures.push(Failure::Fell { measure, before: before.rate, after: after.rate, on_shared_filings: false });
+                failures.push(Failure::Fell {
+                    measure,
+                    before: before.rate,
+                    after: after.rate,
+                    on_shared_filings: false,
+                });
             }
         }
         failures
@@ -149,7 +163,8 @@ impl Comparison {
     /// The steepest first.
     pub fn declines(&self) -> Vec<Decline> {
         let decline = |(&(measure, cik), sides): (_, &Sides)| {
-            let (before, after) = falls(sides.shared_before, sides.shared_after).or(falls(sides.all_before, sides.new))?;
+            let (before, after) =
+                falls(sides.shared_before, sides.shared_after).or(falls(sides.all_before, sides.new))?;
             Some(Decline { cik, measure, before, after })
         };
         let mut declines: Vec<Decline> = self.sides.iter().filter_map(decline).collect();

@@ -48,7 +48,9 @@ impl Measure {
             Self::FactsRecall => (Facts, "numbers", "Numbers in the SEC's extraction that were read from the report"),
             Self::FactsPrecision => (Facts, "numbers", "Numbers read from the report that the SEC's extraction has"),
             Self::FactsText => (Facts, "facts", "Non-numeric facts whose text equals the SEC's"),
-            Self::StatementRecall => (Statements, "cells", "Cells of the SEC's rendered statements that were projected"),
+            Self::StatementRecall => {
+                (Statements, "cells", "Cells of the SEC's rendered statements that were projected")
+            }
             Self::StatementPrecision => (Statements, "cells", "Projected cells that the SEC's rendering has"),
             Self::StatementPrecisionHigh => (Statements, "cells", "The same, in statements rated high"),
             Self::StatementRowOrder => (Statements, "rows", "Neighbouring rows in the SEC's order"),
@@ -83,7 +85,10 @@ impl Measure {
     /// Whether each of its misses is also another measure's. Such a measure is left out of its area's rate.
     pub fn is_detail(self) -> bool {
         use Measure::*;
-        matches!(self, StatementPrecisionHigh | LayoutFound | LayoutValue | LayoutMedium | FinancialsPrecision | SchedulePrecision)
+        matches!(
+            self,
+            StatementPrecisionHigh | LayoutFound | LayoutValue | LayoutMedium | FinancialsPrecision | SchedulePrecision
+        )
     }
 }
 

@@ -16,10 +16,10 @@ pub use rate::{Count, Estimate, percent};
 pub use rows::{Accuracy, Calibration, Mismatch, Ratings};
 pub use totals::Totals;
 
-use crate::dataset::{Layout, TableSchema};
+use crate::dataset::{Dataset, Layout, TableSchema};
 use crate::extract::EXTRACTOR_VERSION;
 use crate::job::{self, Extracted, Extractor, Plan, Summary};
-use crate::rows::{FilingRow, Row, Key};
+use crate::rows::FilingRow;
 use crate::submission::Stored;
 use gates::Comparison;
 use report::Examples;
@@ -70,10 +70,13 @@ impl Extractor for Auditor {
     }
 }
 
-/// Audits what `plan` names and is not yet audited, writes the report on all that `plan.out` holds, and applies the gates.
+/// Audits what is new in the plan's inputs, reports on all that `plan.out` holds, and applies the gates.
 pub fn run(plan: &Plan, gates: &Gates) -> Result<Outcome> {
     let has_gates = !gates.fail_under.is_empty() || gates.baseline.is_some();
-    ensure!(plan.shard.is_none() || !has_gates, "a shard is only part of an audit: set gates on the run after the last");
+    ensure!(
+        plan.shard.is_none() || !has_gates,
+        "a shard is only part of an audit: set gates on the run after the last"
+    );
     // Read first, so that a wrong path shows at once, and so that an audit can be its own baseline.
     let read_baseline = |at: &String| baseline(at).with_context(|| format!("cannot use {at} as a baseline"));
     let comparison = gates.baseline.as_ref().map(read_baseline).transpose()?;
@@ -83,25 +86,27 @@ pub fn run(plan: &Plan, gates: &Gates) -> Result<Outcome> {
     Ok(Outcome { summary, verdict })
 }
 
-fn scan<R: Row>(_at: &str, _each: impl FnMut(&Key, R)) -> Result<()> { Ok(()) }
-
 fn baseline(location: &str) -> Result<Comparison> {
-    let mut comparison = Comparison::default();
-    scan(location, |key, row| comparison.add_baseline(key, &row))?;
+    let (mut comparison, mut is_empty) = (Comparison::default(), true);
+    Dataset::open(location)?.scan(|key, row| {
+        comparison.add_baseline(&key, &row);
+        is_empty = false;
+    })?;
+    ensure!(!is_empty, "it holds no measurements; name the output of an earlier `edgarmill audit`");
     Ok(comparison)
 }
 
 fn conclude(location: &str, floors: &[Floor], mut comparison: Option<Comparison>) -> Result<Verdict> {
-    let mut totals = Totals::default();
-    scan(location, |key, row| totals.add_filing(key, row))?;
-    scan(location, |_, row| totals.add_calibration(&row))?;
-    scan(location, |key, row| {
-        totals.add_accuracy(key, &row);
-        comparison.iter_mut().for_each(|comparison| comparison.add_current(key, &row));
+    let (dataset, mut totals) = (Dataset::open(location)?, Totals::default());
+    dataset.scan(|key, row| totals.add_filing(&key, row))?;
+    dataset.scan(|_, row| totals.add_calibration(&row))?;
+    dataset.scan(|key, row| {
+        totals.add_accuracy(&key, &row);
+        comparison.iter_mut().for_each(|comparison| comparison.add_current(&key, &row));
     })?;
     let mut examples = Examples::new(&totals);
-    scan(location, |key, row| examples.add(key, row))?;
-    std::fs::write(format!("{location}/{REPORT}"), report::page(&totals, &examples)?)?;
+    dataset.scan(|key, row| examples.add(&key, row))?;
+    dataset.put(REPORT, report::page(&totals, &examples)?.as_bytes())?;
 
     let comparison = comparison.unwrap_or_default();
     let failures = floors.iter().filter_map(|floor| floor.failure(&totals)).chain(comparison.failures()).collect();

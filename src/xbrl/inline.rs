@@ -159,7 +159,9 @@ impl<'a> Set<'a> {
         });
         let text =
             if transform.is_some_and(Transform::ignores_text) { Cow::from("") } else { chain.exact(collector)? };
-        Some(transform.and_then(|transform| transform.apply(&text)).ok_or_else(|| {
+        // EDGAR has let through a no-break space after a value, which the registry forbids.
+        let apply = |transform: Transform| transform.apply(&text).or_else(|| transform.apply(text.trim()));
+        Some(transform.and_then(apply).ok_or_else(|| {
             let code = if transform.is_some() { "failed_transform" } else { "unknown_transform" };
             let message = || format!("{format} can't read `{}`, the text of {}", excerpt(&text), attributes.name);
             collector.error(piece.sequence(), code, message);

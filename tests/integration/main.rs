@@ -1,5 +1,6 @@
 //! Tests through the command line and the public library, in one binary so that it links once.
 
+mod audit;
 mod common;
 mod facts;
 mod html;

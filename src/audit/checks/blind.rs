@@ -51,7 +51,8 @@ pub fn extract(evidence: &Evidence) -> Blinded {
             *span = body.offsets.span(untagged[at].as_ref().map_or(*span, |page| page.offsets.span(*span)));
         }
     }
-    let figures = pages.iter().zip(untagged).filter_map(|((page, _), untagged)| Some((page.sequence, untagged?.figures)));
+    let figures =
+        pages.iter().zip(untagged).filter_map(|((page, _), untagged)| Some((page.sequence, untagged?.figures)));
     Blinded { filing, figures: figures.collect() }
 }
 
@@ -128,7 +129,8 @@ impl Cell {
 }
 
 fn is_plain_number(text: &[u8]) -> bool {
-    text.first().is_some_and(u8::is_ascii_digit) && text.iter().all(|byte| byte.is_ascii_digit() || b",.".contains(byte))
+    text.first().is_some_and(u8::is_ascii_digit)
+        && text.iter().all(|byte| byte.is_ascii_digit() || b",.".contains(byte))
 }
 
 #[cfg(test)]

@@ -28,7 +28,8 @@ pub fn check(evidence: &Evidence, tally: &mut Tally) {
     }
     // An instance covers its whole document set. A fee exhibit is a set of its own, and may come without one.
     let is_fees = |r#type: &str| r#type.starts_with("EX-FILING");
-    let has_key = |page: &&crate::document::Parsed| sources.iter().any(|source| is_fees(&source.r#type) == is_fees(&page.r#type));
+    let has_key =
+        |page: &&crate::document::Parsed| sources.iter().any(|source| is_fees(&source.r#type) == is_fees(&page.r#type));
     let covered: Vec<u32> = evidence.documents.iter().filter(has_key).map(|page| page.sequence).collect();
     let is_covered = |fact: &&Fact| fact.origin == Origin::Inline && covered.contains(&fact.document);
     let read: Vec<&Fact> = evidence.filing.facts.iter().filter(is_covered).collect();

@@ -13,7 +13,15 @@ use crate::xbrl::xml;
 /// The concepts that mean a metric beyond doubt. This list is the key's own, so that a fault in the extractor's
 /// wider one can't vouch for itself. Any of a filing's values for them is right.
 const CONCEPTS: &[(Metric, &[&str])] = &[
-    (Metric::Revenue, &["Revenues", "RevenueFromContractWithCustomerExcludingAssessedTax", "SalesRevenueNet", "RevenuesNetOfInterestExpense"]),
+    (
+        Metric::Revenue,
+        &[
+            "Revenues",
+            "RevenueFromContractWithCustomerExcludingAssessedTax",
+            "SalesRevenueNet",
+            "RevenuesNetOfInterestExpense",
+        ],
+    ),
     (Metric::OperatingIncome, &["OperatingIncomeLoss"]),
     (Metric::NetIncome, &["NetIncomeLoss"]),
     (Metric::EpsDiluted, &["EarningsPerShareDiluted"]),
@@ -76,14 +84,16 @@ fn length(fact: &Fact) -> Option<i64> {
 }
 
 fn named<'a>(facts: &[&'a Fact], names: &[&str]) -> Vec<&'a Fact> {
-    let is_named = |fact: &&Fact| names.contains(&xml::local(&fact.concept)) && fact.value.is_some_and(|value| value != 0.0);
+    let is_named =
+        |fact: &&Fact| names.contains(&xml::local(&fact.concept)) && fact.value.is_some_and(|value| value != 0.0);
     facts.iter().copied().filter(is_named).collect()
 }
 
 /// Each metric for the report's own period; of several lengths, the longest.
 fn from_tags(facts: &[Fact], period: Date, is_annual: bool) -> Vec<Expected<'_>> {
     let longest = Some(if is_annual { LONGEST_YEAR } else { LONGEST_INTERIM });
-    let is_current = |fact: &&Fact| fact.period_end == Some(period) && fact.dimensions.is_empty() && length(fact) <= longest;
+    let is_current =
+        |fact: &&Fact| fact.period_end == Some(period) && fact.dimensions.is_empty() && length(fact) <= longest;
     let current: Vec<&Fact> = facts.iter().filter(|fact| fact.origin != Origin::Ex27).filter(is_current).collect();
     let expected = |&(metric, names): &(Metric, &[&str])| {
         let mut facts = named(&current, names);
@@ -102,7 +112,10 @@ fn from_schedule<'a>(evidence: &Evidence<'a>, period: Date, is_annual: bool) -> 
     let multiplier = schedule.multiplier.unwrap_or(1.0);
     let text_before = |fact: &Fact| {
         let digits = grouped(fact.value? / multiplier);
-        evidence.pages().find_map(|(page, _)| page.content.text.split_once(&digits)).map(|(before, _)| before.as_bytes())
+        evidence
+            .pages()
+            .find_map(|(page, _)| page.content.text.split_once(&digits))
+            .map(|(before, _)| before.as_bytes())
     };
     let above = text_before(named(&facts, &["TOTAL-ASSETS"]).first()?)?;
     let scale = noted_scale(&above[above.len().saturating_sub(REACH_OF_NOTE)..]);
@@ -134,7 +147,9 @@ impl Expected<'_> {
         let has_length = |wanted: i64| {
             days(row.period_start, Some(row.period_end)).is_some_and(|days| (days - wanted).abs() <= SLACK_IN_LENGTH)
         };
-        row.metric == self.metric && near(self.facts[0].period_end, Some(row.period_end)) && self.days.is_none_or(has_length)
+        row.metric == self.metric
+            && near(self.facts[0].period_end, Some(row.period_end))
+            && self.days.is_none_or(has_length)
     }
 
     fn judge(&self, evidence: &Evidence, blinded: &Filing, [recall, precision]: [Measure; 2], tally: &mut Tally) {

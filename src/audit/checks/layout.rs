@@ -24,19 +24,26 @@ pub fn check(evidence: &Evidence, blinded: &Blinded, tally: &mut Tally) {
 
 fn against_tags(evidence: &Evidence, blinded: &Blinded, tally: &mut Tally) {
     let numeric = blinded.filing.cells.iter().filter(|cell| cell.value.is_some());
-    let mut cells: Vec<(u32, Span, &Cell)> = numeric.filter_map(|cell| Some((cell.document?, cell.span?, cell))).collect();
+    let mut cells: Vec<(u32, Span, &Cell)> =
+        numeric.filter_map(|cell| Some((cell.document?, cell.span?, cell))).collect();
     cells.sort_by_key(|(document, span, _)| (*document, span.start));
     let printed = &evidence.facts.printed;
     for (page, (_, body)) in evidence.pages() {
         let document = page.sequence;
         for &Figure { element, digits, negative } in blinded.figures.get(&document).into_iter().flatten() {
-            let Ok(at) = printed.binary_search_by_key(&(document, element), |it| (it.document, it.offset)) else { continue };
+            let Ok(at) = printed.binary_search_by_key(&(document, element), |it| (it.document, it.offset)) else {
+                continue;
+            };
             let Some(magnitude) = printed[at].value.map(f64::abs) else { continue };
             let span = body.offsets.span(digits);
             let before = cells.partition_point(|cell| (cell.0, cell.1.start) <= (document, span.start));
             let cell = cells[..before].last().filter(|cell| cell.0 == document && cell.1.contains(span));
             let fact = &evidence.facts.facts[printed[at].fact_id as usize];
-            Tagged { fact, magnitude, negative, place: (document, span) }.judge(cell.map(|it| it.2), &blinded.filing, tally);
+            Tagged { fact, magnitude, negative, place: (document, span) }.judge(
+                cell.map(|it| it.2),
+                &blinded.filing,
+                tally,
+            );
         }
     }
 }
@@ -51,7 +58,8 @@ struct Tagged<'a> {
 impl Tagged<'_> {
     fn judge(&self, cell: Option<&Cell>, filing: &Filing, tally: &mut Tally) {
         // The parenthesis may sit in the cell before, so only a sign in the figure's own cell is held against it.
-        let has_value = |value: f64| close(value.abs(), self.magnitude, SAME_NUMBER) && (value <= 0.0 || !self.negative);
+        let has_value =
+            |value: f64| close(value.abs(), self.magnitude, SAME_NUMBER) && (value <= 0.0 || !self.negative);
         let right_value = cell.and_then(|cell| cell.value).is_some_and(has_value);
         let is_right = right_value && cell.is_some_and(|cell| same_period(self.fact, cell));
         let miss = || {
@@ -74,7 +82,8 @@ impl Tagged<'_> {
 
 /// A balance may stand in a column that is headed by a period.
 fn same_period(fact: &Fact, cell: &Cell) -> bool {
-    near(fact.period_end, cell.period_end) && (fact.period_start.is_none() || near(fact.period_start, cell.period_start))
+    near(fact.period_end, cell.period_end)
+        && (fact.period_start.is_none() || near(fact.period_start, cell.period_start))
 }
 
 fn as_read(cell: &Cell) -> Option<String> {
@@ -99,8 +108,10 @@ fn against_instance(facts: &[Fact], filing: &Filing, tally: &mut Tally) {
         return;
     }
     for cells in filing.cells.chunk_by(|a, b| a.table_id == b.table_id) {
-        let figures: Vec<_> = cells.iter().filter_map(|cell| Some((cell, cell.value?, significant(&cell.text)?))).collect();
-        let known: Vec<_> = figures.iter().filter_map(|(cell, value, digits)| Some((*cell, *value, by_digits.get(digits)?))).collect();
+        let figures: Vec<_> =
+            cells.iter().filter_map(|cell| Some((cell, cell.value?, significant(&cell.text)?))).collect();
+        let known: Vec<_> =
+            figures.iter().filter_map(|(cell, value, digits)| Some((*cell, *value, by_digits.get(digits)?))).collect();
         if known.len() < 2 || (known.len() as f64) < TAGGED_SHARE * figures.len() as f64 {
             continue;
         }

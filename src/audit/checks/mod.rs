@@ -50,8 +50,13 @@ pub fn check(stored: &Stored) -> Findings {
 
     let ratings = ratings(&filing);
     let Ratings { company, agent, format, .. } = &ratings;
-    let accuracy = tally.counts().map(|(measure, correct, total)| {
-        Accuracy { company: company.clone(), agent: *agent, format: *format, measure, correct, total }
+    let accuracy = tally.counts().map(|(measure, correct, total)| Accuracy {
+        company: company.clone(),
+        agent: *agent,
+        format: *format,
+        measure,
+        correct,
+        total,
     });
     let (accuracy, calibration) = (accuracy.collect(), tally.calibration());
     Findings { filing, accuracy, mismatches: tally.mismatches, ratings, calibration }
@@ -60,12 +65,15 @@ pub fn check(stored: &Stored) -> Findings {
 fn compare(submission: &Submission, filing: &Filing) -> Tally {
     let is_read = |format| route::reason_to_skip(format).is_none() && format != Format::Linkbase;
     let formats = submission.documents.iter().map(|document| (document, route::format(document)));
-    let (formats, bodies): (Vec<_>, Vec<_>) =
-        formats.filter(|(_, format)| is_read(*format)).map(|(document, format)| (format, (document, document.body()))).unzip();
+    let (formats, bodies): (Vec<_>, Vec<_>) = formats
+        .filter(|(_, format)| is_read(*format))
+        .map(|(document, format)| (format, (document, document.body())))
+        .unzip();
     // What is wrong with these documents is already among the filing's problems.
     let mut known = Vec::new();
     let parse = |((document, body), format): (_, Format)| extract::parse(document, format, body, &mut known);
-    let documents: Vec<Parsed> = bodies.iter().map(|(document, body)| (*document, body)).zip(formats).map(parse).collect();
+    let documents: Vec<Parsed> =
+        bodies.iter().map(|(document, body)| (*document, body)).zip(formats).map(parse).collect();
     let facts = xbrl::read(&documents, &mut known);
     let evidence = Evidence { submission, filing, documents: &documents, bodies: &bodies, facts: &facts };
 
@@ -86,7 +94,9 @@ fn ratings(filing: &Filing) -> Ratings {
     for cell in filing.cells.iter().filter(|cell| cell.is_primary && cell.value.is_some()) {
         has_figures[cell.table_id as usize] = true;
     }
-    let rated = |level| filing.tables.iter().zip(&has_figures).filter(|(table, has)| **has && table.confidence == level).count() as u32;
+    let rated = |level| {
+        filing.tables.iter().zip(&has_figures).filter(|(table, has)| **has && table.confidence == level).count() as u32
+    };
     Ratings {
         company: filing.about.company.clone(),
         agent: filing.key.accession.get(..10).and_then(|digits| digits.parse().ok()).filter(|cik| *cik > 0),
@@ -100,7 +110,10 @@ fn ratings(filing: &Filing) -> Ratings {
 impl Evidence<'_> {
     /// The documents that a person reads, with their bodies.
     fn pages(&self) -> impl Iterator<Item = (&Parsed<'_>, &(&Document<'_>, Body<'_>))> {
-        self.documents.iter().zip(self.bodies).filter(|(page, _)| page.format != Format::XbrlInstance && !page.is_schedule())
+        self.documents
+            .iter()
+            .zip(self.bodies)
+            .filter(|(page, _)| page.format != Format::XbrlInstance && !page.is_schedule())
     }
 
     /// The document of the filing's own form, if it can be read.

@@ -28,7 +28,8 @@ pub fn check(evidence: &Evidence, tally: &mut Tally) {
     for fact in filing.facts.iter().filter(|_| !statements.is_empty()) {
         values.entry(xml::local(&fact.concept)).or_default().extend(fact.value.map(|value| (fact.period_end, value)));
     }
-    let tables: FxHashMap<&str, &Table> = filing.tables.iter().filter_map(|table| Some((table.role.as_deref()?, table))).collect();
+    let tables: FxHashMap<&str, &Table> =
+        filing.tables.iter().filter_map(|table| Some((table.role.as_deref()?, table))).collect();
     let cells: FxHashMap<u32, &[Cell]> =
         filing.cells.chunk_by(|a, b| a.table_id == b.table_id).map(|cells| (cells[0].table_id, cells)).collect();
     for mut statement in statements {
@@ -98,7 +99,8 @@ fn compare(statement: &Statement, projected: &[&Cell], is_high: bool, tally: &mu
         tally.add(measure, projected.len() - extra.len(), projected.len());
         for cell in &extra {
             let mut left = unmatched[concept(cell)].iter().map(|&at| &statement.cells[at]);
-            let expected = left.find(|rendered| rendered.end.is_none() || rendered.end == cell.period_end).map(as_rendered);
+            let expected =
+                left.find(|rendered| rendered.end.is_none() || rendered.end == cell.period_end).map(as_rendered);
             let actual = cell.value.map(|value| dated(value, cell.period_start, cell.period_end));
             let subject = format!("{} in {title}", concept(cell));
             tally.miss(measure, mismatch(&subject, expected, actual, cell.document.zip(cell.span)));
@@ -108,7 +110,8 @@ fn compare(statement: &Statement, projected: &[&Cell], is_high: bool, tally: &mu
 
 /// Each concept counts where it first appears.
 fn compare_order(statement: &Statement, projected: &[&Cell], tally: &mut Tally) {
-    let places: FxHashMap<&str, usize> = projected.iter().enumerate().rev().map(|(at, cell)| (concept(cell), at)).collect();
+    let places: FxHashMap<&str, usize> =
+        projected.iter().enumerate().rev().map(|(at, cell)| (concept(cell), at)).collect();
     let mut seen = FxHashSet::default();
     let firsts = statement.cells.iter().map(|cell| cell.concept.as_str()).filter(|concept| seen.insert(*concept));
     let places: Vec<usize> = firsts.filter_map(|concept| places.get(concept).copied()).collect();

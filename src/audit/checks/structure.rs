@@ -111,7 +111,10 @@ fn coverage(evidence: &Evidence, tally: &mut Tally) {
         if all - kept >= FEWEST_LOST && (kept as f64) < LEAST_COVERAGE * all as f64 {
             let [expected, actual] = [all, kept].map(|count| Some(format!("{count} characters")));
             let subject = format!("text of {}", page.file_name.unwrap_or(&page.r#type));
-            tally.miss(Measure::TextCoverage, mismatch(&subject, expected, actual, Some((page.sequence, document.span))));
+            tally.miss(
+                Measure::TextCoverage,
+                mismatch(&subject, expected, actual, Some((page.sequence, document.span))),
+            );
         }
     }
 }

@@ -68,7 +68,12 @@ impl Tally {
     }
 }
 
-pub fn mismatch(subject: &str, expected: Option<String>, actual: Option<String>, place: Option<(u32, Span)>) -> Mismatch {
+pub fn mismatch(
+    subject: &str,
+    expected: Option<String>,
+    actual: Option<String>,
+    place: Option<(u32, Span)>,
+) -> Mismatch {
     let (document, span) = place.unzip();
     let [expected, actual] = [expected, actual].map(|text| text.map(|text| shorten(&text, LONGEST_SHOWN)));
     Mismatch { subject: shorten(subject, LONGEST_SHOWN), expected, actual, document, span, ..Mismatch::default() }

@@ -63,13 +63,19 @@ impl Groups<'_> {
     /// Draws the axes, with percentages from `floor`, and then the `marks`.
     fn chart(&self, floor: f64, marks: impl FnOnce(&mut Chart) -> Result<()>) -> Result<String> {
         let places = self.places().into_iter().map(|(place, _)| place);
-        let (first, last) = places.fold((f64::MAX, f64::MIN), |(first, last), place| (first.min(place), last.max(place)));
+        let (first, last) =
+            places.fold((f64::MAX, f64::MIN), |(first, last), place| (first.min(place), last.max(place)));
         let (places, percents) = (first - 0.5..last + 0.5, floor..100.0);
         match self {
             Self::Years(_) => svg(HEIGHT, |root| {
                 let mut chart = frame(root, PERCENTS).build_cartesian_2d(places, percents)?;
                 let year = |x: &f64| if x.fract() == 0.0 { x.to_string() } else { String::new() };
-                mesh(&mut chart).disable_x_mesh().x_labels(9).x_label_formatter(&year).y_label_formatter(&percent).draw()?;
+                mesh(&mut chart)
+                    .disable_x_mesh()
+                    .x_labels(9)
+                    .x_label_formatter(&year)
+                    .y_label_formatter(&percent)
+                    .draw()?;
                 marks(&mut chart)
             }),
             Self::Rows(rows) => svg(ROW_HEIGHT * rows.len() as u32 + AXIS + 10, |root| {
@@ -127,8 +133,13 @@ impl Groups<'_> {
 pub fn calibration(bins: &[Calibration]) -> Result<String> {
     let most = bins.iter().map(|bin| bin.total).max().unwrap_or(1) as f64;
     svg(HEIGHT + 70, |root| {
-        let mut chart = frame(root, PERCENTS + 16).x_label_area_size(AXIS + 20).build_cartesian_2d(0.0..1.0, 0.0..100.0)?;
-        mesh(&mut chart).y_label_formatter(&percent).x_desc("confidence_score").y_desc("Right value and period").draw()?;
+        let mut chart =
+            frame(root, PERCENTS + 16).x_label_area_size(AXIS + 20).build_cartesian_2d(0.0..1.0, 0.0..100.0)?;
+        mesh(&mut chart)
+            .y_label_formatter(&percent)
+            .x_desc("confidence_score")
+            .y_desc("Right value and period")
+            .draw()?;
         chart.draw_series(LineSeries::new([(0.0, 0.0), (1.0, 100.0)], INK.mix(0.5)))?;
         chart.draw_series(bins.iter().filter(|bin| bin.total > 0).map(|bin| {
             let total = bin.total as f64;
@@ -151,7 +162,9 @@ fn frame<'a, 'b>(root: &'a DrawingArea<SVGBackend<'b>, Shift>, left: u32) -> Cha
     builder
 }
 
-fn mesh<'a, 'b, 'c>(chart: &'c mut Chart<'a, 'b>) -> plotters::chart::MeshStyle<'a, 'c, RangedCoordf64, RangedCoordf64, SVGBackend<'b>> {
+fn mesh<'a, 'b, 'c>(
+    chart: &'c mut Chart<'a, 'b>,
+) -> plotters::chart::MeshStyle<'a, 'c, RangedCoordf64, RangedCoordf64, SVGBackend<'b>> {
     let mut mesh = chart.configure_mesh();
     mesh.x_labels(6).y_labels(6).max_light_lines(0).bold_line_style(GRID).axis_style(GRID).label_style(text());
     mesh

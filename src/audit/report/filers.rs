@@ -35,7 +35,8 @@ pub struct Examples {
 
 impl Examples {
     pub fn new(totals: &Totals) -> Self {
-        let has_misses = |filer: &&crate::audit::totals::Filer| filer.group.counts.iter().any(|count| count.correct < count.total);
+        let has_misses =
+            |filer: &&crate::audit::totals::Filer| filer.group.counts.iter().any(|count| count.correct < count.total);
         let share = EXAMPLES_IN_PAGE / totals.filers.values().filter(has_misses).count().max(1);
         Self { by_filer: FxHashMap::default(), most: share.clamp(*EXAMPLES_OF_FILER.start(), *EXAMPLES_OF_FILER.end()) }
     }
@@ -52,7 +53,8 @@ impl Examples {
         let short = |text: String| shorten(&text, LONGEST_TEXT);
         let place = row.document.zip(row.span).map(|(document, span)| (document, span.start, span.end));
         let (expected, actual) = (row.expected.map(short), row.actual.map(short));
-        let example = Example(row.ordinal, row.measure, key.accession.clone(), short(row.subject), expected, actual, place);
+        let example =
+            Example(row.ordinal, row.measure, key.accession.clone(), short(row.subject), expected, actual, place);
         examples.insert(examples.partition_point(|other| *other < example), example);
         examples.truncate(self.most);
     }

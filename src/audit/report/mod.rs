@@ -47,14 +47,22 @@ pub fn page(totals: &Totals, examples: &Examples) -> Result<String> {
         ("filing year", "", Groups::Years(years.collect())),
         ("form", "Those with the most tables.", largest(&totals.forms)),
         ("format", "Of the primary document.", largest(&totals.formats)),
-        ("filing agent", "The CIK that starts the accession number. Those with the most tables.", largest(&totals.agents)),
+        (
+            "filing agent",
+            "The CIK that starts the accession number. Those with the most tables.",
+            largest(&totals.agents),
+        ),
     ];
     let drawn = breakdowns.into_iter().filter(|(.., groups)| !groups.is_empty());
-    let draw = |(by, note, groups): (_, _, Groups)| Ok(Breakdown { by, note, accuracy: groups.accuracy()?, ratings: groups.ratings()? });
+    let draw = |(by, note, groups): (_, _, Groups)| {
+        Ok(Breakdown { by, note, accuracy: groups.accuracy()?, ratings: groups.ratings()? })
+    };
     let (first, last) = (totals.years.keys().next(), totals.years.keys().next_back());
     let page = Page {
         totals,
-        years: first.zip(last).map(|(first, last)| if first == last { format!("in {first}") } else { format!("from {first} to {last}") }),
+        years: first
+            .zip(last)
+            .map(|(first, last)| if first == last { format!("in {first}") } else { format!("from {first} to {last}") }),
         areas: Area::ALL.iter().map(|area| (*area, totals.area(*area))).collect(),
         measures: Measure::ALL.iter().map(|measure| (*measure, totals.measure(*measure))).collect(),
         breakdowns: drawn.map(draw).collect::<Result<_>>()?,

@@ -1,0 +1,146 @@
+//! The audit: planted mistakes, absent keys, gates and shards.
+
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+
+use edgarmill::audit::{self, Findings, Measure};
+
+use crate::common::{edgarmill, sample, stored, submission};
+
+/// A report with the SEC's extraction and rendering, all in agreement.
+const FILING: &str = include_str!("../data/with-answer-keys.txt");
+const WRONG_SCALE: (&str, &str) = (r#"scale="3">2,905"#, r#"scale="6">2,905"#);
+const WRONG_INSTANCE: (&str, &str) = (">1110000<", ">1119000<");
+
+fn planted(mistakes: &[(&str, &str)]) -> String {
+    mistakes.iter().fold(FILING.to_owned(), |text, (right, wrong)| {
+        assert_eq!(text.matches(right).count(), 1, "{right}");
+        text.replace(right, wrong)
+    })
+}
+
+fn count(findings: &Findings, measure: Measure) -> Option<(i64, i64)> {
+    findings.accuracy.iter().find(|row| row.measure == measure).map(|row| (row.correct, row.total))
+}
+
+/// Each mismatch's measure, expected and actual value, and the text of its span without tags.
+fn mismatches(text: &str) -> Vec<String> {
+    let show = |row: &audit::Mismatch| {
+        let source = &text[row.span.unwrap().range()];
+        let source: String = source.split('<').filter_map(|part| part.rsplit('>').next()).collect();
+        let [expected, actual] = [&row.expected, &row.actual].map(|value| value.as_deref().unwrap_or("-"));
+        format!("{}: {expected} | {actual} | {source}", row.measure)
+    };
+    audit::check(&stored(text)).mismatches.iter().filter(|row| !row.measure.is_detail()).map(show).collect()
+}
+
+#[test]
+fn a_faultless_filing_agrees_with_every_key() {
+    let findings = audit::check(&stored(FILING));
+    assert_eq!(findings.mismatches, []);
+    for measure in [Measure::FactsRecall, Measure::StatementRecall, Measure::StatementPrecision, Measure::Layout] {
+        assert_eq!(count(&findings, measure), Some((12, 12)), "{measure}");
+    }
+    assert_eq!(count(&findings, Measure::FinancialsRecall), Some((3, 3)));
+    assert_eq!(count(&findings, Measure::ItemsExpected), Some((2, 2)));
+    assert_eq!(findings.calibration.iter().map(|bin| bin.total).sum::<i64>(), 12);
+}
+
+#[test]
+fn exactly_the_planted_values_are_reported() {
+    let wrong_rendering = (r#""nump">1,315"#, r#""nump">1,351"#);
+    assert_eq!(
+        mismatches(&planted(&[WRONG_INSTANCE, wrong_rendering])),
+        [
+            "facts_recall: 1119000 | 1110000 | 1,110",
+            "facts_precision: 1119000 | 1110000 | 1,110",
+            "statement_recall: 1351, undated | - | 1,351",
+            "statement_precision: 1351, undated | 1315000 at 2023-12-31 | 1,315",
+        ]
+    );
+}
+
+#[test]
+fn layout_is_read_without_the_tags_that_judge_it() {
+    // Every answer key says millions; the page says thousands.
+    let text = planted(&[WRONG_SCALE, (">2905000<", ">2905000000<")]).replace('\n', "\r\n");
+    let found: Vec<String> = mismatches(&text).into_iter().filter(|line| !line.starts_with("sums")).collect();
+    assert_eq!(found, ["layout: 2905000000 at 2023-12-31 | 2905000 at 2023-12-31 | 2,905"]);
+}
+
+#[test]
+fn a_missing_item_and_a_wrong_metric_are_reported() {
+    let text = planted(&[(
+        "Item 2. Management's Discussion and Analysis of Financial Condition and Results of Operations",
+        "Kites",
+    )]);
+    assert_eq!(count(&audit::check(&stored(text)), Measure::ItemsExpected), Some((1, 2)));
+    let findings = audit::check(&stored(planted(&[(r#"scale="3">1,525"#, r#"scale="6">1,525"#)])));
+    let metrics = findings.mismatches.iter().filter(|row| row.measure == Measure::FinancialsRecall);
+    assert_eq!(metrics.map(|row| &row.subject).collect::<Vec<_>>(), ["total_liabilities"]);
+}
+
+#[test]
+fn without_a_key_a_measure_is_absent() {
+    let letter = submission("0009900099-99-000001", "CORRESP", "19990104", &[("CORRESP", "Dear Sirs, thank you.")]);
+    let findings = audit::check(&stored(letter));
+    assert_eq!(findings.accuracy.iter().map(|row| row.measure).collect::<Vec<_>>(), [Measure::TextCoverage]);
+
+    let broken = audit::check(&stored(planted(&[("</xbrli:xbrl>", "")])));
+    assert_eq!(count(&broken, Measure::FactsRecall), None);
+    assert!(broken.filing.problems.iter().any(|problem| problem.code == "unusable_key"));
+}
+
+fn run(input: &Path, out: &Path, flags: &[&str]) -> (Option<i32>, String) {
+    let Output { status, stdout, stderr } =
+        edgarmill().arg("audit").arg(input).arg("--out").arg(out).args(flags).output().unwrap();
+    (status.code(), String::from_utf8([stdout, stderr].concat()).unwrap())
+}
+
+#[test]
+fn gates_stop_a_regression_and_name_the_filer() {
+    let folder = tempfile::tempdir().unwrap();
+    let [good, bad, before, after] = ["good.txt", "bad.txt", "before", "after"].map(|name| folder.path().join(name));
+    fs::write(&good, FILING).unwrap();
+    fs::write(&bad, planted(&[WRONG_INSTANCE])).unwrap();
+    let baseline = ["--baseline", before.to_str().unwrap()];
+
+    assert_eq!(run(&bad, &after, &baseline).0, Some(2));
+    assert_eq!(run(&good, &before, &["--fail-under", "facts_recall=1"]).0, Some(0));
+    assert_eq!(run(&good, &before, &baseline).0, Some(0));
+    let (code, said) = run(&good, &before, &["--fail-under", "items_8k=50%"]);
+    assert!(code == Some(1) && said.contains("no filing has its answer key"), "{said}");
+    let (code, said) = run(&bad, &after, &["--fail-under", "facts_recall=0.95"]);
+    assert!(code == Some(1) && said.contains("facts_recall is 91.66%, under its floor of 95.00%"), "{said}");
+    let (code, said) = run(&bad, &after, &baseline);
+    assert!(
+        code == Some(1) && said.contains("KESTREL KITES INC (CIK 9900050): facts_recall from 100% to 91.66%"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_dataset_is_no_baseline() {
+    let folder = tempfile::tempdir().unwrap();
+    let dataset = folder.path().join("dataset");
+    assert!(edgarmill().arg("run").arg(sample()).arg("--out").arg(&dataset).output().unwrap().status.success());
+    let (code, said) = run(&sample(), &folder.path().join("audit"), &["--baseline", dataset.to_str().unwrap()]);
+    assert!(code == Some(2) && said.contains("as a baseline"), "{said}");
+}
+
+#[test]
+fn shards_and_repeated_inputs_give_the_report_of_one_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, sharded] = ["whole", "sharded"].map(|name| folder.path().join(name));
+    assert_eq!(run(&sample(), &whole, &[]).0, Some(0));
+    for shard in ["0/2", "1/2"] {
+        assert_eq!(run(&sample(), &sharded, &["--shard", shard]).0, Some(0));
+    }
+    assert!(!sharded.join(audit::REPORT).exists());
+    let copy = folder.path().join("copy.txt");
+    fs::copy(sample().join("0009900001-25-000007.txt"), &copy).unwrap();
+    assert_eq!(run(&copy, &sharded, &[]).0, Some(0));
+    let [whole, sharded] = [whole, sharded].map(|out| fs::read_to_string(out.join(audit::REPORT)).unwrap());
+    assert!(whole == sharded);
+}
