@@ -73,8 +73,11 @@ pub fn run(command: Command) -> Result<ExitCode> {
 
 fn extract(args: RunArgs) -> Result<ExitCode> {
     let plan = Plan { tables: args.tables, ..args.plan.into_plan() };
-    let plan = if let Some(path) = args.job { job::file::Job::read(&path, plan)?.plan } else { plan };
-    Ok(exit_code(&job::run(&plan, &Filings)?))
+    let summary = match args.job {
+        Some(path) => job::file::Job::read(&path, plan)?.run()?,
+        None => job::run(&plan, &Filings)?,
+    };
+    Ok(exit_code(&summary))
 }
 
 pub fn exit_code(summary: &Summary) -> ExitCode {

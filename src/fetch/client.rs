@@ -2,7 +2,7 @@
 
 use std::io::Read;
 use std::sync::Mutex;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
@@ -99,6 +99,7 @@ pub struct Client {
     interval: Duration,
     block_wait: Duration,
     next_request: Mutex<Instant>,
+    stop: Option<&'static AtomicBool>,
 }
 
 impl Client {
@@ -119,7 +120,18 @@ impl Client {
             data_url: if is_sec { SEC_DATA_URL.into() } else { base_url.clone() },
             base_url,
             next_request: Instant::now().into(),
+            stop: None,
         })
+    }
+
+    /// Makes every wait and download end once the flag is raised.
+    pub fn stopping_on(self, stop: &'static AtomicBool) -> Self {
+        Self { stop: Some(stop), ..self }
+    }
+
+    pub(super) fn check_not_stopped(&self) -> Result<(), Miss> {
+        let is_stopped = self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed));
+        if is_stopped { Err(Miss::Lasting(Halt::Stopped.into())) } else { Ok(()) }
     }
 
     pub(super) fn url(&self, path: &str) -> String {
@@ -183,20 +195,14 @@ impl Client {
 
     fn wait_for_turn(&self) -> Result<(), Miss> {
         let mut next = self.next_request.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        check_not_stopped()?;
+        self.check_not_stopped()?;
         while let Some(left) = next.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()) {
             thread::sleep(left.min(TICK));
-            check_not_stopped()?;
+            self.check_not_stopped()?;
         }
         *next = Instant::now() + self.interval;
         Ok(())
     }
-}
-
-static STOP: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
-
-pub fn check_not_stopped() -> Result<(), Miss> {
-    if STOP.load(Ordering::Relaxed) { Err(Miss::Lasting(Halt::Stopped.into())) } else { Ok(()) }
 }
 
 fn declared_identity(identity: &str) -> Result<&str> {

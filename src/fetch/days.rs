@@ -56,6 +56,7 @@ impl Days {
     }
 
     pub fn record(&mut self, date: Date, day: Day) -> Result<()> {
+        self.last_fetched = self.last_fetched.max((day == Day::Fetched).then_some(date));
         if self.days.insert(date, day) == Some(day) {
             return Ok(());
         }

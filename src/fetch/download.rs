@@ -10,7 +10,7 @@ use reqwest::StatusCode;
 use reqwest::blocking::Response;
 use reqwest::header::{CONTENT_RANGE, ETAG, HeaderMap, HeaderValue, IF_RANGE, LAST_MODIFIED, RANGE};
 
-use super::client::{Client, Miss, check_not_stopped, meaning_of_page};
+use super::client::{Client, Miss, meaning_of_page};
 
 const BUFFER: usize = 256 << 10;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -80,13 +80,13 @@ impl Partial {
                 fs::write(&self.version_path, version.map_or(&[][..], HeaderValue::as_bytes))?;
             }
         }
-        self.append(&mut response)
+        self.append(client, &mut response)
     }
 
-    fn append(&mut self, response: &mut Response) -> Result<(), Miss> {
+    fn append(&mut self, client: &Client, response: &mut Response) -> Result<(), Miss> {
         let (mut buffer, mut has_advanced) = (vec![0; BUFFER], false);
         loop {
-            check_not_stopped()?;
+            client.check_not_stopped()?;
             match response.read(&mut buffer) {
                 Ok(0) => return Ok(()),
                 Ok(length) => self.file.write_all(&buffer[..length])?,

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::client::Halt;
 use super::days::{Day, Days, may_yet_be_built, today};
 use super::{FIRST_YEAR, Listed, Mirror, feed_path, submission_path};
-use crate::job::Filter;
+use crate::dataset::Filter;
 use crate::rows::{Date, Key, printable};
 use crate::submission::accession_in;
 
@@ -19,8 +19,8 @@ const FIRST_FEED_DAY: Date = Date::from_ymd_opt(1995, 9, 1).expect("a date");
 const FIRST_DAY: Date = Date::from_ymd_opt(FIRST_YEAR, 1, 1).expect("a date");
 /// This many failures in a row mean that the server is down.
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
-/// EDGAR is never closed for longer, so this many days with no archive at all mean a wrong server or range.
-const LONGEST_CLOSURE: u64 = 6;
+/// In days. A longer run with no archive is a gap in the feed, or a wrong server.
+const LONGEST_CLOSURE: usize = 6;
 
 /// What to mirror. With no company, form or accession, it is the daily feed.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -71,6 +71,8 @@ pub struct Report {
     pub skipped: u64,
     /// Weekends, holidays and withdrawn filings.
     pub absent: u64,
+    /// The days that will never have an archive, because EDGAR was closed.
+    pub closed_days: Vec<Date>,
     /// Recent days that the next run asks for again.
     pub not_built: u64,
     pub failed: u64,
@@ -80,7 +82,7 @@ pub struct Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Report { downloaded, bytes, skipped, absent, not_built, failed, stopped } = self;
+        let Report { downloaded, bytes, skipped, absent, not_built, failed, stopped, .. } = self;
         write!(formatter, "Fetched {downloaded} ({}), ", indicatif::HumanBytes(*bytes))?;
         write!(formatter, "skipped {skipped}, absent {absent}, not built yet {not_built}, failed {failed}.")?;
         formatter.write_str(if *stopped || *failed > 0 { " Run it again to get the rest." } else { "" })
@@ -181,25 +183,33 @@ impl Update<'_> {
             let until = until.min(FIRST_FEED_DAY - chrono::Days::new(1));
             self.by_index(since, until, &Filter { since: Some(since), until: Some(until), ..Filter::default() })?;
         }
-        let mut absent_in_a_row = 0;
+        let mut absent = Vec::new();
         for date in dates {
             let outcome = match days.has_no_archive(date) {
                 true => Some(Day::Absent),
                 false => self.file(mirror.folder.join(feed_path(date)), || mirror.download_day(date))?,
             };
             let is_early = outcome == Some(Day::Absent) && may_yet_be_built(date);
-            let is_absent = outcome == Some(Day::Absent) && !is_early;
             self.report.not_built += u64::from(is_early);
-            self.report.absent += u64::from(is_absent);
-            absent_in_a_row = if is_absent { absent_in_a_row + 1 } else { 0 };
-            if absent_in_a_row == LONGEST_CLOSURE + 1 {
-                let gap = format!("the feed has no archive for the {absent_in_a_row} days to {date}");
-                eprintln!("edgarmill: {gap}: check the base URL, or fetch these days with --indexes");
-                self.report.failed += 1;
-            }
+            absent.extend((outcome == Some(Day::Absent) && !is_early).then_some(date));
             outcome.map_or(Ok(()), |day| days.record(date, if is_early { Day::Pending } else { day }))?;
         }
+        self.explain(&absent, &days);
         Ok(())
+    }
+
+    /// Tells the days on which EDGAR was closed from gaps in the feed, and from a server that has no feed.
+    fn explain(&mut self, absent: &[Date], days: &Days) {
+        self.report.absent += absent.len() as u64;
+        for run in absent.chunk_by(|day, next| day.succ_opt() == Some(*next)) {
+            let (first, last) = (run[0], run[run.len() - 1]);
+            if run.len() <= LONGEST_CLOSURE {
+                self.report.closed_days.extend(run.iter().filter(|date| days.has_no_archive(**date)));
+            } else {
+                eprintln!("The feed has no archive from {first} to {last}: check the base URL, or use --indexes.");
+                self.report.failed += u64::from(!days.has_no_archive(last));
+            }
+        }
     }
 
     /// Gets one file and hands it on. `None` if the keeper doesn't want it; pending if it failed.

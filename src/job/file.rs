@@ -9,6 +9,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::{Filter, Plan};
+use crate::audit::{Floor, Gates};
 use crate::fetch::{BASE_URL_VARIABLE, IDENTITY_VARIABLE, Selection, Settings};
 use crate::rows::{Date, TableName};
 
@@ -19,8 +20,7 @@ const DEFAULT_BATCH_MIB: u32 = 4096;
 pub struct Job {
     pub plan: Plan,
     pub fetch: Option<Fetch>,
-    /// Where the audit goes.
-    pub audit: Option<String>,
+    pub audit: Option<Audit>,
 }
 
 #[derive(Debug)]
@@ -32,6 +32,12 @@ pub struct Fetch {
     pub drop_archives: bool,
     /// How much is downloaded before it is extracted and dropped.
     pub batch_bytes: u64,
+}
+
+#[derive(Debug)]
+pub struct Audit {
+    pub out: String,
+    pub gates: Gates,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,6 +82,9 @@ struct FetchKeys {
 #[serde(deny_unknown_fields)]
 struct AuditKeys {
     out: String,
+    #[serde(default)]
+    fail_under: Vec<Floor>,
+    baseline: Option<String>,
 }
 
 /// A date, with or without quotes.
@@ -125,7 +134,11 @@ impl JobKeys {
             threads: flags.threads.or(self.threads),
             ..flags
         };
-        Job { plan, fetch, audit: self.audit.map(|audit| locate(audit.out)) }
+        let audit = self.audit.map(|AuditKeys { out, fail_under, baseline }| Audit {
+            out: locate(out),
+            gates: Gates { fail_under, baseline: baseline.map(locate) },
+        });
+        Job { plan, fetch, audit }
     }
 }
 

@@ -6,6 +6,7 @@ mod filing;
 mod pipeline;
 mod plan;
 mod progress;
+mod steps;
 mod summary;
 mod work;
 

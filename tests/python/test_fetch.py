@@ -238,11 +238,18 @@ def test_a_job_fetches_extracts_audits_and_drops(sec, archive, tmp_path, mirror)
     assert query(tmp_path / "dataset", "companies", "cik, ticker") == [(77, "MILL-B")]
     assert list((tmp_path / "audit").rglob("*.html"))
     assert visible_files(mirror) == {}
+    # The two weekdays between the archives are not missing.
+    edgarmill("status", tmp_path / "dataset")
 
     sec.take_paths()
     edgarmill("run", "--job", job, env=sec.env)
     assert sec.take_paths() == []
     assert len(query(tmp_path / "dataset", "filings", "accession")) == 5
+
+
+def test_a_job_fails_when_its_audit_misses_a_floor(sec, archive, tmp_path):
+    job = write_job(tmp_path, '[audit]\nout = "audit"\nfail_under = ["layout=0.9"]', top="ciks = [1]")
+    assert "layout" in edgarmill("run", "--job", job, expect=1, env=sec.env).stderr
 
 
 def test_a_wider_filter_fetches_dropped_archives_again(sec, archive, tmp_path):
