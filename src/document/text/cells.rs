@@ -16,6 +16,11 @@ use crate::document::grid::RawCell;
 use crate::document::{Align, Block, Grid, Style};
 use crate::span::Span;
 
+/// Words that never start a label, and words that never end one, though typists capitalised them.
+const COMPLETING: &[&str] = &["activities", "activities:", "and", "before", "by", "equivalents", "from", "of", "or"];
+const UNFINISHED: &[&str] =
+    &["accounting", "continuing", "discontinued", "extraordinary", "financing", "investing", "operating", "provided", "used"];
+
 /// A line of the table that holds text.
 struct Row<'a> {
     line: &'a Line,
@@ -144,16 +149,17 @@ impl<'a> Table<'a> {
     /// The line after the last one of the row that starts at `first`.
     fn end_of_row(&self, first: usize, label_width: u32) -> usize {
         let (mut end, mut has_values) = (first + 1, !self.rows[first].values.is_empty());
-        let mut open_brackets = 0;
+        let (mut open_brackets, mut has_figures) = (0, false);
         while let Some(next) = self.rows.get(end).filter(|next| !next.follows_gap) {
             let row = &self.rows[end - 1];
+has_figures |= !row.is_header;
             let text = row.label.map_or(&[][..], |label| self.page.text(label.span));
             open_brackets += text.iter().map(|&byte| i32::from(byte == b'(') - i32::from(byte == b')')).sum::<i32>();
             let carries_on = match (self.is_numeric, has_values) {
                 (false, _) => !row.is_header && self.wraps_in_columns(&self.rows[first], next),
                 _ if next.is_header && !next.values.is_empty() => false,
                 (true, false) => self.label_wraps(end, open_brackets > 0, label_width),
-                (true, true) => !self.rows[first].is_header && self.trails_figures(end),
+                (true, true) => has_figures && self.trails_figures(end),
             };
             if !carries_on {
                 break;
@@ -186,12 +192,12 @@ impl<'a> Table<'a> {
             return true;
         }
         let first_word = words::split(text).next().unwrap_or(text);
+        let (last_word, is_phrase) = (words::split(before).next_back().unwrap_or(before), before.contains(&b' '));
         let is_full = above.right + first_word.len() as u32 >= label_width && words::split(before).nth(2).is_some();
         let has_sibling = self.rows.get(at + 1).and_then(|row| row.label).is_some_and(|next| next.left == label.left);
         let is_first_child = label.left > above.left && has_sibling;
         let same_case = before.iter().any(u8::is_ascii_lowercase) == text.iter().any(u8::is_ascii_lowercase);
-        let completes = words::ends_open(first_word)
-            || words::is_one_of(first_word, &["activities", "activities:", "taxes", "equivalents"]);
+        let completes = words::is_one_of(first_word, COMPLETING) || is_phrase && words::is_one_of(last_word, UNFINISHED);
         completes || is_full && !is_first_child && same_case && !words::has_word(before, &["activities"])
     }
 

@@ -30,7 +30,7 @@ const FOREIGN: &[&str] = &[
     "sector",
     "non-gaap",
     "reconciliation",
-    "percent",
+    "percent of", "percentage of", "% of",
     "variable interest",
     "discontinued",
     "unconsolidated",
@@ -51,13 +51,19 @@ const EXTRACT: &[&str] = &[
     "classifi",
     "location",
 ];
+const FORMAL: &[&str] = &["statement", "balance sheet"];
+const REMARKS: &[&str] = &["except", "(note", "(see", "(unaudited", "in thousands", "in millions", "for the"];
+/// What stands under a statement, and names it.
+const FOOTERS: &[&str] = &["accompanying", "see notes", "integral part"];
 const SUMMARY: &[&str] = &["selected", "summary", "highlights"];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Caption {
     /// The statement that its title names.
     pub kind: TableKind,
-    pub is_consolidated: bool,
+    /// Whether the title calls it a statement or a balance sheet, as "Stockholders' Equity" alone does not.
+pub is_formal: bool,
+pub is_consolidated: bool,
     /// Pro forma, parent-only, a segment's or the like.
     pub is_foreign: bool,
     /// Whether its title says that it is an extract.
@@ -89,13 +95,13 @@ impl Caption {
             }
         });
         for (nth, (text, on_page)) in paragraphs.enumerate() {
-            if is_prose(text) || nth == MAX_PARAGRAPHS {
+            if is_prose(text) || nth == 2 * MAX_PARAGRAPHS {
                 caption.follows_prose = true;
                 caption.is_foreign |=
                     caption.kind == TableKind::Other && text.len() < 4 * MAX_TITLE_LENGTH && has_any(text, FOREIGN);
                 break;
             }
-            if on_page || caption.kind == TableKind::Other && nth == 0 {
+            if on_page && nth < MAX_PARAGRAPHS || caption.kind == TableKind::Other && nth == 0 {
                 caption.note(text);
             }
         }
@@ -104,36 +110,50 @@ impl Caption {
 
     /// A label such as "Cash flows from operating activities" is no title.
     fn note_inner(&mut self, text: &str) {
-        if has_any(text, &["statement", "balance sheet", "parent company", "pro forma"]) {
+        if has_any(text, FORMAL) || has_any(text, &["parent company", "pro forma"]) {
             self.note(text);
         }
     }
 
     fn note(&mut self, text: &str) {
-        if has_any(text, &["accompanying", "see notes", "integral part"]) {
+        if has_any(text, FOOTERS) {
             return;
         }
         self.is_foreign |= has_any(text, FOREIGN);
         self.is_summary |= has_any(text, SUMMARY);
-        if self.kind != TableKind::Other {
-            return;
-        }
-        let kinds = text.split('\n').chain([text]).map(|line| (line, kind::of_title(line)));
-        if let Some((line, kind)) = kinds.into_iter().find(|(_, kind)| *kind != TableKind::Other) {
-            (self.kind, self.is_extract) = (kind, has_any(line, EXTRACT));
-            self.is_consolidated = has_any(text, &["consolidated", "combined"]);
+        for title in text.split('\n').chain([text]).map(without_remarks) {
+            let is_formal = has_any(title, FORMAL);
+            if self.is_formal || !is_formal && (self.kind != TableKind::Other || has_any(title, &["liabilities"])) {
+                continue;
+            }
+            let kind = kind::of_title(title);
+            if kind != TableKind::Other {
+                (self.kind, self.is_formal, self.is_extract) = (kind, is_formal, has_any(title, EXTRACT));
+                self.is_consolidated = has_any(text, &["consolidated", "combined"]);
+            }
         }
     }
 }
 
+/// The title before "(in thousands, except per share data)" and the like.
+fn without_remarks(text: &str) -> &str {
+    let start = find_any(text, FORMAL).unwrap_or(0);
+    find_any(&text[start..], REMARKS).map_or(text, |at| &text[..start + at])
+}
+
 fn is_prose(text: &str) -> bool {
     let is_sentence = text.len() > MAX_TITLE_LENGTH / 3 && (text.ends_with('.') || text.ends_with(':'));
-    let is_footer = || text.len() <= MAX_TITLE_LENGTH && has_any(text, &["accompanying", "see notes", "integral part"]);
+    let is_footer = || text.len() <= MAX_TITLE_LENGTH && has_any(text, FOOTERS);
     (text.len() > MAX_TITLE_LENGTH && !text.contains('\t') || is_sentence) && !is_footer()
 }
 
 /// Whether the text holds any of the phrases, which are in lower case.
 pub fn has_any(text: &str, phrases: &[&str]) -> bool {
+    find_any(text, phrases).is_some()
+}
+
+/// Where the first of the phrases starts a word.
+fn find_any(text: &str, phrases: &[&str]) -> Option<usize> {
     let (text, mut firsts) = (text.as_bytes(), [false; 256]);
     phrases.iter().for_each(|phrase| firsts[usize::from(phrase.as_bytes()[0])] = true);
     let starts = |at: usize, phrase: &str| {
@@ -141,5 +161,5 @@ pub fn has_any(text: &str, phrases: &[&str]) -> bool {
     };
     let is_word_start = |at: usize| at == 0 || !text[at - 1].is_ascii_alphabetic() || !text[at].is_ascii_alphabetic();
     let is_candidate = |at: &usize| firsts[usize::from(text[*at].to_ascii_lowercase())] && is_word_start(*at);
-    (0..text.len()).filter(is_candidate).any(|at| phrases.iter().any(|phrase| starts(at, phrase)))
+    (0..text.len()).filter(is_candidate).find(|&at| phrases.iter().any(|phrase| starts(at, phrase)))
 }

@@ -1,5 +1,6 @@
 //! Metrics from a printed income statement.
 
+use super::captions::has_any;
 use super::labels::Role;
 use super::lines::{Line, agree, position};
 use super::words::{Words, fits};
@@ -9,6 +10,8 @@ use crate::rows::Metric;
 
 /// A larger figure under a per-share heading is a count of shares, or an amount.
 const MAX_WHOLE_EPS: f64 = 20.0;
+/// Lines of revenue that are tried for a sum.
+const MAX_REVENUE_LINES: usize = 30;
 
 pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
     let mut add = |metric, at: Option<usize>, sign: &dyn Fn(&Line) -> f64| {
@@ -39,61 +42,53 @@ pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
 
 /// A row labelled only as a loss is sometimes printed without parentheses.
 fn loss_sign(line: &Line) -> f64 {
-    let is_loss = fits!(line.words, "loss !income")
-        || fits!(line.words, "loss before tax")
-            && line.cells[0]
-                .row_label
-                .as_deref()
-                .is_some_and(|label| label.get(..11).is_some_and(|start| start.eq_ignore_ascii_case("loss before")));
+    let subject = if fits!(line.words, "income|loss") { line.words } else { line.words | line.heading };
+    let label = line.cells[0].row_label.as_deref().unwrap_or_default();
+    // In "loss before income taxes", income is the tax's.
+    let is_loss = fits!(subject, "loss !income") || line.role == Role::PretaxIncome && has_any(label, &["loss before"]) && !label.contains(['(', '/']);
     if is_loss && line.cells.iter().all(|cell| cell.value.is_none_or(|value| value >= 0.0)) { -1.0 } else { 1.0 }
 }
 
 fn is_cost(line: &Line) -> bool {
-    let names_cost = |words| fits!(words, "cost|expense !revenue|sales");
-    matches!(line.role, Role::CostOfRevenue | Role::GrossProfit)
-        || names_cost(line.words)
-        || line.opens_section && fits!(line.heading, "cost|expense")
+    let names_cost = fits!(line.words, "cost") || fits!(line.words, "expense !revenue|sales");
+    line.role != Role::Revenue && (names_cost || line.opens_section && fits!(line.heading, "cost|expense"))
 }
 
 fn revenue(lines: &[Line]) -> Option<usize> {
-    let is_result = |line: &Line| {
-        matches!(line.role, Role::OperatingIncome | Role::PretaxIncome | Role::NetIncome | Role::GrossProfit)
-    };
+    let is_result = |line: &Line| matches!(line.role, Role::OperatingIncome | Role::PretaxIncome | Role::NetIncome | Role::GrossProfit);
     let lines = &lines[..lines.iter().position(is_result).unwrap_or(lines.len())];
     let top = &lines[..lines.iter().position(is_cost).unwrap_or(lines.len())];
-    let under_revenue = |line: &Line| fits!(line.heading, "revenue|sales !cost|expense");
-    let is_total = |line: &Line| match line.role {
-        Role::Revenue => fits!(line.words, "total|net"),
-        _ => {
-            line.is_bare_total()
-                && (under_revenue(line) || top.first().is_some_and(|first| first.role == Role::Revenue))
+    let is_company_total = |line: &Line| line.role == Role::Revenue && fits!(line.words, "revenue total|net !other|goods") && !fits!(line.heading, "cost");
+    // A bank's revenue comes after its interest expense.
+    let below_costs = || lines.iter().rposition(is_company_total);
+    match lines.iter().any(|line| fits!(line.words, "net interest income ?net")) {
+        true => below_costs().or_else(|| top.iter().rposition(|line| line.role == Role::Revenue && fits!(line.words, "total"))),
+        false => revenue_total(top).or_else(below_costs).or_else(|| position(top, Role::Revenue)).or_else(|| sole_revenue(top)),
+    }
+}
+
+/// Among the lines above the costs, the last that is called a total or is the sum of those before it.
+fn revenue_total(top: &[Line]) -> Option<usize> {
+    let is_revenue = |line: &Line| line.role == Role::Revenue || fits!(line.heading, "revenue|sales !cost|expense");
+    let is_total = |at: &usize| {
+        let line = &top[*at];
+        let is_sum = || (2..MAX_REVENUE_LINES).contains(at) && agree(top[..*at].iter().map(|part| part.beside(line)).sum(), line.first());
+        match line.role {
+            Role::Revenue => fits!(line.words, "total !other") || is_sum(),
+            _ if line.is_bare_total() => is_revenue(line) || is_revenue(&top[0]),
+            _ => fits!(line.words, "total income ?capital|operating") || is_revenue(line) && is_sum(),
         }
     };
-    // A bank's revenue comes after its interest expense.
-    let after_interest = || {
-        lines.iter().rposition(|line| {
-            line.role == Role::Revenue
-                && fits!(line.words, "revenue total|net")
-                && !fits!(line.heading, "cost")
-                && !fits!(line.words, "other|goods")
-        })
-    };
-    let named_total =
-        top.iter().rposition(|line| is_total(line) && (line.is_bare_total() || fits!(line.words, "total")));
-    let is_lender = lines.iter().any(|line| fits!(line.words, "net interest income ?net"));
-    let sum = (2..top.len()).rev().find(|&at| {
-        (top[at].role == Role::Revenue || under_revenue(&top[at]))
-            && agree(top[..at].iter().map(|line| line.beside(&top[at])).sum(), top[at].first())
-    });
-    let only_line = || {
-        (top.len() == 1 && !is_lender && (under_revenue(&top[0]) || fits!(top[0].words, "revenue|sales"))).then_some(0)
-    };
-    let found =
-        named_total.max(sum).or_else(|| top.iter().rposition(is_total).filter(|&at| !fits!(top[at].words, "other")));
-    match is_lender {
-        true => after_interest().or(found),
-        false => found.or_else(after_interest).or_else(|| position(top, Role::Revenue)).or_else(only_line),
-    }
+    let is_net = |line: &Line| line.role == Role::Revenue && fits!(line.words, "net !other");
+    let (total, net) = ((0..top.len()).rfind(is_total), top.iter().rposition(is_net));
+    // Net revenue may follow a gross total, less allowances.
+    total.max(net.filter(|&at| total.is_none() || !fits!(top[at].words, "goods")))
+}
+
+fn sole_revenue(top: &[Line]) -> Option<usize> {
+    let names_revenue = |line: &Line| fits!(line.words, "revenue|sales");
+    let is_alone = top.len() == 1 && fits!(top[0].heading, "revenue|sales");
+    (is_alone || names_revenue(top.first()?) && !fits!(top[0].heading, "revenue|sales") && !top[1..].iter().any(names_revenue)).then_some(0)
 }
 
 fn cost_of_revenue(lines: &[Line]) -> Option<usize> {
@@ -172,29 +167,21 @@ pub fn is_per_share(line: &Line) -> bool {
 
 /// The line for all operations. Before 1997 basic was called primary, or went unnamed.
 fn earnings_per_share<'a>(lines: &'a [Line<'a>], metric: Metric) -> Option<&'a Line<'a>> {
+    let is_undiluted = lines.iter().any(|line| fits!(line.words, "basic diluted"));
     let rank = |line: &Line| {
-        let named =
-            [line.words, line.heading, line.share_heading].into_iter().find(|words| fits!(*words, "basic|diluted"));
+        let named = [line.words, line.heading, line.share_heading].into_iter().find(|words| fits!(*words, "basic|diluted"));
         let is_wanted = match metric {
-            Metric::EpsDiluted => named.is_some_and(|words| fits!(words, "diluted")),
+            Metric::EpsDiluted => named.map_or(is_undiluted, |words| fits!(words, "diluted")),
             _ => named.is_none_or(|words| fits!(words, "basic")),
         };
-        let subject = if fits!(line.words, "income|loss|continuing|discontinued|dividends|total") {
-            line.words
-        } else {
-            line.words | line.heading
-        };
-        let is_aside = fits!(subject, "dividends|adjusted|preferred") && !fits!(subject, "after")
-            || fits!(subject, "discontinued|extraordinary !before|continuing|including");
+        let stands_alone = fits!(line.words, "net|continuing|discontinued|dividends|total");
+        let subject = if stands_alone { line.words } else { line.words | line.heading };
+        let is_aside = fits!(subject, "dividends|preferred !after") || fits!(line.words | line.heading, "comprehensive !net")
+            || fits!(line.words | line.heading, "adjusted") || fits!(subject, "discontinued|extraordinary !before|continuing|including");
         let is_earnings = fits!(line.words | line.heading | line.share_heading, "income|loss|basic|diluted");
-        let is_partial = fits!(subject, "continuing|before !discontinued") || fits!(subject, "before");
-        (is_wanted
-            && is_earnings
-            && !is_aside
-            && !fits!(line.heading, "adjusted")
-            && is_per_share(line)
-            && is_small(line))
-        .then_some((is_partial, named.is_none()))
+        let is_partial = fits!(subject, "continuing !discontinued") || fits!(subject, "before");
+        let is_owners = fits!(line.words | line.heading, "attributable");
+        (is_wanted && is_earnings && !is_aside && is_per_share(line) && is_small(line)).then_some((is_partial, named.is_none(), !is_owners))
     };
     lines.iter().filter_map(|line| Some((rank(line)?, line))).min_by_key(|(rank, _)| *rank).map(|(_, line)| line)
 }

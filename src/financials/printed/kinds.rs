@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 
 use super::captions::Caption;
+use super::income;
 use super::labels::Role;
 use super::lines::{self, Line, position};
 use crate::document::{Block, Parsed};
@@ -13,7 +14,8 @@ use crate::rows::TableKind;
 use crate::tables::Sheet;
 
 /// Points of evidence that a candidate is the company's statement.
-const TITLED: i32 = 5;
+const TITLED: i32 = 2;
+const FORMAL: i32 = 3;
 const CONSOLIDATED: i32 = 2;
 const COMPLETE: i32 = 3;
 /// For each of the two statements next to it, if that is a titled one of another kind.
@@ -26,6 +28,8 @@ const MARGIN: i32 = 2;
 /// Fewer rows of figures than this need a title.
 const LEAST_UNTITLED_LINES: usize = 8;
 const LEAST_TITLED_LINES: usize = 2;
+/// No statement is printed in more pieces.
+const MAX_PARTS: usize = 8;
 /// Tables that may stand between neighbouring statements.
 const NEIGHBOURHOOD: u32 = 3;
 
@@ -116,35 +120,32 @@ impl Statement<'_> {
         self.has(Role::NetIncome) || self.has(Role::AttributedIncome)
     }
 
-    fn is_titled(&self) -> bool {
+    /// An index to the statements has none.
+fn has_dated_amounts(&self) -> bool {
+    let mut cells = self.lines.iter().flat_map(|line| line.cells);
+    cells.any(|cell| cell.period_end.is_some() && cell.text.contains([',', '.', '$']) && cell.value.is_some())
+}
+
+fn is_titled(&self) -> bool {
         self.caption.kind != TableKind::Other && !self.caption.is_extract
     }
 
     fn goes_on_in(&self, next: &Statement) -> bool {
-        /// No statement is printed in more pieces.
-        const MAX_PARTS: usize = 8;
-        let is_untitled = next.kind == TableKind::Other && !next.caption.is_summary;
-        if self.kind == TableKind::Other
-            || next.caption.follows_prose
-            || next.caption.is_foreign && !self.caption.is_foreign
-            || !(is_untitled || next.kind == self.kind)
-            || self.table_ids.len() == MAX_PARTS
-        {
+        let is_untitled = !next.caption.is_formal;
+        let is_next_page = if is_untitled { !next.caption.follows_prose && !next.caption.is_summary } else { next.kind == self.kind };
+        if !is_next_page || next.caption.is_foreign && !self.caption.is_foreign || self.table_ids.len() == MAX_PARTS {
             return false;
         }
         let repeats = |role| self.has(role) && next.has(role);
+        let has_per_share = |statement: &Statement| statement.lines.iter().any(income::is_per_share);
         match self.kind {
-            TableKind::Balance => !self.has(Role::LiabilitiesAndEquity) && !repeats(Role::TotalAssets),
-            TableKind::CashFlow => {
-                !(repeats(Role::OperatingCashFlow) && repeats(Role::FinancingCashFlow))
-                    && (!is_untitled || !self.has(Role::FinancingCashFlow) || next.has(Role::ChangeInCash))
-            }
+            TableKind::Balance => !self.has(Role::LiabilitiesAndEquity) && !repeats(Role::TotalAssets) && !repeats(Role::Equity),
+            TableKind::CashFlow if is_untitled => !self.has(Role::ChangeInCash) && !repeats(Role::FinancingCashFlow),
+            TableKind::CashFlow => !repeats(Role::FinancingCashFlow),
             TableKind::Income => {
-                let is_tail = next.lines.iter().any(super::income::is_per_share)
-                    && !self.lines.iter().any(super::income::is_per_share);
-                !repeats(Role::Revenue) && (!self.has_net_income() || is_tail)
+                !repeats(Role::Revenue) && (!self.has_net_income() || has_per_share(next) && !has_per_share(self))
             }
-            TableKind::Equity => next.has(Role::Balance),
+            TableKind::Equity => self.caption.is_formal && next.has(Role::Balance),
             _ => false,
         }
     }
@@ -164,13 +165,14 @@ impl Statement<'_> {
                 TableKind::Income
             }
             TableKind::ComprehensiveIncome if is_income => TableKind::Income,
-            TableKind::ComprehensiveIncome if self.has_net_income() => TableKind::ComprehensiveIncome,
+            
             TableKind::Equity if is_income && self.has(Role::Revenue) => TableKind::Income,
-            TableKind::Equity if self.has(Role::Balance) || self.has_net_income() => TableKind::Equity,
+            kind @ (TableKind::Equity | TableKind::ComprehensiveIncome) if self.caption.is_formal && (self.has(Role::Balance) || self.has_net_income()) => kind,
             TableKind::Balance if is_balance => TableKind::Balance,
             TableKind::CashFlow if is_cash_flow => TableKind::CashFlow,
             TableKind::Parenthetical => TableKind::Parenthetical,
             _ if self.lines.len() < LEAST_UNTITLED_LINES => TableKind::Other,
+kind if self.caption.is_formal && self.is_titled() && self.has_dated_amounts() => kind,
             _ => {
                 let kinds = [TableKind::CashFlow, TableKind::Balance, TableKind::Income];
                 kinds.into_iter().find(|&kind| self.is_complete(kind)).unwrap_or_default()
@@ -204,6 +206,7 @@ impl Statement<'_> {
         let is_report = self.document.sequence <= 1 || self.document.r#type.starts_with("EX-13");
         let evidence = [
             (self.caption.kind != TableKind::Other, TITLED),
+(self.caption.is_formal, FORMAL),
             (self.caption.is_extract, EXTRACT),
             (self.caption.is_consolidated, CONSOLIDATED),
             (self.is_complete(self.kind), COMPLETE),

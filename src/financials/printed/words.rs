@@ -30,7 +30,7 @@ const SYNONYMS: &[&str] = &[
     "deferred",
     "interest interests",
     "other",
-    "attributable applicable available allocable allocated",
+    "attributable attributed applicable available allocable allocated",
     "noncontrolling minority minorities",
     "controlling parent company corporation inc",
     "including includes",
@@ -74,9 +74,13 @@ const SYNONYMS: &[&str] = &[
     "property plant equipment fixed premises properties",
     "proceeds sale disposal disposals accrued unpaid payable",
     "less",
-    "period year quarter",
+    "period year quarter financial fiscal",
     "percent percentage",
+"resulting",
 ];
+/// Long words that are often misspelt, and so are known by their first letters.
+const STEMMED: &str = "liabilities stockholders shareholders attributable activities equivalents noncontrolling comprehensive";
+const STEM_LENGTH: usize = 6;
 /// Words that tell nothing.
 const FILLER: &str = "a and as at by for from in of on or s the to with note notes see unaudited us u fully assuming";
 /// In parentheses, only these count: the rest is an aside.
@@ -88,7 +92,12 @@ const UNKNOWN: Words = Words(1 << 127);
 
 static VOCABULARY: LazyLock<FxHashMap<&[u8], Words>> = LazyLock::new(|| {
     let known = SYNONYMS.iter().zip(0..).flat_map(|(words, bit)| words.split(' ').map(move |word| (word, 1 << bit)));
-    known.chain(FILLER.split(' ').map(|word| (word, 0))).map(|(word, bit)| (word.as_bytes(), Words(bit))).collect()
+    let known = known.chain(FILLER.split(' ').map(|word| (word, 0)));
+    let mut words: FxHashMap<&[u8], Words> = known.map(|(word, bit)| (word.as_bytes(), Words(bit))).collect();
+    for word in STEMMED.split(' ').map(str::as_bytes) {
+        words.insert(&word[..STEM_LENGTH], words[word]);
+    }
+    words
 });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,7 +106,8 @@ pub struct Words(u128);
 impl Words {
     pub fn of(label: &str) -> Words {
         static ASIDE: LazyLock<Words> = LazyLock::new(|| Words::named(KEPT_IN_PARENTHESES.split(' ')));
-        let vocabulary = &*VOCABULARY;
+        static STEMS: LazyLock<Words> = LazyLock::new(|| Words::named(STEMMED.split(' ')));
+let vocabulary = &*VOCABULARY;
         let (mut words, mut word, mut length, mut depth) = (Words::default(), [0; LONGEST_WORD], 0, 0u32);
         for byte in label.bytes().chain([b' ']) {
             if byte.is_ascii_alphabetic() {
@@ -107,7 +117,8 @@ impl Words {
             }
             let text = &word[..length.min(LONGEST_WORD)];
             if !text.is_empty() && text != b"non" {
-                let found = vocabulary.get(text).copied().unwrap_or(if length > 1 { UNKNOWN } else { Words(0) });
+                let found = vocabulary.get(text).or_else(|| vocabulary.get(text.get(..STEM_LENGTH).filter(|_| length > STEM_LENGTH + 2)?).filter(|found| found.meets(*STEMS)));
+let found = found.copied().unwrap_or(if length > 1 { UNKNOWN } else { Words(0) });
                 words.0 |= if depth > 0 { found.0 & ASIDE.0 } else { found.0 };
                 length = 0;
             }
