@@ -1,6 +1,6 @@
 //! Metrics from a printed balance sheet.
 
-use super::labels::Role;
+use super::labels::{self, Role};
 use super::lines::{Line, agree, position};
 use super::words::fits;
 use crate::financials::Reading;
@@ -25,7 +25,7 @@ fn cash(lines: &[Line]) -> Option<usize> {
     lines.iter().position(is_total).or_else(|| position(lines, Role::Cash))
 }
 
-/// The row so labelled, or the last unlabelled total under a heading so labelled. Where sectors of a business each
+/// The row so labelled, or the first unlabelled total under a heading so labelled. Where sectors of a business each
 /// have one, none is the company's.
 fn subtotal(lines: &[Line], role: Role) -> Option<usize> {
     let mut labelled = (0..lines.len()).filter(|&at| lines[at].role == role);
@@ -33,7 +33,13 @@ fn subtotal(lines: &[Line], role: Role) -> Option<usize> {
     if let Some(second) = labelled.next() {
         return [first?, second].into_iter().find(|&at| fits!(lines[at].words, "total"));
     }
-    first.or_else(|| lines.iter().position(|line| line.is_bare_total() && super::labels::role(line.heading) == role))
+    // A heading of just "Current" belongs to whichever side it is on.
+    let assets_end = total_assets(lines).unwrap_or(lines.len());
+    let is_under = |at: usize| match fits!(lines[at].heading, "current ?total") {
+        true => (at < assets_end) == (role == Role::CurrentAssets),
+        false => labels::role(lines[at].heading) == role,
+    };
+    first.or_else(|| (0..lines.len()).find(|&at| lines[at].is_bare_total() && is_under(at)))
 }
 
 /// Many statements leave both grand totals unlabelled. They are then the two largest rows, and equal.
@@ -71,7 +77,7 @@ fn equity(lines: &[Line]) -> Option<Vec<Reading>> {
     let end = lines.iter().rposition(|line| line.role == Role::LiabilitiesAndEquity).unwrap_or(lines.len());
     let assets = total_assets(lines).filter(|&at| at < end);
     let is_grand = |line: &Line| assets.is_some_and(|at| line.first() == lines[at].first());
-    let in_equity = |line: &Line| fits!(line.heading, "equity|holders !liabilities|redeemable");
+    let in_equity = |line: &Line| line.section == Role::Equity || fits!(line.heading, "equity|holders !liabilities|redeemable");
     let totals: Vec<usize> =
         (assets.map_or(0, |at| at + 1)..end).filter(|&at| lines[at].role == Role::Equity).collect();
     let unlabelled =

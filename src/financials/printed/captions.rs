@@ -153,7 +153,7 @@ pub fn has_any(text: &str, phrases: &[&str]) -> bool {
 }
 
 /// Where the first of the phrases starts a word.
-fn find_any(text: &str, phrases: &[&str]) -> Option<usize> {
+pub fn find_any(text: &str, phrases: &[&str]) -> Option<usize> {
     let (text, mut firsts) = (text.as_bytes(), [false; 256]);
     phrases.iter().for_each(|phrase| firsts[usize::from(phrase.as_bytes()[0])] = true);
     let starts = |at: usize, phrase: &str| {

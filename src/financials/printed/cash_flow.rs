@@ -1,6 +1,6 @@
 //! Metrics from a printed statement of cash flows.
 
-use super::labels::{self, Role};
+use super::labels::Role;
 use super::lines::Line;
 use super::words::fits;
 use crate::financials::Reading;
@@ -22,15 +22,15 @@ pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
 
 /// The total for all operations, or failing that for continuing ones.
 fn section_total<'a>(lines: &'a [Line<'a>], role: Role) -> Option<&'a Line<'a>> {
-    let totals =
-        lines.iter().filter(|line| line.role == role && !fits!(line.heading, "discontinued !continuing|activities"));
-    let labelled = totals.min_by_key(|line| (fits!(line.words, "continuing"), !fits!(line.words, "net|total|cash")));
-    labelled.or_else(|| lines.iter().rfind(|line| line.is_bare_total() && labels::role(line.heading) == role))
+    let totals = lines.iter().filter(|line| line.role == role && !fits!(line.heading, "discontinued !continuing|activities"));
+    // Under IFRS, "cash generated from operations" comes first, before interest and tax.
+    let rank = |line: &&Line| (fits!(line.words, "continuing"), !fits!(line.words, "activities"), !fits!(line.words, "net|total"), line.section != role);
+    totals.min_by_key(rank).or_else(|| lines.iter().rfind(|line| line.is_bare_total() && line.section == role))
 }
 
 /// It stands in the investing section.
 fn capital_expenditure<'a>(lines: &'a [Line<'a>]) -> Option<&'a Line<'a>> {
     let start = lines.iter().position(|line| line.role == Role::OperatingCashFlow).unwrap_or(0);
     let investing = lines[start..].iter().take_while(|line| line.role != Role::InvestingCashFlow);
-    investing.into_iter().find(|line| line.role == Role::CapitalExpenditure)
+    investing.filter(|line| line.role == Role::CapitalExpenditure).min_by_key(|line| fits!(line.words, "*"))
 }

@@ -4,7 +4,10 @@ use super::balance;
 use super::kinds::{Found, Statement};
 use super::labels::Role;
 use super::lines::{Line, agree, period_of};
-use crate::rows::TableKind;
+use crate::rows::{Cell, TableKind};
+
+/// Two statements may round net income differently.
+const ROUNDING: f64 = 0.01;
 
 pub struct Check {
     pub table_ids: Vec<u32>,
@@ -29,7 +32,7 @@ fn balances(statement: &Statement) -> Vec<Check> {
     };
     let (assets, claims) = (lines[assets].amounts(), lines[claims].amounts());
     let pairs = assets.iter().zip(&claims).filter(|_| assets.len() == claims.len());
-    let check = |(a, b): (&&crate::rows::Cell, &&crate::rows::Cell)| {
+    let check = |(a, b): (&&Cell, &&Cell)| {
         Some(Check { table_ids: statement.table_ids.clone(), passed: agree(a.value?, b.value?), reason: "unbalanced" })
     };
     pairs.filter_map(check).collect()
@@ -43,7 +46,7 @@ fn net_income_agrees(income: &Statement, cash_flow: &Statement) -> Vec<Check> {
     let check = |period| {
         let (value, _) = (opening.at(period)?, last.at(period)?);
         let passed =
-            income.lines.iter().filter_map(|line| line.at(period)).any(|other| agree(other.abs(), value.abs()));
+            income.lines.iter().filter_map(|line| line.at(period)).any(|other| (other.abs() - value.abs()).abs() <= ROUNDING * value.abs());
         Some(Check {
             table_ids: vec![last.cells[0].table_id, opening.cells[0].table_id],
             passed,

@@ -1,6 +1,6 @@
 //! The number of shares outstanding, from the cover of a periodic report.
 
-use super::captions::has_any;
+use super::captions::{find_any, has_any};
 use crate::document::grid::Figure;
 use crate::document::{Block, Content};
 use crate::financials::Reading;
@@ -14,6 +14,9 @@ const REACH: usize = 4;
 /// The cover's date is at most this many days before the filing.
 const MAX_AGE: i64 = 400;
 
+/// What follows these is another count: treasury shares, or a part of the whole.
+const ASIDES: &[&str] = &["after deducting", "excluding", "exclusive", "net of", "not including", "which includes", "of which"];
+
 /// `None` unless the cover gives one count with one date. Classes of stock are not added up.
 pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Reading> {
     let spans = content.blocks.iter().filter_map(|block| match block {
@@ -23,7 +26,7 @@ pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Read
     });
     let blocks = spans.take_while(|text| text.end <= COVER_LENGTH).map(|text| content.text_of(text));
     // The market value of the float comes with a count and a date of its own.
-    let sentences: Vec<&str> = blocks
+    let sentences: Vec<&str> = blocks.flat_map(|text| text.split("\t\n"))
         .flat_map(sentences)
         .filter(|text| !has_any(text, &["affiliate", "nonaffiliate", "market value"]))
         .collect();
@@ -48,7 +51,8 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whole numbers with separators and no currency. A count stated in millions or thousands is rounded, and passed over.
 fn counts(text: &str) -> impl Iterator<Item = f64> {
-    let is_rounded = has_any(text, &["million", "thousand"]);
+    let text = &text[..find_any(text, ASIDES).unwrap_or(text.len())];
+let is_rounded = has_any(text, &["million", "thousand"]);
     let figures = text.split_whitespace().filter_map(|word| Figure::parse(word.trim_end_matches(['.', ',', ';'])));
     figures
         .filter(move |figure| figure.grouped && figure.decimals == 0 && figure.currency.is_none() && !is_rounded)

@@ -12,38 +12,43 @@ use crate::rows::Metric;
 const MAX_WHOLE_EPS: f64 = 20.0;
 /// Lines of revenue that are tried for a sum.
 const MAX_REVENUE_LINES: usize = 30;
+/// Lines from the tax to the result after it, such as the share of associates.
+const MAX_LINES_BELOW_TAX: usize = 3;
 
 pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
-    let mut add = |metric, at: Option<usize>, sign: &dyn Fn(&Line) -> f64| {
-        let Some(line) = at.map(|at| &lines[at]) else { return };
-        let sign = sign(line);
-        readings.extend(
-            line.readings(metric, true)
-                .into_iter()
-                .map(|reading| Reading { value: reading.value * sign + 0.0, ..reading }),
-        );
-    };
     let pretax = position(lines, Role::PretaxIncome);
-    let tax = income_tax(lines, pretax.unwrap_or(0));
-    add(Metric::Revenue, revenue(lines), &|_| 1.0);
-    add(Metric::CostOfRevenue, cost_of_revenue(lines), &|line| line.first().signum());
-    add(Metric::GrossProfit, position(lines, Role::GrossProfit), &loss_sign);
-    add(Metric::OperatingIncome, operating_income(lines), &loss_sign);
-    add(Metric::PretaxIncome, pretax, &loss_sign);
-    add(Metric::IncomeTax, tax, &|line| {
-        tax_sign(line, pretax.map(|at| &lines[at]), tax.and_then(|at| lines.get(at + 1)))
-    });
-    add(Metric::NetIncome, net_income(lines), &loss_sign);
-    for metric in [Metric::EpsBasic, Metric::EpsDiluted] {
-        readings
-            .extend(earnings_per_share(lines, metric).into_iter().flat_map(|line| per_share_readings(line, metric)));
+    let found = [
+        (Metric::Revenue, revenue(lines)),
+        (Metric::CostOfRevenue, cost_of_revenue(lines)),
+        (Metric::GrossProfit, position(lines, Role::GrossProfit)),
+        (Metric::OperatingIncome, operating_income(lines)),
+        (Metric::PretaxIncome, pretax),
+        (Metric::IncomeTax, income_tax(lines, pretax.unwrap_or(0))),
+        (Metric::NetIncome, net_income(lines)),
+    ];
+    for (metric, at) in found.into_iter().filter_map(|(metric, at)| Some((metric, at?))) {
+        let sign = match metric {
+            Metric::Revenue => 1.0,
+            Metric::CostOfRevenue => lines[at].cells.iter().filter_map(|cell| cell.value).sum::<f64>().signum(),
+            Metric::IncomeTax => pretax.map_or(1.0, |pretax| tax_sign(&lines[pretax], &lines[at], &lines[at + 1..])),
+            _ => loss_sign(&lines[at]),
+        };
+        readings.extend(lines[at].readings(metric, true).into_iter().map(|reading| signed(reading, sign)));
     }
+    for metric in [Metric::EpsBasic, Metric::EpsDiluted] {
+        readings.extend(earnings_per_share(lines, metric).into_iter().flat_map(|line| per_share_readings(line, metric)));
+    }
+}
+
+/// Adding zero turns a negative zero into a plain one.
+fn signed(reading: Reading, sign: f64) -> Reading {
+    Reading { value: reading.value * sign + 0.0, ..reading }
 }
 
 /// A row labelled only as a loss is sometimes printed without parentheses.
 fn loss_sign(line: &Line) -> f64 {
-    let subject = if fits!(line.words, "income|loss") { line.words } else { line.words | line.heading };
-    let label = line.cells[0].row_label.as_deref().unwrap_or_default();
+    let subject = if fits!(line.words, "income|loss|increase") { line.words } else { line.words | line.heading };
+    let label = line.label();
     // In "loss before income taxes", income is the tax's.
     let is_loss = fits!(subject, "loss !income") || line.role == Role::PretaxIncome && has_any(label, &["loss before"]) && !label.contains(['(', '/']);
     if is_loss && line.cells.iter().all(|cell| cell.value.is_none_or(|value| value >= 0.0)) { -1.0 } else { 1.0 }
@@ -92,12 +97,13 @@ fn sole_revenue(top: &[Line]) -> Option<usize> {
 }
 
 fn cost_of_revenue(lines: &[Line]) -> Option<usize> {
-    let is_total = |line: &Line| {
-        line.role == Role::CostOfRevenue && fits!(line.words, "total")
-            || line.is_bare_total() && fits!(line.heading, "cost revenue|sales|goods !expense")
-    };
-    let mut parts = (0..lines.len()).filter(|&at| lines[at].role == Role::CostOfRevenue);
-    lines.iter().position(is_total).or_else(|| parts.next().filter(|_| parts.next().is_none()))
+    let under_costs = |line: &Line| fits!(line.heading, "cost revenue|sales|goods !expense");
+    let is_total = |line: &Line| line.role == Role::CostOfRevenue && fits!(line.words, "total") || fits!(line.words, "total cost ?total") || line.is_bare_total() && under_costs(line);
+    let gross = position(lines, Role::GrossProfit);
+    let total = lines[..gross.unwrap_or(lines.len())].iter().position(|line| is_total(line) && (gross.is_some() || !fits!(line.words, "total cost ?total")));
+    // One of several costs of revenue is not the whole.
+    let mut parts = (0..lines.len()).filter(|&at| lines[at].role == Role::CostOfRevenue || lines[at].label().starts_with("Cost of "));
+    total.or_else(|| parts.next().filter(|&at| lines[at].role == Role::CostOfRevenue && parts.next().is_none()))
 }
 
 /// Where segments come first, the company's own figure is the last.
@@ -118,18 +124,18 @@ fn income_tax(lines: &[Line], from: usize) -> Option<usize> {
 }
 
 /// An expense is positive. The arithmetic of the rows around it tells how it was printed.
-fn tax_sign(tax: &Line, pretax: Option<&Line>, next: Option<&Line>) -> f64 {
-    let (Some(pretax), Some(next)) = (pretax, next) else { return 1.0 };
-    let (before, after) = (pretax.beside(tax) * loss_sign(pretax), next.beside(tax) * loss_sign(next));
-    let is_added = agree(before + tax.first(), after)
-        && (before + tax.first() - after).abs() < (before - tax.first() - after).abs();
-    let always_opposes = || {
-        before > 0.0
-            && tax.cells.iter().all(|cell| cell.value.is_none_or(|value| value < 0.0))
-            && !agree(before - tax.first(), after)
-            && !fits!(tax.words, "provision")
-    };
-    if is_added || always_opposes() { -1.0 } else { 1.0 }
+fn tax_sign(pretax: &Line, tax: &Line, below: &[Line]) -> f64 {
+    let mut rest = pretax.beside(tax) * loss_sign(pretax);
+    let is_profit = rest > 0.0;
+    for line in below.iter().take(MAX_LINES_BELOW_TAX) {
+        let result = line.beside(tax) * loss_sign(line);
+        let (added, taken) = (rest + tax.first(), rest - tax.first());
+        if (agree(added, result) || agree(taken, result)) && added != taken {
+            return if (added - result).abs() < (taken - result).abs() { -1.0 } else { 1.0 };
+        }
+        rest += line.beside(tax);
+    }
+    if is_profit && tax.cells.iter().all(|cell| cell.value.is_none_or(|value| value < 0.0)) { -1.0 } else { 1.0 }
 }
 
 /// The parent's share, before preferred dividends.
@@ -176,9 +182,9 @@ fn earnings_per_share<'a>(lines: &'a [Line<'a>], metric: Metric) -> Option<&'a L
         };
         let stands_alone = fits!(line.words, "net|continuing|discontinued|dividends|total");
         let subject = if stands_alone { line.words } else { line.words | line.heading };
-        let is_aside = fits!(subject, "dividends|preferred !after") || fits!(line.words | line.heading, "comprehensive !net")
+        let is_aside = fits!(subject, "dividends|preferred !after") || fits!(line.words, "comprehensive !net") || fits!(line.heading, "comprehensive per !net")
             || fits!(line.words | line.heading, "adjusted") || fits!(subject, "discontinued|extraordinary !before|continuing|including");
-        let is_earnings = fits!(line.words | line.heading | line.share_heading, "income|loss|basic|diluted");
+        let is_earnings = fits!(line.words | line.heading | line.share_heading, "income|loss|basic|diluted") && !fits!(line.words, "capital");
         let is_partial = fits!(subject, "continuing !discontinued") || fits!(subject, "before");
         let is_owners = fits!(line.words | line.heading, "attributable");
         (is_wanted && is_earnings && !is_aside && is_per_share(line) && is_small(line)).then_some((is_partial, named.is_none(), !is_owners))

@@ -4,7 +4,7 @@ use super::captions::has_any;
 use super::labels::{self, Role};
 use super::words::{Words, fits};
 use crate::financials::Reading;
-use crate::rows::{Cell, Date, FinancialMethod, Metric};
+use crate::rows::{Cell, Confidence, Date, FinancialMethod, Metric};
 use crate::tables::Sheet;
 
 /// Column headers over figures that the company did not report as its own result.
@@ -12,6 +12,8 @@ const ASIDE_COLUMNS: &[&str] =
     &["pro forma", "proforma", "pro-forma", "adjust", "previously", "eliminat", "non-gaap", "change", "variance", "%"];
 /// Column headers that mark the company's figures among those of its parts.
 const MAIN_COLUMNS: &[&str] = &["consolidated", "total", "restated"];
+
+const SECTIONS: &[Role] = &[Role::CurrentAssets, Role::CurrentLiabilities, Role::Equity, Role::OperatingCashFlow, Role::InvestingCashFlow, Role::FinancingCashFlow];
 
 pub type Period = (Option<Date>, Date);
 
@@ -23,21 +25,24 @@ pub struct Line<'a> {
     pub heading: Words,
     /// The nearest heading that speaks of shares, which may stand above others such as "Basic".
     pub share_heading: Words,
+/// The role of the nearest heading that names a part of a statement, such as "Operating activities".
+pub section: Role,
     /// Whether it is the first row under its heading.
     pub opens_section: bool,
     pub cells: &'a [Cell],
 }
 
 pub fn of(sheet: &Sheet) -> Vec<Line<'_>> {
-    let mut lines = Vec::new();
+    let (mut lines, mut section) = (Vec::new(), Role::Other);
     let (mut heading, mut share_heading, mut opens_section) = (Words::default(), Words::default(), false);
     for cells in sheet.cells.chunk_by(|a, b| a.row_index == b.row_index) {
         let words = cells[0].row_label.as_deref().map(Words::of).unwrap_or_default();
         if cells.iter().any(|cell| cell.value.is_some()) {
-            lines.push(Line { words, role: labels::role(words), heading, share_heading, opens_section, cells });
+            lines.push(Line { words, role: labels::role(words), heading, share_heading, section, opens_section, cells });
             opens_section = false;
         } else if cells[0].row_label.is_some() {
             (heading, opens_section) = (words, true);
+section = Some(labels::role(words)).filter(|role| SECTIONS.contains(role)).unwrap_or(section);
         }
         if fits!(words, "per|shares|average") && (opens_section || !fits!(words, "basic|diluted")) {
             share_heading = words;
@@ -56,7 +61,11 @@ impl<'a> Line<'a> {
         cells
     }
 
-    /// Its first figure.
+    pub fn label(&self) -> &str {
+    self.cells[0].row_label.as_deref().unwrap_or_default()
+}
+
+/// Its first figure.
     pub fn first(&self) -> f64 {
         self.cells.iter().find_map(|cell| cell.value).unwrap_or_default()
     }
@@ -73,7 +82,7 @@ impl<'a> Line<'a> {
 
     /// Whether it has no label, or none but "Total".
     pub fn is_bare_total(&self) -> bool {
-        self.cells[0].row_label.is_none() || fits!(self.words, "total ?total")
+        self.label().is_empty() || fits!(self.words, "total ?total")
     }
 
     /// One reading for each period. A flow needs both its dates.
@@ -96,7 +105,7 @@ impl<'a> Line<'a> {
                     label: cell.row_label.clone(),
                     table_id: Some(cell.table_id),
                     fact_id: None,
-                    confidence: cell.confidence.min(crate::rows::Confidence::Medium),
+                    confidence: cell.confidence.min(Confidence::Medium),
                 });
             }
         }

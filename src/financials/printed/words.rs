@@ -74,7 +74,8 @@ const SYNONYMS: &[&str] = &[
     "property plant equipment fixed premises properties",
     "proceeds sale disposal disposals accrued unpaid payable",
     "less",
-    "period year quarter financial fiscal",
+    "period year quarter",
+"financial fiscal",
     "percent percentage",
 "resulting",
 ];
