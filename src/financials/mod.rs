@@ -41,7 +41,7 @@ pub fn read(
     sheets: &[Sheet],
     problems: &mut Vec<Problem>,
 ) -> Vec<Financial> {
-    let mut readings = xbrl::read(&facts.facts, sheets);
+    let mut readings = xbrl::read(facts, sheets);
     if readings.is_empty() {
         readings = printed::read(header, documents, facts, sheets, problems);
     }

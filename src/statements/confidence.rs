@@ -23,7 +23,7 @@ pub fn rate(projections: &mut [Sheet], printed: &mut [Sheet], facts: &[Fact]) {
     for projection in projections {
         let found = pages.find(projection, printed);
         compare(&mut projection.table, &found, printed, &pages);
-        found.iter().for_each(|&at| cover(&mut printed[at], projection.table.table_id));
+        found.iter().for_each(|&at| cover(&mut printed[at], &projection.table));
 
         let table = &mut projection.table;
         let is_made_up_for =
@@ -31,7 +31,8 @@ pub fn rate(projections: &mut [Sheet], printed: &mut [Sheet], facts: &[Fact]) {
         table.confidence = if table.reasons.iter().all(is_made_up_for) { Confidence::High } else { Confidence::Low };
         table.confidence_score = if table.reasons.is_empty() { SOUND_SCORE } else { DOUBTED_SCORE };
         for cell in &mut projection.cells {
-            let is_disputed = cell.fact_id.is_some_and(|id| facts[id as usize].is_inconsistent);
+            let is_mistyped = table.untagged_cell_count > Some(0) && pages.lacks(&found, cell);
+            let is_disputed = is_mistyped || cell.fact_id.is_some_and(|id| facts[id as usize].is_inconsistent);
             cell.table_id = table.table_id;
             cell.confidence = if is_disputed { Confidence::Low } else { table.confidence };
         }
@@ -45,15 +46,20 @@ fn compare(table: &mut Table, found: &[usize], printed: &[Sheet], pages: &Pages)
     table.span = in_document.filter_map(|page| page.span).reduce(|span, page| span.to(page));
 
     let agreement = pages.measure(found.iter().map(|&at| &printed[at]));
-    table.row_match_rate = Some(agreement.row_match_rate);
+    table.row_match_rate = agreement.row_match_rate;
     table.cell_resolved_rate = Some(agreement.cell_resolved_rate);
     table.untagged_cell_count = Some(agreement.untagged_cell_count);
-    let rates = [(agreement.row_match_rate, "rows_unmatched"), (agreement.cell_resolved_rate, "cells_unresolved")];
-    table.reasons.extend(rates.iter().filter(|(rate, _)| *rate < MIN_AGREEMENT).map(|(_, why)| Short::new(why)));
+    let rates = [(table.row_match_rate, "rows_unmatched"), (table.cell_resolved_rate, "cells_unresolved")];
+    table.reasons.extend(
+        rates.iter().filter(|(rate, _)| rate.is_some_and(|rate| rate < MIN_AGREEMENT)).map(|(_, why)| Short::new(why)),
+    );
 }
 
 /// The first of two statements that share a page keeps it.
-fn cover(printed: &mut Sheet, projection: u32) {
-    printed.table.covered_by.get_or_insert(projection);
+fn cover(printed: &mut Sheet, projection: &Table) {
+    if printed.table.covered_by.is_none() {
+        printed.table.covered_by = Some(projection.table_id);
+        printed.table.kind = projection.kind;
+    }
     printed.cells.iter_mut().for_each(|cell| cell.is_primary = false);
 }

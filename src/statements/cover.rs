@@ -29,13 +29,15 @@ enum Figure {
 pub struct Pages {
     projected: FxHashSet<Figure>,
     tables_of: FxHashMap<Figure, Vec<usize>>,
-    /// For each such table, whether it is tagged, and how many distinct figures it has.
-    tables: FxHashMap<usize, (bool, usize)>,
+    /// How many distinct figures each such table has.
+    sizes: FxHashMap<usize, usize>,
+    is_tagged: bool,
 }
 
 /// How well a projection agrees with the page.
 pub struct Agreement {
-    pub row_match_rate: f64,
+    /// `None` for a page with no tags, because digits match one by one and say nothing of rows.
+    pub row_match_rate: Option<f64>,
     pub cell_resolved_rate: f64,
     pub untagged_cell_count: u32,
 }
@@ -67,17 +69,17 @@ fn projected_figures(projection: &Sheet) -> impl Iterator<Item = Figure> {
 
 impl Pages {
     /// Where facts are inline, only tagged tables are candidates.
-    pub fn new(printed: &[Sheet], projections: &[Sheet], is_inline: bool) -> Self {
+    pub fn new(printed: &[Sheet], projections: &[Sheet], is_tagged: bool) -> Self {
         let projected: FxHashSet<Figure> = projections.iter().flat_map(projected_figures).collect();
-        let mut pages = Self { projected, tables_of: FxHashMap::default(), tables: FxHashMap::default() };
+        let mut pages = Self { projected, tables_of: FxHashMap::default(), sizes: FxHashMap::default(), is_tagged };
         for (at, sheet) in printed.iter().enumerate() {
             let figures = || sheet.cells.iter().filter_map(printed_figure);
             let known =
-                || figures().filter(|f| matches!(f, Figure::Fact(_)) == is_inline && pages.projected.contains(f));
+                || figures().filter(|f| matches!(f, Figure::Fact(_)) == is_tagged && pages.projected.contains(f));
             let count = known().count();
             if count > 0 && count as f64 >= figures().count() as f64 * MIN_TABLE_SHARE {
                 let known: FxHashSet<Figure> = known().collect();
-                pages.tables.insert(at, (is_inline, known.len()));
+                pages.sizes.insert(at, known.len());
                 known.into_iter().for_each(|figure| pages.tables_of.entry(figure).or_default().push(at));
             }
         }
@@ -86,6 +88,10 @@ impl Pages {
 
     /// The tables that print a projection, in order: the one that holds most of it, and its further pages.
     pub fn find(&self, projection: &Sheet, printed: &[Sheet]) -> Vec<usize> {
+        // A parenthetical's figures stand in another statement's labels, so no table is its own.
+        if projection.table.kind == TableKind::Parenthetical {
+            return Vec::new();
+        }
         let figures: FxHashSet<Figure> = projected_figures(projection).collect();
         let mut held: FxHashMap<usize, Vec<Figure>> = FxHashMap::default();
         for figure in &figures {
@@ -107,18 +113,21 @@ impl Pages {
                 last = next;
             }
         }
-        let is_tagged = self.tables[&best].0;
-        let total = figures.iter().filter(|figure| matches!(figure, Figure::Fact(_)) == is_tagged).count();
-        // A parenthetical's figures stand in another statement's labels, so no table is its own.
-        let is_most_of_table = projection.table.kind != TableKind::Parenthetical
-            || held[&best].len() as f64 >= self.tables[&best].1 as f64 * MIN_TABLE_SHARE;
+        let total = figures.iter().filter(|figure| matches!(figure, Figure::Fact(_)) == self.is_tagged).count();
         found.sort_unstable();
-        if is_most_of_table && seen.len() as f64 >= total as f64 * MIN_PROJECTION_SHARE { found } else { Vec::new() }
+        if seen.len() as f64 >= total as f64 * MIN_PROJECTION_SHARE { found } else { Vec::new() }
     }
 
     fn continues(&self, table: usize, figures: &[Figure], seen: &FxHashSet<Figure>) -> bool {
         let new = figures.iter().filter(|figure| !seen.contains(figure)).count();
-        new as f64 >= self.tables[&table].1 as f64 * MIN_NEW_SHARE
+        new as f64 >= self.sizes[&table] as f64 * MIN_NEW_SHARE
+    }
+
+    /// Whether a projected figure is absent from these untagged tables, as one mistyped into the instance is.
+    pub fn lacks(&self, tables: &[usize], cell: &Cell) -> bool {
+        let holds =
+            |figure| self.tables_of.get(&figure).is_some_and(|of| tables.iter().any(|t| of.binary_search(t).is_ok()));
+        !self.is_tagged && amount(cell).is_some_and(|value| !holds(digits(value)))
     }
 
     /// A printed figure is resolved if some statement shows it, because one page may print two statements.
@@ -136,7 +145,7 @@ impl Pages {
             (rows, whole_rows) = (rows + u32::from(figures > 0), whole_rows + u32::from(figures > 0 && missing == 0));
         }
         Agreement {
-            row_match_rate: f64::from(whole_rows) / f64::from(rows),
+            row_match_rate: self.is_tagged.then(|| f64::from(whole_rows) / f64::from(rows)),
             cell_resolved_rate: f64::from(resolved) / f64::from(cells),
             untagged_cell_count: untagged,
         }

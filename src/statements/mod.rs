@@ -44,15 +44,23 @@ pub fn project(documents: &[Parsed], facts: &Facts, sheets: &mut Vec<Sheet>, pro
         .collect();
     let mut linkbases = Linkbases::new(&texts);
     let mut projections = projections(&mut linkbases, facts, problems);
-    if !linkbases.has(LinkKind::Presentation) && kind::has_statements(&facts.facts) {
-        let message = "the facts include statements, but there is no presentation linkbase to project them through";
-        problems.push(Problem::warning(Stage::Statements, "no_presentation_linkbase", message));
-    }
+    let is_presented = linkbases.has(LinkKind::Presentation);
     problems.extend(linkbases.problems());
     if !projections.is_empty() {
         projections.iter_mut().zip(sheets.len() as u32..).for_each(|(sheet, id)| sheet.table.table_id = id);
         confidence::rate(&mut projections, sheets, &facts.facts);
         sheets.append(&mut projections);
+        return;
+    }
+    if !facts.printed.is_empty() {
+        kind::find_untitled(sheets);
+    }
+    if kind::has_statements(&facts.facts) {
+        let (code, cause) = match is_presented {
+            true => ("no_statement_roles", "no role that presents them is declared as a statement"),
+            false => ("no_presentation_linkbase", "there is no presentation linkbase to project them through"),
+        };
+        problems.push(Problem::warning(Stage::Statements, code, format!("the facts include statements, but {cause}")));
     }
 }
 

@@ -6,3 +6,4 @@ mod facts;
 mod html;
 mod inputs;
 mod printed_financials;
+mod statements;

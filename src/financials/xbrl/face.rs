@@ -1,10 +1,11 @@
 //! The consolidated figures on the face of one statement, and the choice among lines that could be a metric.
 
-use super::vocabulary::{Choice, Meaning};
+use super::vocabulary::{Choice, Meaning, NON_CASH};
 use crate::financials::Reading;
-use crate::rows::{Cell, Confidence, Fact, FinancialMethod, Metric, Origin, RowType, TableKind};
+use crate::rows::{Cell, Confidence, Fact, FinancialMethod, Method, Metric, Origin, RowType, TableKind};
 use crate::statements::{currency, main_currency};
 use crate::tables::Sheet;
+use crate::xbrl::Facts;
 use crate::xbrl::xml::local;
 
 pub struct Face<'a> {
@@ -23,23 +24,24 @@ struct Line<'a> {
 
 impl<'a> Face<'a> {
     /// `None` when it has no tagged figures.
-    pub fn of_statement(sheet: &'a Sheet, facts: &'a [Fact]) -> Option<Self> {
-        let figures = sheet.cells.iter().filter_map(|cell| Some((facts.get(cell.fact_id? as usize)?, Some(cell))));
+    pub fn of_statement(sheet: &'a Sheet, facts: &'a Facts) -> Option<Self> {
+        let tagged = sheet.cells.iter().filter(|cell| cell.fact_id.is_some() && cell.col_index > 0);
+        let figures = tagged.flat_map(|cell| facts_in(cell, sheet, facts).map(move |fact| (fact, Some(cell))));
         Some(Self::new(sheet.table.kind, figures.collect())).filter(|face| !face.lines.is_empty())
     }
 
     /// Facts that no statement shows. With no labels and no totals, only a concept with no rival is read.
     pub fn of_facts(facts: &'a [Fact]) -> Self {
-        let mut figures: Vec<_> = facts.iter().filter(|f| f.origin != Origin::Ex27).map(|fact| (fact, None)).collect();
-        figures.sort_by_key(|(fact, _)| &fact.concept);
-        Self::new(TableKind::Other, figures)
+        let tagged = facts.iter().filter(|fact| fact.origin != Origin::Ex27);
+        Self::new(TableKind::Other, tagged.map(|fact| (fact, None)).collect())
     }
 
     fn new(kind: TableKind, mut figures: Vec<(&'a Fact, Option<&'a Cell>)>) -> Self {
         figures.retain(|(fact, _)| fact.dimensions.is_empty() && fact.value.is_some());
         let main = main_currency(figures.iter().map(|(fact, _)| *fact));
         figures.retain(|(fact, _)| main.is_some() && currency(fact) == main);
-        let place = |(fact, cell): &(&'a Fact, Option<&'a Cell>)| (&fact.concept, cell.map(|cell| cell.row_index));
+        let place = |(fact, cell): &(&'a Fact, Option<&'a Cell>)| (cell.map(|cell| cell.row_index), &fact.concept);
+        figures.sort_by_key(place);
         Self { kind, lines: figures.chunk_by(|a, b| place(a) == place(b)).map(Line::new).collect() }
     }
 
@@ -52,8 +54,9 @@ impl<'a> Face<'a> {
         let by_period =
             figures.chunk_by(|a, b| (a.1.period_end, a.1.period_start) == (b.1.period_end, b.1.period_start));
         let chosen = by_period.filter_map(|rivals| {
-            // Of lines that differ, the last total takes in the others.
-            let total = rivals.iter().rfind(|(line, ..)| line.is_total);
+            // Of lines that differ, the largest total takes in the others.
+            let size = |fact: &Fact| fact.value.unwrap_or_default().abs();
+            let total = rivals.iter().filter(|(line, ..)| line.is_total).max_by(|a, b| size(a.1).total_cmp(&size(b.1)));
             let agreed = || rivals.first().filter(|first| rivals.iter().all(|other| other.1.value == first.1.value));
             total.or_else(agreed)
         });
@@ -64,12 +67,23 @@ impl<'a> Face<'a> {
         let rules_out = |line: &Line| choice.unless.iter().any(|start| line.name.starts_with(start));
         let is_per_share = matches!(metric, Metric::EpsBasic | Metric::EpsDiluted);
         let fits = |line: &&Line| {
-            choice.concepts.contains(&line.name) || choice.labels.iter().any(|label| line.is_labelled(label))
+            !NON_CASH.contains(&line.name)
+                && (choice.concepts.contains(&line.name) || choice.labels.iter().any(|label| line.is_labelled(label)))
         };
         let mut lines: Vec<&Line> = self.lines.iter().filter(fits).collect();
         lines.retain(|line| line.figures[0].0.unit.as_deref().is_some_and(|unit| unit.contains('/')) == is_per_share);
         if lines.is_empty() || self.lines.iter().any(rules_out) { Vec::new() } else { lines }
     }
+}
+
+/// A cell's fact, and the others printed in it: one figure is often tagged as both basic and diluted earnings.
+fn facts_in<'a>(cell: &Cell, sheet: &Sheet, facts: &'a Facts) -> impl Iterator<Item = &'a Fact> + use<'a> {
+    let place = cell.document.zip(cell.span).filter(|_| sheet.table.method == Method::Html);
+    let before = |place| facts.printed.partition_point(|tag| (tag.document, tag.offset) < place);
+    let tags = place.map_or(0..0, |(document, span)| before((document, span.start))..before((document, span.end)));
+    let own = cell.fact_id;
+    let others = facts.printed[tags].iter().map(|tag| tag.fact_id).filter(move |&id| Some(id) != own);
+    own.into_iter().chain(others).map(|id| &facts.facts[id as usize])
 }
 
 impl<'a> Line<'a> {
@@ -84,8 +98,13 @@ impl<'a> Line<'a> {
     }
 
     fn is_labelled(&self, pattern: &str) -> bool {
-        let Some((start, end)) = pattern.split_once('*') else { return self.label == pattern };
-        self.label.starts_with(start) && self.label.ends_with(end)
+        let words = pattern.trim_matches('*');
+        match (pattern.starts_with('*'), pattern.ends_with('*')) {
+            (false, false) => self.label == words,
+            (false, true) => self.label.starts_with(words),
+            (true, false) => self.label.ends_with(words),
+            (true, true) => self.label.contains(words),
+        }
     }
 }
 

@@ -4,15 +4,16 @@ mod face;
 mod vocabulary;
 
 use face::Face;
-use vocabulary::{COVER_SHARES, MEANINGS};
+use vocabulary::{COVER_SHARES, MEANINGS, UNIVERSAL};
 
 use super::Reading;
 use crate::rows::{Confidence, Fact, Method, Metric, Origin, TableKind};
 use crate::tables::Sheet;
+use crate::xbrl::Facts;
 
 /// Empty when the filing tags no statements.
-pub fn read(facts: &[Fact], sheets: &[Sheet]) -> Vec<Reading> {
-    if facts.iter().all(|fact| fact.origin == Origin::Ex27) {
+pub fn read(facts: &Facts, sheets: &[Sheet]) -> Vec<Reading> {
+    if facts.facts.iter().all(|fact| fact.origin == Origin::Ex27) {
         return Vec::new();
     }
     let is_projected = |sheet: &&Sheet| sheet.table.method == Method::Linkbase;
@@ -32,8 +33,9 @@ pub fn read(facts: &[Fact], sheets: &[Sheet]) -> Vec<Reading> {
             meaning.statements.iter().map(|&kind| of_kind(kind).flat_map(|face| face.read(meaning)).collect());
         let mut found: Vec<Reading> =
             by_kind.into_iter().find(|found: &Vec<Reading>| !found.is_empty()).unwrap_or_default();
-        if found.is_empty() && of_kind(meaning.statements[0]).next().is_none() {
-            found = bare.get_or_insert_with(|| Face::of_facts(facts)).read(meaning);
+        let lacks_statement = of_kind(meaning.statements[0]).next().is_none();
+        if found.is_empty() && (lacks_statement || UNIVERSAL.contains(&meaning.metric)) {
+            found = bare.get_or_insert_with(|| Face::of_facts(&facts.facts)).read(meaning);
         }
         readings.append(&mut found);
     }

@@ -13,7 +13,7 @@ pub struct Meaning {
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub concepts: &'static [&'static str],
-    /// Whole labels, in lower case, that give any other concept this meaning. One `*` stands for any words.
+    /// Whole labels, in lower case, that give any other concept this meaning. A `*` at either end stands for any words.
     pub labels: &'static [&'static str],
     /// Beginnings of the names of concepts that, on the same statement, make these lines mean something else.
     pub unless: &'static [&'static str],
@@ -47,7 +47,7 @@ const CASH_FLOW: &[TableKind] = &[TableKind::CashFlow];
 
 /// Banks and insurers earn most of their revenue outside contracts with customers.
 const OTHER_REVENUE: &[&str] =
-    &["InterestIncomeExpenseNet", "NoninterestIncome", "PremiumsEarnedNet", "InsuranceRevenue"];
+    &["InterestIncomeExpenseAfterProvision", "NoninterestIncome", "PremiumsEarnedNet", "InsuranceRevenue"];
 const TOTAL_REVENUE_LABELS: &[&str] = &[
     "total revenue",
     "total revenues",
@@ -60,8 +60,6 @@ const TOTAL_REVENUE_LABELS: &[&str] = &[
     "total sales and revenues",
     "total revenue and *",
     "total revenues and *",
-    "total revenue net of *",
-    "total revenues net of *",
 ];
 const MINORITY_INCOME: &[&str] = &[
     "NetIncomeLossAttributableToNoncontrolling",
@@ -90,6 +88,16 @@ const PRIOR_CLAIMS: &[&str] = &[
     "OtherPreferredStock",
 ];
 
+const DISCONTINUED: &[&str] = &["IncomeLossFromDiscontinued", "DiscontinuedOperation", "ProfitLossFromDiscontinued"];
+/// One line for both amounts per share is often tagged as only one of them.
+const BASIC_AND_DILUTED: Choice = concepts(&["IncomeLossFromContinuingOperationsPerBasicAndDilutedShare"])
+    .or_labels(&["*basic and diluted*"])
+    .unless(DISCONTINUED);
+
+/// Concepts that never mean a metric, however they are labelled.
+pub const NON_CASH: &[&str] = &["CapitalExpendituresIncurredButNotYetPaid"];
+/// Every report has these, so a statement that lacks one is mistagged, and the bare facts are searched for it.
+pub const UNIVERSAL: [Metric; 3] = [Metric::NetIncome, Metric::TotalAssets, Metric::OperatingCashFlow];
 pub const COVER_SHARES: &str = "dei:EntityCommonStockSharesOutstanding";
 
 pub const MEANINGS: &[Meaning] = &[
@@ -97,12 +105,12 @@ pub const MEANINGS: &[Meaning] = &[
         Metric::Revenue,
         INCOME,
         &[
+            concepts(&["RevenuesNetOfInterestExpense"]).or_labels(&["total revenues net of interest expense"]),
             concepts(&[
                 "Revenues",
                 "RevenueFromContractWithCustomerExcludingAssessedTax",
                 "RevenueFromContractWithCustomerIncludingAssessedTax",
                 "SalesRevenueNet",
-                "RevenuesNetOfInterestExpense",
                 "RegulatedAndUnregulatedOperatingRevenue",
                 "RealEstateRevenueNet",
                 "Revenue",
@@ -110,7 +118,7 @@ pub const MEANINGS: &[Meaning] = &[
             ])
             .or_labels(TOTAL_REVENUE_LABELS)
             .unless(OTHER_REVENUE),
-            concepts(&["Revenues", "RevenuesNetOfInterestExpense", "Revenue"]).or_labels(TOTAL_REVENUE_LABELS),
+            concepts(&["Revenues", "Revenue"]).or_labels(TOTAL_REVENUE_LABELS),
             concepts(&["GrossInvestmentIncomeOperating"]).unless(OTHER_REVENUE),
             concepts(&[
                 "SalesRevenueGoodsNet",
@@ -194,24 +202,32 @@ pub const MEANINGS: &[Meaning] = &[
     means(
         Metric::EpsBasic,
         INCOME,
-        &[concepts(&[
-            "EarningsPerShareBasic",
-            "EarningsPerShareBasicAndDiluted",
-            "NetIncomeLossPerOutstandingLimitedPartnershipUnitBasicNetOfTax",
-            "BasicEarningsLossPerShare",
-            "BasicAndDilutedEarningsLossPerShare",
-        ])],
+        &[
+            concepts(&[
+                "EarningsPerShareBasic",
+                "EarningsPerShareBasicAndDiluted",
+                "NetIncomeLossPerOutstandingLimitedPartnershipUnitBasicNetOfTax",
+                "BasicEarningsLossPerShare",
+                "BasicAndDilutedEarningsLossPerShare",
+            ]),
+            concepts(&["IncomeLossFromContinuingOperationsPerBasicShare"]).unless(DISCONTINUED),
+            BASIC_AND_DILUTED,
+        ],
     ),
     means(
         Metric::EpsDiluted,
         INCOME,
-        &[concepts(&[
-            "EarningsPerShareDiluted",
-            "EarningsPerShareBasicAndDiluted",
-            "NetIncomeLossNetOfTaxPerOutstandingLimitedPartnershipUnitDiluted",
-            "DilutedEarningsLossPerShare",
-            "BasicAndDilutedEarningsLossPerShare",
-        ])],
+        &[
+            concepts(&[
+                "EarningsPerShareDiluted",
+                "EarningsPerShareBasicAndDiluted",
+                "NetIncomeLossNetOfTaxPerOutstandingLimitedPartnershipUnitDiluted",
+                "DilutedEarningsLossPerShare",
+                "BasicAndDilutedEarningsLossPerShare",
+            ]),
+            concepts(&["IncomeLossFromContinuingOperationsPerDilutedShare"]).unless(DISCONTINUED),
+            BASIC_AND_DILUTED,
+        ],
     ),
     means(
         Metric::Cash,

@@ -2,6 +2,8 @@
 
 mod title;
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashSet;
 
 pub use title::{of_title, rolls_equity_forward};
@@ -9,6 +11,9 @@ pub use title::{of_title, rolls_equity_forward};
 use crate::rows::{Cell, Fact, TableKind};
 use crate::tables::Sheet;
 use crate::xbrl::xml::local;
+
+/// The fewest consolidated figures that make a table with no title a statement.
+const MIN_FIGURES: usize = 8;
 
 const ASSETS: &[&str] = &["Assets"];
 const CLAIMS: &[&str] = &["LiabilitiesAndStockholdersEquity", "EquityAndLiabilities", "Liabilities"];
@@ -102,6 +107,21 @@ pub(super) fn settle(sheets: &mut [Sheet]) {
     for (sheet, is_borne_out) in sheets.iter_mut().zip(borne_out) {
         if !is_borne_out && main.contains(&sheet.table.kind) {
             sheet.table.kind = TableKind::Parenthetical;
+        }
+    }
+}
+
+/// Where no tagged table has the title of a main statement, the one with its concepts and most figures is taken for it.
+pub(super) fn find_untitled(printed: &mut [Sheet]) {
+    let figures = |sheet: &Sheet| sheet.cells.iter().filter(|c| c.fact_id.is_some() && c.dimensions.is_empty()).count();
+    for kind in [TableKind::Income, TableKind::Balance, TableKind::CashFlow] {
+        if printed.iter().any(|sheet| sheet.table.kind == kind && Shown::new(&sheet.cells).bears_out(kind)) {
+            continue;
+        }
+        let untitled = printed.iter_mut().filter(|sheet| sheet.table.kind == TableKind::Other);
+        let fitting = untitled.filter(|sheet| figures(sheet) >= MIN_FIGURES && Shown::new(&sheet.cells).kind() == kind);
+        if let Some(sheet) = fitting.min_by_key(|sheet| Reverse(figures(sheet))) {
+            sheet.table.kind = kind;
         }
     }
 }
