@@ -1,16 +1,42 @@
 //! The dataset commands.
 
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use edgarmill::dataset::{Dataset, Layout};
 use edgarmill::job::{self, Filings, Filter, Plan, Shard, Summary};
-use edgarmill::rows::{Date, TableName};
+use edgarmill::rows::{Date, TableName, printable};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Extract filings into a dataset of Parquet tables; running again resumes
     Run(RunArgs),
+    /// Settle a dataset that shards wrote: remove duplicates, apply corrections and update the index
+    Finish {
+        #[arg(value_name = "DIR")]
+        dataset: String,
+        /// Stop `status` from counting a day, an input's full path or an accession as lacking
+        #[arg(long, value_name = "NAME")]
+        waive: Vec<String>,
+    },
+    /// Write a copy for querying: few, large files, sorted by company
+    Compact {
+        #[arg(value_name = "DIR")]
+        dataset: String,
+        /// A new folder or s3:// URL for the copy
+        #[arg(long, short, value_name = "DIR")]
+        out: String,
+    },
+    /// Show what a dataset holds and what failed; exits with 1 unless it is whole
+    Status {
+        #[arg(value_name = "DIR")]
+        dataset: String,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -68,6 +94,9 @@ impl PlanArgs {
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(args) => extract(args),
+        Command::Finish { dataset, waive } => finish(&Dataset::open(&dataset)?, &waive),
+        Command::Compact { dataset, out } => compact(&Dataset::open(&dataset)?, &out),
+        Command::Status { dataset, json } => status(&Dataset::open(&dataset)?, json),
     }
 }
 
@@ -78,6 +107,38 @@ fn extract(args: RunArgs) -> Result<ExitCode> {
         None => job::run(&plan, &Filings)?,
     };
     Ok(exit_code(&summary))
+}
+
+fn finish(dataset: &Dataset, waive: &[String]) -> Result<ExitCode> {
+    let session = dataset.lock()?;
+    if !waive.is_empty() {
+        session.waive(waive)?;
+    }
+    if !session.finish(job::stop_flag())? {
+        job::log("Stopped. Run the same command again to resume.");
+        return Ok(job::STOPPED.into());
+    }
+    job::log(format_args!("Finished {}.", printable(&dataset.location())));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn compact(dataset: &Dataset, out: &str) -> Result<ExitCode> {
+    let layout = layouts().into_iter().find(|layout| layout.kind == dataset.kind());
+    let layout = layout.with_context(|| format!("{} is a dataset of an unknown kind", dataset.location()))?;
+    let copy = dataset.compact(out, &layout, job::stop_flag())?;
+    job::log(format_args!("Wrote {}.", printable(&copy.location())));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn status(dataset: &Dataset, json: bool) -> Result<ExitCode> {
+    let status = dataset.status(&layouts())?;
+    let text = if json { serde_json::to_string_pretty(&status)? + "\n" } else { status.to_string() };
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(u8::from(!status.is_whole).into())
+}
+
+fn layouts() -> [Layout; 2] {
+    [Layout::filings(), edgarmill::audit::layout()]
 }
 
 pub fn exit_code(summary: &Summary) -> ExitCode {

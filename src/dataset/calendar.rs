@@ -38,7 +38,9 @@ fn is_business_day(day: Date) -> bool {
         _ => None,
     };
     let is_dated = |day: Date| {
-        DATED_HOLIDAYS.iter().any(|&(month, date, since)| (day.month(), day.day()) == (month, date) && day.year() >= since)
+        DATED_HOLIDAYS
+            .iter()
+            .any(|&(month, date, since)| (day.month(), day.day()) == (month, date) && day.year() >= since)
     };
     let is_floating = FLOATING_HOLIDAYS.iter().any(|&(month, weekday, first)| {
         (day.month(), day.weekday()) == (month, weekday) && (first..first + 7).contains(&day.day())

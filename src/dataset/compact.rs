@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::Arc;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
-use arrow_array::RecordBatch;
-use arrow_select::concat::concat_batches;
+use arrow_array::{Array, RecordBatch};
+
 use bytes::Bytes;
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReader;
@@ -63,11 +63,19 @@ impl Dataset {
         }
         let mut copy = Catalog::default();
         for year in years {
-            let mut entries: Vec<Entry> = catalog.index.select(&self.store, |entry: &ByFiled| year_of(entry.filed) == year)?;
-            entries.sort_by(|a, b| (a.cik, a.filed, &a.accession, &a.content_hash).cmp(&(b.cik, b.filed, &b.accession, &b.content_hash)));
+            let mut entries: Vec<Entry> =
+                catalog.index.select(&self.store, |entry: &ByFiled| year_of(entry.filed) == year)?;
+            entries.sort_by(|a, b| {
+                (a.cik, a.filed, &a.accession, &a.content_hash).cmp(&(b.cik, b.filed, &b.accession, &b.content_hash))
+            });
             let sorter = Sorter { source: self, target: &target, year, entries: &entries, stop };
-            self.format.tables.par_iter().enumerate().try_for_each(|(place, table)| sorter.copy(place, table, BIN_BYTES))?;
-            let placed = entries.into_iter().zip(0..).map(|(entry, slot)| Entry { part: part_of(slot).into(), slot, ..entry });
+            self.format
+                .tables
+                .par_iter()
+                .enumerate()
+                .try_for_each(|(place, table)| sorter.copy(place, table, BIN_BYTES))?;
+            let placed =
+                entries.into_iter().zip(0..).map(|(entry, slot)| Entry { part: part_of(slot).into(), slot, ..entry });
             for (shelf, entries) in index::shelve(placed.collect()) {
                 copy.index.add(&target, &shelf, entries)?;
             }
@@ -95,7 +103,10 @@ fn begin_copy(source: &Dataset, out: &str, layout: &Layout) -> Result<Session> {
     target.commit(CATALOG, &catalog)?;
     for table in &copy.format.tables {
         let placeholder = file_name(table, 0, super::PLACEHOLDER);
-        copy.table_files(table)?.iter().filter(|name| **name != placeholder).try_for_each(|name| copy.store.delete(name))?;
+        copy.table_files(table)?
+            .iter()
+            .filter(|name| **name != placeholder)
+            .try_for_each(|name| copy.store.delete(name))?;
     }
     Ok(target)
 }
@@ -227,7 +238,8 @@ impl Output<'_> {
             self.file = Some((name, self.sorter.target.stage(Encoder::new(first.schema())?)?));
         }
         let runs = vec![(slot, row_count(&batches))];
-        let bytes = batches.iter().flat_map(RecordBatch::columns).map(|column| column.to_data().get_slice_memory_size());
+        let bytes =
+            batches.iter().flat_map(RecordBatch::columns).map(|column| column.to_data().get_slice_memory_size());
         self.group.extend(Piece { bytes: bytes.sum::<Result<_, _>>()?, batches, runs });
         if self.group.bytes >= ROW_GROUP_BYTES { self.close_group() } else { Ok(()) }
     }

@@ -20,7 +20,7 @@ use super::schema::TableSchema;
 use super::store::{Object, Store};
 use crate::rows::Row;
 
-const BATCH_ROWS: usize = 4096;
+pub const BATCH_ROWS: usize = 4096;
 
 pub struct ParquetFile {
     object: Object,

@@ -67,7 +67,8 @@ impl Session {
         }
         if !work.is_empty() {
             self.save_ledger(&Ledger::load(store)?)?;
-            self.tidy(&work, &catalog)?;
+            self.drop_replaced_segments(&catalog)?;
+            self.clear_work(&work)?;
         }
         views::write(&self.dataset)?;
         Ok(true)
@@ -149,10 +150,14 @@ impl Session {
         rows.into_iter().next().with_context(|| format!("{name} has lost the correction of {}", notice.accession))
     }
 
-    fn tidy(&self, work: &BTreeSet<String>, catalog: &Catalog) -> Result<()> {
+    pub(super) fn drop_replaced_segments(&self, catalog: &Catalog) -> Result<()> {
         let (store, current) = (self.store(), catalog.index.files().collect::<FxHashSet<_>>());
         let replaced = store.list(index::FOLDER)?.into_par_iter().filter(|name| !current.contains(name.as_str()));
-        replaced.try_for_each(|name| store.delete(&name))?;
+        replaced.try_for_each(|name| store.delete(&name))
+    }
+
+    fn clear_work(&self, work: &BTreeSet<String>) -> Result<()> {
+        let store = self.store();
         // Receipts go last: a list of files without its receipt would mark them as orphans.
         let (receipts, others): (Vec<_>, Vec<_>) = work.iter().partition(|name| name.ends_with(RECEIPT));
         [others, receipts].iter().try_for_each(|names| names.par_iter().try_for_each(|name| store.delete(name)))

@@ -6,6 +6,8 @@
 mod batch;
 mod bucket;
 mod build;
+mod calendar;
+mod compact;
 mod decode;
 mod edit;
 mod encode;
@@ -16,8 +18,10 @@ mod index;
 mod ledger;
 mod lock;
 mod query;
+mod reference;
 mod schema;
 mod settle;
+mod status;
 mod store;
 mod views;
 
@@ -35,9 +39,11 @@ pub(crate) use index::{Damage, Entry};
 pub(crate) use ledger::{Ledger, Pass, Reading, Receipt, State};
 use lock::Lock;
 pub use query::{Listing, Query};
+pub use reference::reference;
 pub use schema::{Layout, TableSchema};
 pub(crate) use schema::{TableSet, places};
 use serde::{Deserialize, Serialize};
+pub use status::{Status, TableSize};
 use store::Store;
 use tempfile::TempDir;
 
@@ -45,6 +51,8 @@ use crate::rows::{Company, Key, Row};
 
 /// Rises with any change that would mislead an older edgarmill about a dataset.
 pub const FORMAT_VERSION: u32 = 1;
+/// The name of the file without rows that gives even an empty table its schema.
+const PLACEHOLDER: &str = "empty";
 const FORMAT: &str = "_edgarmill/format.json";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -97,7 +105,7 @@ impl Dataset {
             .put(&format!("{}/README", store::PRIVATE), b"The records of an edgarmill dataset. Keep them with it.\n")?;
         let dataset = Self { store: Store::at(location)?, format };
         for table in &layout.tables {
-            dataset.write_alone(&index::file_name(table.name, 0, "empty"), table, &Vec::<Company>::new())?;
+            dataset.write_alone(&index::file_name(table.name, 0, PLACEHOLDER), table, &Vec::<Company>::new())?;
         }
         views::write(&dataset)?;
         dataset.store.put_json(FORMAT, &dataset.format)?;
@@ -112,6 +120,11 @@ impl Dataset {
             "{root} has format version {version}, and this edgarmill knows only {FORMAT_VERSION}"
         );
         Ok(Some(Self { store, format }))
+    }
+
+    /// The kind of its layout.
+    pub fn kind(&self) -> &str {
+        &self.format.kind
     }
 
     /// Its absolute path or URL.

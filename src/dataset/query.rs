@@ -157,8 +157,15 @@ impl Dataset {
 
     pub fn companies(&self) -> Result<Vec<Company>> {
         let mut companies = Vec::new();
-        self.each_group(Company::TABLE, |file, group| file.rows(group, None).map(|rows| companies.extend(rows)))?;
+        self.each_row(|company| companies.push(company))?;
         Ok(companies)
+    }
+
+    /// As [`Self::scan`], without the key columns.
+    pub(super) fn each_row<R: Row>(&self, mut visit: impl FnMut(R)) -> Result<()> {
+        self.each_group(R::TABLE, |file, group| {
+            file.rows(group, None).map(|rows| rows.into_iter().for_each(&mut visit))
+        })
     }
 
     pub(super) fn table_files(&self, table: &str) -> Result<Vec<String>> {

@@ -1,7 +1,7 @@
 //! The table reference, written from the rows' declarations.
 
 use super::schema::{Column, KEY_COLUMNS, Layout, TableSchema};
-use crate::rows::Kind;
+use crate::rows::{FilingRow, Kind, Row};
 
 const INTRODUCTION: &str = "\
 # Tables
@@ -39,7 +39,7 @@ pub fn reference(layouts: &[Layout]) -> String {
 
 fn describe(table: &TableSchema) -> String {
     let key: Vec<&str> = table.is_keyed.then_some("accession").into_iter().chain(table.key.iter().copied()).collect();
-    let has_key = !table.key.is_empty() || table.name == <crate::rows::FilingRow as crate::rows::Row>::TABLE;
+    let has_key = !table.key.is_empty() || table.name == FilingRow::TABLE;
     let key = if has_key { format!(" Key: `{}`.", key.join("`, `")) } else { String::new() };
     let own = &table.columns[if table.is_keyed { KEY_COLUMNS } else { 0 }..];
     format!("\n### {}\n\n{}{key}\n{}", table.name, table.doc.trim(), columns(own))
@@ -56,7 +56,9 @@ fn columns(columns: &[Column]) -> String {
         };
         text += &format!("| `{name}` | {} | {null} | {doc}{more} |\n", column.type_name());
         if column.kind == Kind::Dimensions {
-            text += &format!("| `{name}_key` | VARCHAR | no | The same as sorted `axis=member` pairs between `;`, for joins. |\n");
+            text += &format!(
+                "| `{name}_key` | VARCHAR | no | The same as sorted `axis=member` pairs between `;`, for joins. |\n"
+            );
         }
     }
     text

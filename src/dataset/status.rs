@@ -85,14 +85,17 @@ impl Dataset {
     pub fn status(&self, layouts: &[Layout]) -> Result<Status> {
         let (catalog, ledger) = (Catalog::load(&self.store)?, self.ledger()?);
         let mut status = Status { location: self.location(), format_version: self.format.version, ..Status::default() };
-        status.needs_finish = catalog.is_partial_copy || !catalog.edits.is_empty() || !self.store.list(WORK)?.is_empty();
+        status.needs_finish =
+            catalog.is_partial_copy || !catalog.edits.is_empty() || !self.store.list(WORK)?.is_empty();
         status.count_inputs(&ledger);
 
         let version = layouts.iter().find(|layout| layout.kind == self.format.kind).map_or(0, |layout| layout.version);
         let filings = self.format.tables.iter().position(|table| table == FilingRow::TABLE);
         for file in catalog.index.files() {
             let entries = ParquetFile::open_existing(&self.store, file)?.all_rows::<Counted>()?.into_iter();
-            let stands = |entry: &Counted| entry.notice.is_none() && filings.is_none_or(|place| entry.tables & (1 << place) != 0);
+            let stands = |entry: &Counted| {
+                entry.notice.is_none() && filings.is_none_or(|place| entry.tables & (1 << place) != 0)
+            };
             entries.filter(stands).for_each(|entry| status.count_filing(entry, version, &ledger.waived));
         }
         status.damaged_filings.sort();
@@ -101,9 +104,13 @@ impl Dataset {
             status.tables.insert(table.clone(), self.table_size(table)?);
         }
         if status.tables.contains_key(Rated::TABLE) {
-            self.each_row(|row: Rated| *status.confidence.entry(row.method).or_default().entry(row.confidence).or_default() += 1)?;
+            self.each_row(|row: Rated| {
+                *status.confidence.entry(row.method).or_default().entry(row.confidence).or_default() += 1
+            })?;
         }
-        self.each_row(|row: Coded| *status.problems.entry(row.severity).or_default().entry(row.code).or_default() += 1)?;
+        self.each_row(|row: Coded| {
+            *status.problems.entry(row.severity).or_default().entry(row.code).or_default() += 1
+        })?;
         status.is_whole = !status.needs_finish && status.lacks().iter().all(|(_, names)| names.is_empty());
         Ok(status)
     }
@@ -114,7 +121,9 @@ impl Dataset {
             let rows = file.groups().iter().map(|group| group.num_rows().cast_unsigned()).sum();
             Ok(TableSize { rows, files: 1, bytes: file.size() })
         };
-        let add = |a: TableSize, b: TableSize| Ok(TableSize { rows: a.rows + b.rows, files: a.files + b.files, bytes: a.bytes + b.bytes });
+        let add = |a: TableSize, b: TableSize| {
+            Ok(TableSize { rows: a.rows + b.rows, files: a.files + b.files, bytes: a.bytes + b.bytes })
+        };
         self.table_files(table)?.par_iter().map(measure).try_reduce(TableSize::default, add)
     }
 }
@@ -129,10 +138,12 @@ impl Status {
                 State::Damaged => self.damaged_inputs.push(location.clone()),
             }
         }
-        self.missing_days = calendar::gaps(&ledger.inputs.keys().filter_map(|location| calendar::feed_day(location)).collect());
+        self.missing_days =
+            calendar::gaps(&ledger.inputs.keys().filter_map(|location| calendar::feed_day(location)).collect());
         self.missing_days.retain(|day| !ledger.waived.contains(&day.to_string()));
         if let Some((count, begun)) = &ledger.shards {
-            self.missing_shards = (0..*count).filter(|index| !begun.contains(index)).map(|index| format!("{index}/{count}")).collect();
+            self.missing_shards =
+                (0..*count).filter(|index| !begun.contains(index)).map(|index| format!("{index}/{count}")).collect();
         }
     }
 
@@ -152,7 +163,10 @@ impl Status {
             ("Missing days", self.missing_days.iter().map(Date::to_string).collect()),
             ("Unfinished inputs, which running again resumes", self.unfinished_inputs.clone()),
             ("Damaged inputs", self.damaged_inputs.clone()),
-            ("Filings that lost something; see the problems table", self.damaged_filings.iter().map(Short::to_string).collect()),
+            (
+                "Filings that lost something; see the problems table",
+                self.damaged_filings.iter().map(Short::to_string).collect(),
+            ),
         ]
     }
 

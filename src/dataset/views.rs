@@ -26,6 +26,14 @@ pub fn write(dataset: &Dataset) -> Result<()> {
     }
 }
 
+impl Dataset {
+    /// A shell command that queries the dataset.
+    pub fn first_query(&self) -> String {
+        let views = format!("{}/{NAME}", self.location()).replace('\'', r"'\''");
+        format!("duckdb -init '{views}' -c 'SELECT form, count(*) FROM filings GROUP BY ALL ORDER BY 2 DESC'")
+    }
+}
+
 /// An SQL string that matches a table's files, whatever characters the dataset's own path holds.
 fn glob(root: &str, table: &str) -> String {
     let mut quoted = String::from("'");

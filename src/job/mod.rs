@@ -29,6 +29,7 @@ use work::Work;
 
 pub use crate::dataset::Filter;
 use crate::dataset::{Dataset, Layout, Receipt, Session, Writer};
+use crate::rows::printable;
 use crate::source::{self, Source};
 
 /// The exit code of a command that a signal stopped.
@@ -69,6 +70,11 @@ pub fn run(plan: &Plan, extractor: &dyn Extractor) -> Result<Summary> {
         pool.install(|| run.all(sources)).context("the run ended early; nothing is lost, and running again resumes")?;
     let summary = Summary { elapsed: started.elapsed(), ..summary };
     log(&summary);
+    if plan.shard.is_some() && !summary.stopped {
+        log("After the last shard, run `edgarmill finish` on the dataset.");
+    } else if layout.kind == Layout::FILINGS && summary.tally.filings > 0 && !summary.stopped {
+        log(format_args!("Try:\n  {}", printable(&dataset.first_query())));
+    }
     Ok(summary)
 }
 

@@ -5,17 +5,18 @@
 //! that finds the queue full extracts from it, which bounds the queue in bytes without idling a thread.
 
 use std::ops::{ControlFlow, Range};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Barrier, Mutex, OnceLock};
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, anyhow};
 use crossbeam_channel::{Receiver, Sender};
 
 use super::filing::{Fault, Worker};
 use super::progress::Progress;
 use super::summary::Tally;
 use crate::dataset::{Batch, Reading, Receipt, Writer, locked};
-use crate::rows::{Problem, Severity};
+use crate::rows::{Problem, Severity, Stage};
 use crate::source::{Event, Source};
 use crate::submission::Stored;
 
@@ -74,7 +75,10 @@ impl<'a> Pipeline<'a> {
             failure: OnceLock::new(),
         };
         let reads = Mutex::new(self.reads().into_iter());
+        let started = Barrier::new(threads);
         rayon::broadcast(|_| {
+            // A thread that began late could find itself waiting for the queue inside work stolen from a reader.
+            started.wait();
             let sender = locked(&senders).pop().expect("a sender for each thread");
             running.work(sender, || locked(&reads).next());
         });
@@ -125,7 +129,7 @@ impl<'a> Running<'a> {
     fn read(&self, open: &Arc<Open<'a>>, sources: Range<usize>, sender: &Sender<Lot<'a>>) {
         let (mut filings, mut bytes, mut strays) = (Vec::new(), 0, 0);
         for at in sources {
-            self.pipeline.sources[at].read(&mut |event| {
+            let mut sink = |event| {
                 match event {
                     Event::Filing(stored) => {
                         bytes += stored.size().max(LEAST_BYTES as usize);
@@ -140,7 +144,11 @@ impl<'a> Running<'a> {
                     self.send(Lot { open: open.clone(), filings, bytes }, sender);
                 }
                 if self.is_halted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
+            };
+            if panic::catch_unwind(AssertUnwindSafe(|| self.pipeline.sources[at].read(&mut sink))).is_err() {
+                let problem = Problem::error(Stage::Source, "panic", "unpacking it panicked");
+                locked(&open.faults).push((at, Fault::Problem(problem)));
+            }
         }
         locked(&self.tally).strays += strays;
         if !filings.is_empty() {
@@ -159,19 +167,20 @@ impl<'a> Running<'a> {
     }
 
     fn extract(&self, lot: Lot<'a>) {
-        self.queued_bytes.fetch_sub(lot.bytes, Relaxed);
-        let (mut chunk, mut tally) = (lot.open.batch.chunk(), Tally::default());
-        for (at, stored) in lot.filings.into_iter().take_while(|_| !self.is_halted()) {
-            if let Some(fault) =
-                self.pipeline.worker.process(&self.pipeline.sources[at], &stored, &mut chunk, &mut tally)
-            {
-                locked(&lot.open.faults).push((at, fault));
+        let Lot { open, filings, bytes } = lot;
+        self.queued_bytes.fetch_sub(bytes, Relaxed);
+        let (Pipeline { worker, sources, progress, .. }, mut tally) = (self.pipeline, Tally::default());
+        self.attempt(|| {
+            let mut chunk = open.batch.chunk();
+            for (at, stored) in filings.into_iter().take_while(|_| !self.is_halted()) {
+                let fault = worker.process(&sources[at], &stored, &mut chunk, &mut tally);
+                locked(&open.faults).extend(fault.map(|fault| (at, fault)));
             }
-        }
-        self.note(chunk.flush());
-        self.pipeline.progress.count(tally.filings);
+            chunk.flush()
+        });
+        progress.count(tally.filings);
         locked(&self.tally).add(tally);
-        self.release(lot.open);
+        self.release(open);
     }
 
     fn release(&self, open: Arc<Open>) {
@@ -181,7 +190,7 @@ impl<'a> Running<'a> {
         let read = self.readings(&open);
         let receipt =
             Receipt { generation: work.generation, pass: work.pass.clone(), shard, planned: Vec::new(), read };
-        self.note(open.batch.commit(&receipt));
+        self.attempt(|| open.batch.commit(&receipt));
     }
 
     fn readings(&self, open: &Open) -> Vec<Reading> {
@@ -209,8 +218,10 @@ impl<'a> Running<'a> {
         readings
     }
 
-    fn note(&self, result: Result<()>) {
-        if let Err(error) = result {
+    /// Any failure to write, a panic too, halts the run before the batch can be committed without those rows.
+    fn attempt(&self, write: impl FnOnce() -> Result<()>) {
+        let result = panic::catch_unwind(AssertUnwindSafe(write));
+        if let Err(error) = result.unwrap_or_else(|_| Err(anyhow!("writing rows panicked"))) {
             self.failure.get_or_init(|| error);
         }
     }
