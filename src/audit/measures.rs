@@ -96,7 +96,7 @@ impl Area {
     /// What it is held against.
     pub fn key(self) -> &'static str {
         match self {
-            Self::Facts => "against the SEC's extracted instance",
+            Self::Facts => "against the SEC's extraction",
             Self::Statements => "against the SEC's rendering",
             Self::Layout => "against hidden tags",
             Self::Financials => "against hidden tags and EX-27",

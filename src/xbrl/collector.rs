@@ -11,6 +11,8 @@ use crate::rows::{Fact, Problem, Shared, Stage};
 /// of its own, beyond [`FREE_TEXT`].
 const TEXT_PER_BYTE: usize = 8;
 const FREE_TEXT: usize = 1 << 20;
+/// Every fact repeats its dimensions and unit, which count only when they are longer than this.
+const FREE_NAMES: usize = 1 << 10;
 /// What a step costs that may bring no text, such as following a link.
 pub const STEP_COST: usize = 32;
 /// Further problems with a filing's facts are only counted.
@@ -111,7 +113,8 @@ impl<'a> Collector<'a> {
             self.error(document, "missing_unit", || format!("{} names the unknown unit `{id}`", of.name));
             return None;
         }
-        Some((context, unit.cloned()))
+        let repeated = self.contexts[context as usize].dimensions.key().len() + unit.map_or(0, |unit| unit.len());
+        (repeated <= FREE_NAMES || self.spend(document, repeated)).then(|| (context, unit.cloned()))
     }
 
     /// Adds a fact whose concept and unit came from [`Collector::names`], and returns its index.

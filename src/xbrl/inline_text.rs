@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use smallvec::SmallVec;
+
 use super::collector::{Attributes, Collector, STEP_COST};
 use super::contexts::Ids;
 use super::xml;
@@ -61,8 +63,9 @@ impl<'a> Piece<'a> {
     /// Its characters as XBRL defines them: markup adds nothing, not even a space.
     pub fn exact(self, collector: &mut Collector) -> Option<Cow<'a, str>> {
         let inner = self.inner();
-        if memchr::memchr(b'<', inner).is_none() {
-            return collector.spend(self.sequence(), inner.len()).then(|| html::decode(inner));
+        // Only nested elements and continuations can be read twice.
+        if self.tag.kind != InlineKind::Continuation && memchr::memchr(b'<', inner).is_none() {
+            return Some(html::decode(inner));
         }
         collector.spend(self.sequence(), inner.len()).then(|| {
             let (mut text, start) = (String::new(), self.tag.inner.start);
@@ -145,7 +148,7 @@ impl<'a> Continuations<'a> {
 
     /// An element and its continuations, as far as they can be followed.
     pub fn chain(&mut self, first: Piece<'a>, mut next: Option<&'a str>, collector: &mut Collector) -> Chain<'a> {
-        let (mut pieces, mut document) = (smallvec::smallvec![first], first.sequence());
+        let (mut pieces, mut document) = (SmallVec::from_buf([first]), first.sequence());
         self.chains += 1;
         while let Some(id) = next.filter(|_| collector.spend(document, STEP_COST)) {
             let Some(link) = self.by_id.get(document, id).map(|&at| &mut self.links[at]) else {
@@ -156,14 +159,14 @@ impl<'a> Continuations<'a> {
                 collector.error(document, "continuation_cycle", || format!("continuation `{id}` leads back to itself"));
                 break;
             }
-            smallvec::SmallVec::push(&mut pieces, link.piece);
+            pieces.push(link.piece);
             (next, document) = (link.next, link.piece.sequence());
         }
         Chain(pieces)
     }
 }
 
-pub struct Chain<'a>(smallvec::SmallVec<[Piece<'a>; 1]>);
+pub struct Chain<'a>(SmallVec<[Piece<'a>; 1]>);
 
 impl<'a> Chain<'a> {
     /// The length of its visible text.

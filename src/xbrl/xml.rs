@@ -5,7 +5,6 @@ use std::io::BufRead;
 
 use quick_xml::Reader;
 use quick_xml::events::Event;
-use quick_xml::events::attributes::Attributes;
 
 use crate::document::html;
 
@@ -143,12 +142,9 @@ impl<'a> Element<'a> {
 
 /// The names and values in a tag's attributes, as written.
 pub fn attributes(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let mut attributes = Attributes::html(text, 0);
-    attributes.with_checks(false);
-    attributes.flatten().filter_map(|attribute| match attribute.value {
-        Cow::Borrowed(value) => Some((attribute.key.0, value)),
-        Cow::Owned(_) => None,
-    })
+    // The parts end at ASCII delimiters, so they need no second check for UTF-8.
+    let part = move |bytes: &[u8]| &text[bytes.as_ptr().addr() - text.as_ptr().addr()..][..bytes.len()];
+    html::attributes(text.as_bytes()).map(move |(name, value)| (part(name), part(value)))
 }
 
 /// Bytes as text, which quick-xml needs. Checking first is several times faster than the lossy conversion alone.

@@ -169,6 +169,15 @@ fn shared_continuations_cannot_multiply_text_without_bound() {
 }
 
 #[test]
+fn a_huge_dimension_is_not_repeated_without_bound() {
+    let resources = RESOURCES.replace("A &amp; B", &"x".repeat(100_000));
+    let facts: String = (0..500).map(|at| number(&format!("tw:N{at}"), "", "1").replace("year", "part")).collect();
+    let filing = rows_of(filed(&[("10-K", &page(&resources, &(facts + &number("tw:Last", "", "7"))))]));
+    assert_eq!((codes(&filing), texts(&filing).last()), (vec!["text_limit"], Some(&"7")));
+    assert!(filing.facts.len() < 50);
+}
+
+#[test]
 fn the_cover_names_each_ticker_once() {
     let symbols = ["tww", "None", "TWW, TWW.A"].map(|symbol| words("dei:TradingSymbol", "", symbol));
     assert_eq!(inline(&symbols.concat()).about.tickers, ["TWW", "TWW.A"]);

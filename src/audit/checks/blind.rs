@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Evidence;
-use crate::document::html::{Token, Tokenizer};
+use crate::document::html::{Token, Tokenizer, decode};
 use crate::extract::from_submission;
 use crate::rows::{Filing, Format, TableName};
 use crate::span::{OffsetMap, Span};
@@ -117,7 +117,7 @@ impl Cell {
             Token::Text(text) => match element.filter(|_| self.figure.is_none() && is_plain_number(text)) {
                 Some(element) => self.figure = Some(Figure { element, digits: span, negative: self.has_sign }),
                 None => {
-                    let text = crate::document::html::decode(text);
+                    let text = decode(text);
                     self.has_sign |= text.contains(['(', '-', '−']);
                     self.has_other_text |= text.contains(|c: char| c.is_ascii_alphanumeric());
                 }

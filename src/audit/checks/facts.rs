@@ -1,10 +1,11 @@
 //! Inline facts against the instance that the SEC extracted from the same documents.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Evidence;
 use super::tally::{Tally, mismatch};
-use crate::audit::Measure;
+use crate::audit::{Measure, Mismatch};
+use crate::document::Parsed;
 use crate::extract;
 use crate::rows::{Date, Fact, Format, Origin};
 use crate::xbrl;
@@ -28,8 +29,7 @@ pub fn check(evidence: &Evidence, tally: &mut Tally) {
     }
     // An instance covers its whole document set. A fee exhibit is a set of its own, and may come without one.
     let is_fees = |r#type: &str| r#type.starts_with("EX-FILING");
-    let has_key =
-        |page: &&crate::document::Parsed| sources.iter().any(|source| is_fees(&source.r#type) == is_fees(&page.r#type));
+    let has_key = |page: &&Parsed| sources.iter().any(|source| is_fees(&source.r#type) == is_fees(&page.r#type));
     let covered: Vec<u32> = evidence.documents.iter().filter(has_key).map(|page| page.sequence).collect();
     let is_covered = |fact: &&Fact| fact.origin == Origin::Inline && covered.contains(&fact.document);
     let read: Vec<&Fact> = evidence.filing.facts.iter().filter(is_covered).collect();
@@ -61,7 +61,7 @@ fn extracted(evidence: &Evidence, name: &str, tally: &mut Tally) -> Option<Vec<F
 
 struct Index<'a> {
     first: FxHashMap<Aspects<'a>, &'a Fact>,
-    values: rustc_hash::FxHashSet<(Aspects<'a>, Option<String>)>,
+    values: FxHashSet<(Aspects<'a>, Option<String>)>,
 }
 
 impl<'a> Index<'a> {
@@ -92,7 +92,7 @@ fn content(fact: &Fact) -> Option<String> {
     fact.text.as_ref().map(|text| text.split_whitespace().collect())
 }
 
-fn differs(expected: Option<&Fact>, actual: Option<&Fact>) -> crate::audit::Mismatch {
+fn differs(expected: Option<&Fact>, actual: Option<&Fact>) -> Mismatch {
     let Some(fact) = actual.or(expected) else { return Default::default() };
     let period = [fact.period_start, fact.period_end].into_iter().flatten().map(|date| date.to_string());
     let subject = format!("{} {} {}", fact.concept, period.collect::<Vec<_>>().join(" to "), fact.dimensions.key());

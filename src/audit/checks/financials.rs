@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 use super::Evidence;
 use super::tally::{Tally, close, dated, mismatch, near};
 use crate::audit::Measure;
-use crate::rows::{Date, Fact, Filing, Financial, Metric, Origin};
+use crate::rows::{Cell, Date, Fact, Filing, Financial, Metric, Origin};
 use crate::xbrl::xml;
 
 /// The concepts that mean a metric beyond doubt. This list is the key's own, so that a fault in the extractor's
@@ -124,6 +124,7 @@ fn from_schedule<'a>(evidence: &Evidence<'a>, period: Date, is_annual: bool) -> 
     }
     let expected = |&(metric, names): &(Metric, &[&str])| {
         let mut facts = named(&facts, names);
+        facts.truncate(names.len());
         facts.retain(|fact| text_before(fact).is_some());
         // A quarterly schedule's stated length is often wrong.
         let days = (facts.first()?.period_start.is_some() && is_annual).then_some(365);
@@ -160,7 +161,7 @@ impl Expected<'_> {
             let fact = self.facts[0];
             let in_key = evidence.filing.facts.get(fact.fact_id as usize).map(|fact| (fact.document, fact.span));
             let on_page = found.first().and_then(|row| {
-                let is_source = |cell: &&crate::rows::Cell| {
+                let is_source = |cell: &&Cell| {
                     Some(cell.table_id) == row.table_id && cell.value.map(f64::abs) == Some(row.value.abs())
                 };
                 blinded.cells.iter().find(is_source).and_then(|cell| cell.document.zip(cell.span))

@@ -9,12 +9,13 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use crate::audit::totals::Group;
 use crate::audit::{Area, Calibration};
 
-/// The areas that have an answer key. The colours stay apart under the common kinds of colour blindness.
-pub const AREAS: [(Area, RGBColor); 5] = [
+/// The areas that are drawn. The colours stay apart under the common kinds of colour blindness.
+pub const AREAS: [(Area, RGBColor); 6] = [
     (Area::Facts, RGBColor(0x00, 0x72, 0xb2)),
     (Area::Statements, RGBColor(0x00, 0x9e, 0x73)),
     (Area::Layout, RGBColor(0xd5, 0x5e, 0x00)),
     (Area::Financials, RGBColor(0xe6, 0x9f, 0x00)),
+    (Area::Sums, RGBColor(0x55, 0x5f, 0x6d)),
     (Area::Items, RGBColor(0xcc, 0x79, 0xa7)),
 ];
 /// In the order of [`Group::ratings`].
@@ -28,7 +29,7 @@ const WIDTH: u32 = 480;
 const HEIGHT: u32 = 250;
 const ROW_HEIGHT: u32 = 30;
 const AXIS: u32 = 26;
-const NAMES: u32 = 92;
+const NAMES: u32 = 100;
 const PERCENTS: u32 = 46;
 /// The text size that plotters writes is this divided by 1.24.
 const FONT: u32 = 15;
@@ -98,9 +99,9 @@ impl Groups<'_> {
         let rates = places.iter().flat_map(|(_, group)| AREAS.iter().filter_map(|(area, _)| group.area(*area).rate()));
         let floor = (rates.fold(0.9, f64::min) * 10.0).floor() * 10.0;
         self.chart(floor, |chart| {
-            for ((area, colour), at) in AREAS.into_iter().zip(-2..) {
+            for ((area, colour), at) in AREAS.into_iter().zip(0..) {
                 // Many rates are near 100%, where the dots would hide each other.
-                let nudge = f64::from(at) * if matches!(self, Self::Years(_)) { 0.12 } else { -0.14 };
+                let nudge = (f64::from(at) - 2.5) * if matches!(self, Self::Years(_)) { 0.1 } else { -0.125 };
                 let dot = |(place, group): &(f64, &Group)| {
                     let count = group.area(area);
                     let style = if count.total < FEW { colour.stroke_width(1) } else { colour.filled() };

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::audit::checks::shorten;
+use crate::audit::totals::Filer;
 use crate::audit::{Area, Measure, Mismatch, Totals};
 use crate::rows::Key;
 
@@ -35,8 +36,7 @@ pub struct Examples {
 
 impl Examples {
     pub fn new(totals: &Totals) -> Self {
-        let has_misses =
-            |filer: &&crate::audit::totals::Filer| filer.group.counts.iter().any(|count| count.correct < count.total);
+        let has_misses = |filer: &&Filer| filer.group.counts.iter().any(|count| count.correct < count.total);
         let share = EXAMPLES_IN_PAGE / totals.filers.values().filter(has_misses).count().max(1);
         Self { by_filer: FxHashMap::default(), most: share.clamp(*EXAMPLES_OF_FILER.start(), *EXAMPLES_OF_FILER.end()) }
     }

@@ -19,7 +19,7 @@ use charts::Groups;
 
 /// A chart names this many forms or agents: those with the most tables.
 const MOST_ROWS: usize = 10;
-const LONGEST_NAME: usize = 12;
+const LONGEST_NAME: usize = 13;
 
 #[derive(Template)]
 #[template(path = "page.html", config = "src/audit/report/askama.toml")]
@@ -73,7 +73,7 @@ pub fn page(totals: &Totals, examples: &Examples) -> Result<String> {
 }
 
 fn largest(groups: &BTreeMap<String, Group>) -> Groups<'_> {
-    let measured = groups.iter().filter(|(_, group)| group.counts.iter().any(|count| count.total > 0));
+    let measured = groups.iter().filter(|(_, group)| charts::AREAS.iter().any(|(area, _)| group.area(*area).total > 0));
     let mut rows: Vec<_> = measured.map(|(name, group)| (shorten(name, LONGEST_NAME), group)).collect();
     rows.sort_by_key(|(_, group)| std::cmp::Reverse((group.ratings.iter().sum::<u64>(), group.filings)));
     rows.truncate(MOST_ROWS);

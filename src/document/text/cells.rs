@@ -18,8 +18,17 @@ use crate::span::Span;
 
 /// Words that never start a label, and words that never end one, though typists capitalised them.
 const COMPLETING: &[&str] = &["activities", "activities:", "and", "before", "by", "equivalents", "from", "of", "or"];
-const UNFINISHED: &[&str] =
-    &["accounting", "continuing", "discontinued", "extraordinary", "financing", "investing", "operating", "provided", "used"];
+const UNFINISHED: &[&str] = &[
+    "accounting",
+    "continuing",
+    "discontinued",
+    "extraordinary",
+    "financing",
+    "investing",
+    "operating",
+    "provided",
+    "used",
+];
 
 /// A line of the table that holds text.
 struct Row<'a> {
@@ -152,7 +161,7 @@ impl<'a> Table<'a> {
         let (mut open_brackets, mut has_figures) = (0, false);
         while let Some(next) = self.rows.get(end).filter(|next| !next.follows_gap) {
             let row = &self.rows[end - 1];
-has_figures |= !row.is_header;
+            has_figures |= !row.is_header;
             let text = row.label.map_or(&[][..], |label| self.page.text(label.span));
             open_brackets += text.iter().map(|&byte| i32::from(byte == b'(') - i32::from(byte == b')')).sum::<i32>();
             let carries_on = match (self.is_numeric, has_values) {
@@ -197,7 +206,8 @@ has_figures |= !row.is_header;
         let has_sibling = self.rows.get(at + 1).and_then(|row| row.label).is_some_and(|next| next.left == label.left);
         let is_first_child = label.left > above.left && has_sibling;
         let same_case = before.iter().any(u8::is_ascii_lowercase) == text.iter().any(u8::is_ascii_lowercase);
-        let completes = words::is_one_of(first_word, COMPLETING) || is_phrase && words::is_one_of(last_word, UNFINISHED);
+        let completes =
+            words::is_one_of(first_word, COMPLETING) || is_phrase && words::is_one_of(last_word, UNFINISHED);
         completes || is_full && !is_first_child && same_case && !words::has_word(before, &["activities"])
     }
 

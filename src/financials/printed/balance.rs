@@ -77,7 +77,8 @@ fn equity(lines: &[Line]) -> Option<Vec<Reading>> {
     let end = lines.iter().rposition(|line| line.role == Role::LiabilitiesAndEquity).unwrap_or(lines.len());
     let assets = total_assets(lines).filter(|&at| at < end);
     let is_grand = |line: &Line| assets.is_some_and(|at| line.first() == lines[at].first());
-    let in_equity = |line: &Line| line.section == Role::Equity || fits!(line.heading, "equity|holders !liabilities|redeemable");
+    let in_equity =
+        |line: &Line| line.section == Role::Equity || fits!(line.heading, "equity|holders !liabilities|redeemable");
     let totals: Vec<usize> =
         (assets.map_or(0, |at| at + 1)..end).filter(|&at| lines[at].role == Role::Equity).collect();
     let unlabelled =

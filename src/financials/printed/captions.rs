@@ -30,7 +30,9 @@ const FOREIGN: &[&str] = &[
     "sector",
     "non-gaap",
     "reconciliation",
-    "percent of", "percentage of", "% of",
+    "percent of",
+    "percentage of",
+    "% of",
     "variable interest",
     "discontinued",
     "unconsolidated",
@@ -62,8 +64,8 @@ pub struct Caption {
     /// The statement that its title names.
     pub kind: TableKind,
     /// Whether the title calls it a statement or a balance sheet, as "Stockholders' Equity" alone does not.
-pub is_formal: bool,
-pub is_consolidated: bool,
+    pub is_formal: bool,
+    pub is_consolidated: bool,
     /// Pro forma, parent-only, a segment's or the like.
     pub is_foreign: bool,
     /// Whether its title says that it is an extract.

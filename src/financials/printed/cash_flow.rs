@@ -22,9 +22,17 @@ pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
 
 /// The total for all operations, or failing that for continuing ones.
 fn section_total<'a>(lines: &'a [Line<'a>], role: Role) -> Option<&'a Line<'a>> {
-    let totals = lines.iter().filter(|line| line.role == role && !fits!(line.heading, "discontinued !continuing|activities"));
+    let totals =
+        lines.iter().filter(|line| line.role == role && !fits!(line.heading, "discontinued !continuing|activities"));
     // Under IFRS, "cash generated from operations" comes first, before interest and tax.
-    let rank = |line: &&Line| (fits!(line.words, "continuing"), !fits!(line.words, "activities"), !fits!(line.words, "net|total"), line.section != role);
+    let rank = |line: &&Line| {
+        (
+            fits!(line.words, "continuing"),
+            !fits!(line.words, "activities"),
+            !fits!(line.words, "net|total"),
+            line.section != role,
+        )
+    };
     totals.min_by_key(rank).or_else(|| lines.iter().rfind(|line| line.is_bare_total() && line.section == role))
 }
 

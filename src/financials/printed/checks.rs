@@ -45,8 +45,11 @@ fn net_income_agrees(income: &Statement, cash_flow: &Statement) -> Vec<Check> {
     let Some(last) = income.lines.iter().find(is_income) else { return Vec::new() };
     let check = |period| {
         let (value, _) = (opening.at(period)?, last.at(period)?);
-        let passed =
-            income.lines.iter().filter_map(|line| line.at(period)).any(|other| (other.abs() - value.abs()).abs() <= ROUNDING * value.abs());
+        let passed = income
+            .lines
+            .iter()
+            .filter_map(|line| line.at(period))
+            .any(|other| (other.abs() - value.abs()).abs() <= ROUNDING * value.abs());
         Some(Check {
             table_ids: vec![last.cells[0].table_id, opening.cells[0].table_id],
             passed,

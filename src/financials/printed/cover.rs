@@ -15,7 +15,8 @@ const REACH: usize = 4;
 const MAX_AGE: i64 = 400;
 
 /// What follows these is another count: treasury shares, or a part of the whole.
-const ASIDES: &[&str] = &["after deducting", "excluding", "exclusive", "net of", "not including", "which includes", "of which"];
+const ASIDES: &[&str] =
+    &["after deducting", "excluding", "exclusive", "net of", "not including", "which includes", "of which"];
 
 /// `None` unless the cover gives one count with one date. Classes of stock are not added up.
 pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Reading> {
@@ -26,7 +27,8 @@ pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Read
     });
     let blocks = spans.take_while(|text| text.end <= COVER_LENGTH).map(|text| content.text_of(text));
     // The market value of the float comes with a count and a date of its own.
-    let sentences: Vec<&str> = blocks.flat_map(|text| text.split("\t\n"))
+    let sentences: Vec<&str> = blocks
+        .flat_map(|text| text.split("\t\n"))
         .flat_map(sentences)
         .filter(|text| !has_any(text, &["affiliate", "nonaffiliate", "market value"]))
         .collect();
@@ -52,7 +54,7 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
 /// Whole numbers with separators and no currency. A count stated in millions or thousands is rounded, and passed over.
 fn counts(text: &str) -> impl Iterator<Item = f64> {
     let text = &text[..find_any(text, ASIDES).unwrap_or(text.len())];
-let is_rounded = has_any(text, &["million", "thousand"]);
+    let is_rounded = has_any(text, &["million", "thousand"]);
     let figures = text.split_whitespace().filter_map(|word| Figure::parse(word.trim_end_matches(['.', ',', ';'])));
     figures
         .filter(move |figure| figure.grouped && figure.decimals == 0 && figure.currency.is_none() && !is_rounded)

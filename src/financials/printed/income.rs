@@ -36,7 +36,8 @@ pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
         readings.extend(lines[at].readings(metric, true).into_iter().map(|reading| signed(reading, sign)));
     }
     for metric in [Metric::EpsBasic, Metric::EpsDiluted] {
-        readings.extend(earnings_per_share(lines, metric).into_iter().flat_map(|line| per_share_readings(line, metric)));
+        readings
+            .extend(earnings_per_share(lines, metric).into_iter().flat_map(|line| per_share_readings(line, metric)));
     }
 }
 
@@ -50,7 +51,8 @@ fn loss_sign(line: &Line) -> f64 {
     let subject = if fits!(line.words, "income|loss|increase") { line.words } else { line.words | line.heading };
     let label = line.label();
     // In "loss before income taxes", income is the tax's.
-    let is_loss = fits!(subject, "loss !income") || line.role == Role::PretaxIncome && has_any(label, &["loss before"]) && !label.contains(['(', '/']);
+    let is_loss = fits!(subject, "loss !income")
+        || line.role == Role::PretaxIncome && has_any(label, &["loss before"]) && !label.contains(['(', '/']);
     if is_loss && line.cells.iter().all(|cell| cell.value.is_none_or(|value| value >= 0.0)) { -1.0 } else { 1.0 }
 }
 
@@ -60,15 +62,25 @@ fn is_cost(line: &Line) -> bool {
 }
 
 fn revenue(lines: &[Line]) -> Option<usize> {
-    let is_result = |line: &Line| matches!(line.role, Role::OperatingIncome | Role::PretaxIncome | Role::NetIncome | Role::GrossProfit);
+    let is_result = |line: &Line| {
+        matches!(line.role, Role::OperatingIncome | Role::PretaxIncome | Role::NetIncome | Role::GrossProfit)
+    };
     let lines = &lines[..lines.iter().position(is_result).unwrap_or(lines.len())];
     let top = &lines[..lines.iter().position(is_cost).unwrap_or(lines.len())];
-    let is_company_total = |line: &Line| line.role == Role::Revenue && fits!(line.words, "revenue total|net !other|goods") && !fits!(line.heading, "cost");
+    let is_company_total = |line: &Line| {
+        line.role == Role::Revenue
+            && fits!(line.words, "revenue total|net !other|goods")
+            && !fits!(line.heading, "cost")
+    };
     // A bank's revenue comes after its interest expense.
     let below_costs = || lines.iter().rposition(is_company_total);
     match lines.iter().any(|line| fits!(line.words, "net interest income ?net")) {
-        true => below_costs().or_else(|| top.iter().rposition(|line| line.role == Role::Revenue && fits!(line.words, "total"))),
-        false => revenue_total(top).or_else(below_costs).or_else(|| position(top, Role::Revenue)).or_else(|| sole_revenue(top)),
+        true => below_costs()
+            .or_else(|| top.iter().rposition(|line| line.role == Role::Revenue && fits!(line.words, "total"))),
+        false => revenue_total(top)
+            .or_else(below_costs)
+            .or_else(|| position(top, Role::Revenue))
+            .or_else(|| sole_revenue(top)),
     }
 }
 
@@ -77,7 +89,10 @@ fn revenue_total(top: &[Line]) -> Option<usize> {
     let is_revenue = |line: &Line| line.role == Role::Revenue || fits!(line.heading, "revenue|sales !cost|expense");
     let is_total = |at: &usize| {
         let line = &top[*at];
-        let is_sum = || (2..MAX_REVENUE_LINES).contains(at) && agree(top[..*at].iter().map(|part| part.beside(line)).sum(), line.first());
+        let is_sum = || {
+            (2..MAX_REVENUE_LINES).contains(at)
+                && agree(top[..*at].iter().map(|part| part.beside(line)).sum(), line.first())
+        };
         match line.role {
             Role::Revenue => fits!(line.words, "total !other") || is_sum(),
             _ if line.is_bare_total() => is_revenue(line) || is_revenue(&top[0]),
@@ -93,16 +108,27 @@ fn revenue_total(top: &[Line]) -> Option<usize> {
 fn sole_revenue(top: &[Line]) -> Option<usize> {
     let names_revenue = |line: &Line| fits!(line.words, "revenue|sales");
     let is_alone = top.len() == 1 && fits!(top[0].heading, "revenue|sales");
-    (is_alone || names_revenue(top.first()?) && !fits!(top[0].heading, "revenue|sales") && !top[1..].iter().any(names_revenue)).then_some(0)
+    (is_alone
+        || names_revenue(top.first()?)
+            && !fits!(top[0].heading, "revenue|sales")
+            && !top[1..].iter().any(names_revenue))
+    .then_some(0)
 }
 
 fn cost_of_revenue(lines: &[Line]) -> Option<usize> {
     let under_costs = |line: &Line| fits!(line.heading, "cost revenue|sales|goods !expense");
-    let is_total = |line: &Line| line.role == Role::CostOfRevenue && fits!(line.words, "total") || fits!(line.words, "total cost ?total") || line.is_bare_total() && under_costs(line);
+    let is_total = |line: &Line| {
+        line.role == Role::CostOfRevenue && fits!(line.words, "total")
+            || fits!(line.words, "total cost ?total")
+            || line.is_bare_total() && under_costs(line)
+    };
     let gross = position(lines, Role::GrossProfit);
-    let total = lines[..gross.unwrap_or(lines.len())].iter().position(|line| is_total(line) && (gross.is_some() || !fits!(line.words, "total cost ?total")));
+    let total = lines[..gross.unwrap_or(lines.len())]
+        .iter()
+        .position(|line| is_total(line) && (gross.is_some() || !fits!(line.words, "total cost ?total")));
     // One of several costs of revenue is not the whole.
-    let mut parts = (0..lines.len()).filter(|&at| lines[at].role == Role::CostOfRevenue || lines[at].label().starts_with("Cost of "));
+    let mut parts = (0..lines.len())
+        .filter(|&at| lines[at].role == Role::CostOfRevenue || lines[at].label().starts_with("Cost of "));
     total.or_else(|| parts.next().filter(|&at| lines[at].role == Role::CostOfRevenue && parts.next().is_none()))
 }
 
@@ -175,19 +201,28 @@ pub fn is_per_share(line: &Line) -> bool {
 fn earnings_per_share<'a>(lines: &'a [Line<'a>], metric: Metric) -> Option<&'a Line<'a>> {
     let is_undiluted = lines.iter().any(|line| fits!(line.words, "basic diluted"));
     let rank = |line: &Line| {
-        let named = [line.words, line.heading, line.share_heading].into_iter().find(|words| fits!(*words, "basic|diluted"));
+        let named =
+            [line.words, line.heading, line.share_heading].into_iter().find(|words| fits!(*words, "basic|diluted"));
         let is_wanted = match metric {
             Metric::EpsDiluted => named.map_or(is_undiluted, |words| fits!(words, "diluted")),
             _ => named.is_none_or(|words| fits!(words, "basic")),
         };
         let stands_alone = fits!(line.words, "net|continuing|discontinued|dividends|total");
         let subject = if stands_alone { line.words } else { line.words | line.heading };
-        let is_aside = fits!(subject, "dividends|preferred !after") || fits!(line.words, "comprehensive !net") || fits!(line.heading, "comprehensive per !net")
-            || fits!(line.words | line.heading, "adjusted") || fits!(subject, "discontinued|extraordinary !before|continuing|including");
-        let is_earnings = fits!(line.words | line.heading | line.share_heading, "income|loss|basic|diluted") && !fits!(line.words, "capital");
+        let is_aside = fits!(subject, "dividends|preferred !after")
+            || fits!(line.words, "comprehensive !net")
+            || fits!(line.heading, "comprehensive per !net")
+            || fits!(line.words | line.heading, "adjusted")
+            || fits!(subject, "discontinued|extraordinary !before|continuing|including");
+        let is_earnings = fits!(line.words | line.heading | line.share_heading, "income|loss|basic|diluted")
+            && !fits!(line.words, "capital");
         let is_partial = fits!(subject, "continuing !discontinued") || fits!(subject, "before");
         let is_owners = fits!(line.words | line.heading, "attributable");
-        (is_wanted && is_earnings && !is_aside && is_per_share(line) && is_small(line)).then_some((is_partial, named.is_none(), !is_owners))
+        (is_wanted && is_earnings && !is_aside && is_per_share(line) && is_small(line)).then_some((
+            is_partial,
+            named.is_none(),
+            !is_owners,
+        ))
     };
     lines.iter().filter_map(|line| Some((rank(line)?, line))).min_by_key(|(rank, _)| *rank).map(|(_, line)| line)
 }

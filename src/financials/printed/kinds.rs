@@ -121,25 +121,28 @@ impl Statement<'_> {
     }
 
     /// An index to the statements has none.
-fn has_dated_amounts(&self) -> bool {
-    let mut cells = self.lines.iter().flat_map(|line| line.cells);
-    cells.any(|cell| cell.period_end.is_some() && cell.text.contains([',', '.', '$']) && cell.value.is_some())
-}
+    fn has_dated_amounts(&self) -> bool {
+        let mut cells = self.lines.iter().flat_map(|line| line.cells);
+        cells.any(|cell| cell.period_end.is_some() && cell.text.contains([',', '.', '$']) && cell.value.is_some())
+    }
 
-fn is_titled(&self) -> bool {
+    fn is_titled(&self) -> bool {
         self.caption.kind != TableKind::Other && !self.caption.is_extract
     }
 
     fn goes_on_in(&self, next: &Statement) -> bool {
         let is_untitled = !next.caption.is_formal;
-        let is_next_page = if is_untitled { !next.caption.follows_prose && !next.caption.is_summary } else { next.kind == self.kind };
+        let is_next_page =
+            if is_untitled { !next.caption.follows_prose && !next.caption.is_summary } else { next.kind == self.kind };
         if !is_next_page || next.caption.is_foreign && !self.caption.is_foreign || self.table_ids.len() == MAX_PARTS {
             return false;
         }
         let repeats = |role| self.has(role) && next.has(role);
         let has_per_share = |statement: &Statement| statement.lines.iter().any(income::is_per_share);
         match self.kind {
-            TableKind::Balance => !self.has(Role::LiabilitiesAndEquity) && !repeats(Role::TotalAssets) && !repeats(Role::Equity),
+            TableKind::Balance => {
+                !self.has(Role::LiabilitiesAndEquity) && !repeats(Role::TotalAssets) && !repeats(Role::Equity)
+            }
             TableKind::CashFlow if is_untitled => !self.has(Role::ChangeInCash) && !repeats(Role::FinancingCashFlow),
             TableKind::CashFlow => !repeats(Role::FinancingCashFlow),
             TableKind::Income => {
@@ -165,14 +168,18 @@ fn is_titled(&self) -> bool {
                 TableKind::Income
             }
             TableKind::ComprehensiveIncome if is_income => TableKind::Income,
-            
+
             TableKind::Equity if is_income && self.has(Role::Revenue) => TableKind::Income,
-            kind @ (TableKind::Equity | TableKind::ComprehensiveIncome) if self.caption.is_formal && (self.has(Role::Balance) || self.has_net_income()) => kind,
+            kind @ (TableKind::Equity | TableKind::ComprehensiveIncome)
+                if self.caption.is_formal && (self.has(Role::Balance) || self.has_net_income()) =>
+            {
+                kind
+            }
             TableKind::Balance if is_balance => TableKind::Balance,
             TableKind::CashFlow if is_cash_flow => TableKind::CashFlow,
             TableKind::Parenthetical => TableKind::Parenthetical,
             _ if self.lines.len() < LEAST_UNTITLED_LINES => TableKind::Other,
-kind if self.caption.is_formal && self.is_titled() && self.has_dated_amounts() => kind,
+            kind if self.caption.is_formal && self.is_titled() && self.has_dated_amounts() => kind,
             _ => {
                 let kinds = [TableKind::CashFlow, TableKind::Balance, TableKind::Income];
                 kinds.into_iter().find(|&kind| self.is_complete(kind)).unwrap_or_default()
@@ -206,7 +213,7 @@ kind if self.caption.is_formal && self.is_titled() && self.has_dated_amounts() =
         let is_report = self.document.sequence <= 1 || self.document.r#type.starts_with("EX-13");
         let evidence = [
             (self.caption.kind != TableKind::Other, TITLED),
-(self.caption.is_formal, FORMAL),
+            (self.caption.is_formal, FORMAL),
             (self.caption.is_extract, EXTRACT),
             (self.caption.is_consolidated, CONSOLIDATED),
             (self.is_complete(self.kind), COMPLETE),

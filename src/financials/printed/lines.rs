@@ -13,7 +13,14 @@ const ASIDE_COLUMNS: &[&str] =
 /// Column headers that mark the company's figures among those of its parts.
 const MAIN_COLUMNS: &[&str] = &["consolidated", "total", "restated"];
 
-const SECTIONS: &[Role] = &[Role::CurrentAssets, Role::CurrentLiabilities, Role::Equity, Role::OperatingCashFlow, Role::InvestingCashFlow, Role::FinancingCashFlow];
+const SECTIONS: &[Role] = &[
+    Role::CurrentAssets,
+    Role::CurrentLiabilities,
+    Role::Equity,
+    Role::OperatingCashFlow,
+    Role::InvestingCashFlow,
+    Role::FinancingCashFlow,
+];
 
 pub type Period = (Option<Date>, Date);
 
@@ -25,8 +32,8 @@ pub struct Line<'a> {
     pub heading: Words,
     /// The nearest heading that speaks of shares, which may stand above others such as "Basic".
     pub share_heading: Words,
-/// The role of the nearest heading that names a part of a statement, such as "Operating activities".
-pub section: Role,
+    /// The role of the nearest heading that names a part of a statement, such as "Operating activities".
+    pub section: Role,
     /// Whether it is the first row under its heading.
     pub opens_section: bool,
     pub cells: &'a [Cell],
@@ -38,11 +45,19 @@ pub fn of(sheet: &Sheet) -> Vec<Line<'_>> {
     for cells in sheet.cells.chunk_by(|a, b| a.row_index == b.row_index) {
         let words = cells[0].row_label.as_deref().map(Words::of).unwrap_or_default();
         if cells.iter().any(|cell| cell.value.is_some()) {
-            lines.push(Line { words, role: labels::role(words), heading, share_heading, section, opens_section, cells });
+            lines.push(Line {
+                words,
+                role: labels::role(words),
+                heading,
+                share_heading,
+                section,
+                opens_section,
+                cells,
+            });
             opens_section = false;
         } else if cells[0].row_label.is_some() {
             (heading, opens_section) = (words, true);
-section = Some(labels::role(words)).filter(|role| SECTIONS.contains(role)).unwrap_or(section);
+            section = Some(labels::role(words)).filter(|role| SECTIONS.contains(role)).unwrap_or(section);
         }
         if fits!(words, "per|shares|average") && (opens_section || !fits!(words, "basic|diluted")) {
             share_heading = words;
@@ -62,10 +77,10 @@ impl<'a> Line<'a> {
     }
 
     pub fn label(&self) -> &str {
-    self.cells[0].row_label.as_deref().unwrap_or_default()
-}
+        self.cells[0].row_label.as_deref().unwrap_or_default()
+    }
 
-/// Its first figure.
+    /// Its first figure.
     pub fn first(&self) -> f64 {
         self.cells.iter().find_map(|cell| cell.value).unwrap_or_default()
     }

@@ -75,12 +75,13 @@ const SYNONYMS: &[&str] = &[
     "proceeds sale disposal disposals accrued unpaid payable",
     "less",
     "period year quarter",
-"financial fiscal",
+    "financial fiscal",
     "percent percentage",
-"resulting",
+    "resulting",
 ];
 /// Long words that are often misspelt, and so are known by their first letters.
-const STEMMED: &str = "liabilities stockholders shareholders attributable activities equivalents noncontrolling comprehensive";
+const STEMMED: &str =
+    "liabilities stockholders shareholders attributable activities equivalents noncontrolling comprehensive";
 const STEM_LENGTH: usize = 6;
 /// Words that tell nothing.
 const FILLER: &str = "a and as at by for from in of on or s the to with note notes see unaudited us u fully assuming";
@@ -108,7 +109,7 @@ impl Words {
     pub fn of(label: &str) -> Words {
         static ASIDE: LazyLock<Words> = LazyLock::new(|| Words::named(KEPT_IN_PARENTHESES.split(' ')));
         static STEMS: LazyLock<Words> = LazyLock::new(|| Words::named(STEMMED.split(' ')));
-let vocabulary = &*VOCABULARY;
+        let vocabulary = &*VOCABULARY;
         let (mut words, mut word, mut length, mut depth) = (Words::default(), [0; LONGEST_WORD], 0, 0u32);
         for byte in label.bytes().chain([b' ']) {
             if byte.is_ascii_alphabetic() {
@@ -118,8 +119,12 @@ let vocabulary = &*VOCABULARY;
             }
             let text = &word[..length.min(LONGEST_WORD)];
             if !text.is_empty() && text != b"non" {
-                let found = vocabulary.get(text).or_else(|| vocabulary.get(text.get(..STEM_LENGTH).filter(|_| length > STEM_LENGTH + 2)?).filter(|found| found.meets(*STEMS)));
-let found = found.copied().unwrap_or(if length > 1 { UNKNOWN } else { Words(0) });
+                let found = vocabulary.get(text).or_else(|| {
+                    vocabulary
+                        .get(text.get(..STEM_LENGTH).filter(|_| length > STEM_LENGTH + 2)?)
+                        .filter(|found| found.meets(*STEMS))
+                });
+                let found = found.copied().unwrap_or(if length > 1 { UNKNOWN } else { Words(0) });
                 words.0 |= if depth > 0 { found.0 & ASIDE.0 } else { found.0 };
                 length = 0;
             }

@@ -124,7 +124,7 @@ fn read_schedule(document: &Parsed, lines: &[Line], collector: &mut Collector) {
         lines,
         footnotes: footnotes(document.bytes, lines),
         dimensions: dimensions(lines, collector),
-        currency: vocabulary::currency(&find("CURRENCY").map(Line::text).unwrap_or_default()),
+        currency: vocabulary::currency(excerpt(&find("CURRENCY").map(Line::text).unwrap_or_default())),
         columns: ends.len().min(MOST_COLUMNS),
         collector,
     };
@@ -159,7 +159,7 @@ fn dimensions(lines: &[Line], collector: &mut Collector) -> Dimensions {
             }
             _ => continue,
         };
-        pairs.push((collector.names.get(&format!("ex27:{}", line.tag)), Shared::from(member.as_str())));
+        pairs.push((collector.names.get(&format!("ex27:{}", line.tag)), Shared::from(excerpt(&member))));
     }
     Dimensions::new(pairs)
 }
@@ -191,7 +191,11 @@ impl Reader<'_, '_> {
                 continue;
             }
             let Some(entry) = entries.get(column) else { continue };
-            let fact = self.fact(&line.tag, &entry.text, schedule.multiplier);
+            let fact = match entries.len() == self.columns {
+                true => self.fact(&line.tag, &entry.text, schedule.multiplier),
+                // Words, or a number with a space in it, whose first part would be a wrong value.
+                false => Fact { text: Some(line.text()), ..Fact::default() },
+            };
             let is_number = fact.value.is_some();
             let id = self.add(&line.tag, line.span, &schedule, fact);
             schedule.facts.extend(is_number.then_some(id));
