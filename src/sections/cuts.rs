@@ -1,0 +1,172 @@
+//! Where to cut a paragraph so that a heading that shares it with other text stands alone.
+
+use smallvec::SmallVec;
+
+use super::label::{self, Series};
+use super::style::Styles;
+use super::words::{self, DASHES, ends_open, ends_sentence, is_capitals, is_title_case, starts_lower};
+use crate::document::{Content, Paragraph, Run};
+use crate::span::Span;
+
+/// The longest title of an Item.
+const LONGEST_TITLE: usize = 260;
+/// The longest emphasised opening that can be a heading, such as a risk factor.
+const LONGEST_LEAD: usize = 700;
+/// The longest title of a clause or a note.
+const LONGEST_CAPTION: usize = 110;
+/// A typed line that is shorter than the next by this much did not wrap.
+const SHORT_BY: usize = 18;
+/// Text that is parted only by line breaks is cut into paragraphs of about this length.
+const LONGEST_PARAGRAPH: usize = 2000;
+
+/// Offsets into the paragraph's text, ascending.
+pub type Cuts = SmallVec<[usize; 4]>;
+
+pub struct Cutter<'a> {
+    text: &'a str,
+    paragraph: &'a Paragraph,
+    runs: &'a [Run],
+    styles: Styles<'a>,
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(content: &'a Content, paragraph: &'a Paragraph, styles: Styles<'a>) -> Self {
+        Self { text: content.text_of(paragraph.text), paragraph, runs: content.runs_of(&paragraph.runs), styles }
+    }
+
+    pub fn cuts(&self) -> Cuts {
+        let mut cuts = Cuts::new();
+        let (mut start, mut previous) = (0, 0);
+        let mut line_starts = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1).peekable();
+        while let Some(line) = line_starts.next() {
+            let end = line_starts.peek().map_or(self.text.len(), |next| next - 1);
+            if self.line_opens_passage(start, previous, line, end) {
+                self.cut_headings(start, line, &mut cuts);
+                cuts.push(line);
+                start = line;
+            }
+            previous = line;
+        }
+        self.cut_headings(start, self.text.len(), &mut cuts);
+        cuts
+    }
+
+    /// Whether the line from `line` to `end` starts afresh. The passage so far began at `start`.
+    fn line_opens_passage(&self, start: usize, previous: usize, line: usize, end: usize) -> bool {
+        let (above, text) = (&self.text[previous..line - 1], &self.text[line..end]);
+        if starts_lower(text) && label::item(text).is_none() || text.is_empty() {
+            return false;
+        }
+        let opens_item = label::item(text).is_some_and(|label| !starts_lower(label.rest));
+        if opens_item || label::part(text).is_some() {
+            return !self.paragraph.typed || !ends_open(above) && (ends_sentence(above) || is_title(above));
+        }
+        if above.is_empty() || line - start > LONGEST_PARAGRAPH && !self.paragraph.typed && ends_sentence(above) {
+            return true;
+        }
+        let (upper, lower) = (self.emphasised(previous, line), self.emphasised(line, end));
+        match self.paragraph.typed {
+            true => upper && !lower && !ends_open(above) && !is_capitals(text),
+            false => upper != lower && (upper || ends_sentence(above)),
+        }
+    }
+
+    /// Cuts off the headings that the passage opens with.
+    fn cut_headings(&self, mut start: usize, end: usize, cuts: &mut Cuts) {
+        // A Part, an Item and a sub-heading can share one paragraph.
+        for _ in 0..3 {
+            let text = self.text[start..end].trim_end();
+            let Some(length) = self.heading_length(start, text).filter(|length| *length > 0) else { return };
+            let rest = label::without_punctuation(&text[length..]);
+            if rest.is_empty() {
+                return;
+            }
+            // Punctuation stays with the heading, unless it opens the next line or is a number's sign or point.
+            let gap = &text[length..text.len() - rest.len()];
+            let kept = gap.find('\n').or(gap.rfind(' ')).map_or(gap.len(), |at| at + 1);
+            start += length + kept;
+            cuts.push(start);
+        }
+    }
+
+    fn heading_length(&self, start: usize, text: &str) -> Option<usize> {
+        let lead = || {
+            let end = self.styles.end_of_lead(self.runs, self.span(start, start + text.len()))?;
+            Some((end - self.paragraph.text.start) as usize - start).filter(|length| *length <= LONGEST_LEAD)
+        };
+        let titled = |rest: &str, longest: usize| {
+            let label = text.len() - rest.len();
+            let styled = lead().filter(|length| *length > label + 3);
+            styled.or_else(|| Some(label + title_length(rest, longest)?))
+        };
+        if let Some(item) = label::item(text) {
+            let length = titled(item.rest, LONGEST_TITLE);
+            return length.or((item.rest.len() > LONGEST_TITLE).then_some(text.len() - item.rest.len()));
+        }
+        if let Some((_, rest)) = label::part(text) {
+            let item = rest.bytes().take(60).enumerate().find(|(at, byte)| {
+                *byte == b'I' && label::item(&rest[*at..]).is_some_and(|item| !starts_lower(item.rest))
+            });
+            return item.map(|(at, _)| text.len() - rest.len() + at).or_else(|| titled(rest, LONGEST_CAPTION));
+        }
+        match label::series(text) {
+            Some((Series::Article, _)) if text.len() <= LONGEST_CAPTION => None,
+            Some((_, rest)) => titled(rest, LONGEST_CAPTION),
+            None if self.paragraph.typed => lead().or_else(|| heading_line(text)),
+            None => lead(),
+        }
+    }
+
+    fn emphasised(&self, start: usize, end: usize) -> bool {
+        self.styles.emphasis(self.runs, self.span(start, end)).any()
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        let base = self.paragraph.text.start as usize;
+        Span::new(base + start, base + end)
+    }
+}
+
+fn is_title(line: &str) -> bool {
+    is_capitals(line) || is_title_case(line)
+}
+
+/// The length of a typed heading that has no blank line below it.
+fn heading_line(text: &str) -> Option<usize> {
+    let (first, rest) = text.split_once('\n')?;
+    let second = rest.split('\n').next()?;
+    let stands_alone = first.len() + SHORT_BY <= second.len() && !ends_sentence(first) && !ends_open(first);
+    (stands_alone && !starts_lower(second) && is_title(first) && !is_title(second)).then_some(first.len())
+}
+
+/// Where a title gives way to prose, by its punctuation, lines and letter case.
+fn title_length(text: &str, longest: usize) -> Option<usize> {
+    let text = &text[..text.floor_char_boundary(longest + 80)];
+    let mut at = 0;
+    for word in text.split_inclusive([' ', '\n']) {
+        at += word.len();
+        let (title, rest) = (text[..at].trim_end(), &text[at..]);
+        if title.len() > longest || rest.is_empty() {
+            return None;
+        }
+        let bare = word.trim_end();
+        let next_line = rest.split('\n').next().unwrap_or_default();
+        let is_initial = bare.len() <= 2 || bare[..bare.floor_char_boundary(bare.len() - 1)].contains('.');
+        let full_stop = bare.ends_with(['.', ':']) && !is_initial && !rest.starts_with(|c: char| c.is_ascii_digit());
+        let dash = bare.chars().all(|c| DASHES.contains(&c)) && (!is_title(next_line) || says_nothing(rest));
+        let line_end = word.ends_with('\n') && !ends_open(title) && (!is_title(next_line) || says_nothing(rest));
+        let leaves_capitals = title.len() > 6 && is_capitals(title) && opens_sentence(rest) && !ends_open(title);
+        if (full_stop || dash || line_end || leaves_capitals) && !starts_lower(rest) && !rest.starts_with(['.', '(']) {
+            return Some(title.len());
+        }
+    }
+    None
+}
+
+fn opens_sentence(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..])
+}
+
+fn says_nothing(text: &str) -> bool {
+    ["none", "not applicable", "inapplicable", "omitted"].iter().any(|answer| words::after(text, answer).is_some())
+}

@@ -1,0 +1,157 @@
+//! Renders a document as Markdown, once; nodes and Items copy slices of it. A filing's text never becomes markup.
+
+use std::ops::Range;
+
+use super::tree::{self, Tree};
+use super::units::{Role, Source, Unit, Units};
+use super::words::{after_bullet, split_digits};
+use crate::document::Grid;
+use crate::document::grid::GridCell;
+
+/// Cells further right share the last column, which keeps a sparse table's size linear.
+const MOST_COLUMNS: u32 = 64;
+const DEEPEST_HEADING: usize = 6;
+
+pub(super) struct Markdown {
+    text: String,
+    /// Where each unit starts, and where the last one ends.
+    starts: Vec<usize>,
+}
+
+impl Markdown {
+    pub fn of(units: &Units, tree: &Tree) -> Self {
+        let mut text = String::with_capacity(units.content.text.len() + units.content.text.len() / 4);
+        let mut starts = Vec::with_capacity(units.list.len() + 1);
+        let (mut previous, mut node) = (None, 0);
+        for (at, unit) in units.list.iter().enumerate() {
+            starts.push(text.len());
+            if !unit.is_shown() {
+                continue;
+            }
+            text.push_str(if previous.is_some_and(|previous| tree::resumes(units, at, previous)) { " " } else { "\n\n" });
+            previous = Some(at);
+            while tree.units.get(node + 1).is_some_and(|next| next.start <= at) {
+                node += 1;
+            }
+            match (unit.role, &unit.source) {
+                (Role::Part(_) | Role::Item(_) | Role::Signatures | Role::Heading(_), _) => {
+                    push_heading(&mut text, &unit.text, tree.sections[node].path.len() + 1);
+                }
+                (_, Source::Rows(grid, cells)) => push_table(&mut text, grid, &grid.cells[cells.clone()]),
+                (_, Source::Text(..)) => push_paragraph(&mut text, unit),
+            }
+        }
+        starts.push(text.len());
+        Self { text, starts }
+    }
+
+    pub fn slice(&self, units: &Range<usize>) -> &str {
+        self.text[self.starts[units.start]..self.starts[units.end]].trim_ascii()
+    }
+
+    /// Several stretches as one text; `None` if they hold nothing.
+    pub fn joined(&self, stretches: &[Range<usize>]) -> Option<String> {
+        let slices: Vec<&str> = stretches.iter().map(|units| self.slice(units)).filter(|text| !text.is_empty()).collect();
+        (!slices.is_empty()).then(|| slices.join("\n\n"))
+    }
+}
+
+/// The text as one line of Markdown that shows it as it is.
+pub fn escape(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    push_inline(&mut out, text);
+    out
+}
+
+fn push_heading(out: &mut String, title: &str, depth: usize) {
+    out.extend(std::iter::repeat_n('#', depth.min(DEEPEST_HEADING)));
+    out.push(' ');
+    push_inline(out, title);
+    // Markdown drops the hashes that close a heading.
+    if title.ends_with('#') {
+        out.insert(out.len() - 1, '\\');
+    }
+}
+
+fn push_paragraph(out: &mut String, unit: &Unit) {
+    let Some(paragraph) = unit.paragraph() else { return };
+    if paragraph.list_item && !unit.is_tail && after_bullet(&unit.text).is_none() {
+        out.push_str("- ");
+    }
+    if paragraph.typed {
+        return push_line(out, &unit.text);
+    }
+    for (index, line) in unit.text.split('\n').filter(|line| !line.is_empty()).enumerate() {
+        out.push_str(if index > 0 { "  \n" } else { "" });
+        push_line(out, line);
+    }
+}
+
+/// Keeps a bullet or a list number as a list's marker, and escapes any other opening that would start a block.
+fn push_line(out: &mut String, mut line: &str) {
+    let is_list_number = |rest: &str| matches!(rest.as_bytes(), [b'.' | b')'] | [b'.' | b')', b' ' | b'\n' | b'\t', ..]);
+    let (digits, rest) = split_digits(line);
+    if let Some(rest) = after_bullet(line) {
+        out.push_str("- ");
+        line = rest;
+    } else if (1..=2).contains(&digits.len()) && rest.starts_with(". ") {
+        out.extend([digits, ". "]);
+        line = &rest[2..];
+    }
+    let (digits, rest) = split_digits(line);
+    out.push_str(digits);
+    if digits.is_empty() && line.starts_with(['#', '>', '-', '+', '=', ':']) || !digits.is_empty() && is_list_number(rest) {
+        out.push('\\');
+    }
+    push_inline(out, rest);
+}
+
+fn push_table(out: &mut String, grid: &Grid, cells: &[GridCell]) {
+    let columns = grid.column_count.clamp(1, MOST_COLUMNS);
+    for (index, row) in cells.chunk_by(|a, b| a.row == b.row).enumerate() {
+        out.push_str(if index == 0 { "|" } else { "\n|" });
+        let mut column = 0;
+        for cell in row {
+            let target = cell.columns.start.min(columns - 1);
+            (column..target).for_each(|_| out.push_str(" |"));
+            column = column.max(target);
+            out.push(' ');
+            push_inline(out, grid.text_of(cell));
+        }
+        (column..columns).for_each(|_| out.push_str(" |"));
+        if index == 0 {
+            out.push_str("\n|");
+            (0..columns).for_each(|_| out.push_str(" --- |"));
+        }
+    }
+}
+
+/// Appends text on one line, with a backslash before each character that would be read as markup.
+fn push_inline(out: &mut String, mut text: &str) {
+    while let Some(at) = find_special(text.as_bytes()) {
+        let (special, rest) = (text.as_bytes()[at], &text[at + 1..]);
+        out.push_str(&text[..at]);
+        let is_markup = match special {
+            b'&' => rest.bytes().take(40).find(|byte| !byte.is_ascii_alphanumeric() && *byte != b'#') == Some(b';'),
+            b'<' => !rest.starts_with(' '),
+            b']' => rest.starts_with(['(', ':']),
+            _ => special >= b' ',
+        };
+        out.push_str(if is_markup { "\\" } else { "" });
+        out.push(char::from(special.max(b' ')));
+        text = rest;
+    }
+    out.push_str(text);
+}
+
+fn find_special(bytes: &[u8]) -> Option<usize> {
+    // No branches within a chunk, so that the compiler tests it with vector instructions.
+    let is_special = |byte: u8| {
+        (byte < b' ') | (byte == b'&') | (byte == b'*') | (byte == b'<') | (byte.wrapping_sub(b'\\') < 2)
+            | (byte.wrapping_sub(b'_') < 2) | (byte | 2 == b'~')
+    };
+    let (chunks, _) = bytes.as_chunks::<16>();
+    let clean = chunks.iter().take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_special(*byte)));
+    let skipped = clean.count() * 16;
+    bytes[skipped..].iter().position(|byte| is_special(*byte)).map(|at| skipped + at)
+}

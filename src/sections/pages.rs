@@ -1,0 +1,57 @@
+//! References to printed pages, such as `4-6, 78` and `pages 22 through 25`.
+
+use std::ops::Range;
+
+use super::label::{PageNumber, page_number};
+use super::units::Units;
+use super::words::{DASHES, after};
+
+/// The first and last page.
+pub type Pages = (PageNumber, PageNumber);
+
+/// No reference lists more ranges.
+const MOST_RANGES: usize = 32;
+
+/// The list of pages and ranges that the text opens with.
+pub fn list(mut text: &str) -> Vec<Pages> {
+    let whole_number = |text| page_number(text).filter(|(_, rest)| !rest.starts_with(|c: char| c.is_alphanumeric()));
+    let mut ranges = Vec::new();
+    while let Some((first, rest)) = whole_number(text.trim_start()).filter(|_| ranges.len() < MOST_RANGES) {
+        let rest = rest.trim_start();
+        let joined = rest.strip_prefix(DASHES).or_else(|| ["through", "thru", "to "].iter().find_map(|word| after(rest, word)));
+        let (last, rest) = match joined.map(|rest| whole_number(rest.trim_start())) {
+            Some(Some(last)) => last,
+            // A form's name, such as 10-K.
+            Some(None) if rest.starts_with(DASHES) => break,
+            _ => (first, rest),
+        };
+        ranges.push((first, PageNumber { series: first.series, ..last }));
+        let rest = rest.trim_start_matches([',', ';', ' ', '\n']);
+        text = after(rest, "and").unwrap_or(rest);
+    }
+    ranges
+}
+
+/// The pages that prose names after the word "page".
+pub fn named_in(text: &str) -> Vec<Pages> {
+    let starts = text.match_indices(['p', 'P']).filter_map(|(at, _)| after(&text[at..], "page"));
+    starts.flat_map(|rest| list(rest.trim_start_matches(['s', 'S']))).take(MOST_RANGES).collect()
+}
+
+/// The units on a range of pages, if the document numbers both ends of it.
+pub fn units_on(units: &Units, (first, last): Pages) -> Option<Range<usize>> {
+    let find = |number, from: usize| Some(from + units.pages[from..].iter().position(|page| page.number == Some(number))?);
+    let first = find(first, 0)?;
+    Some(units.pages[first].units.start..units.pages[find(last, first)?].units.end)
+}
+
+/// Sorts stretches and joins those that overlap.
+pub fn in_order(mut stretches: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    stretches.sort_by_key(|stretch| stretch.start);
+    stretches.dedup_by(|next, kept| {
+        let overlaps = next.start <= kept.end;
+        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+        overlaps
+    });
+    stretches
+}

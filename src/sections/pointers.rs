@@ -1,0 +1,156 @@
+//! Items that only point elsewhere, and the text that they point to.
+
+use std::ops::Range;
+
+use super::Outline;
+use super::registry::{EXHIBITS, MARKET_RISK, MDA, SELECTED_DATA, STATEMENTS, Topic};
+use super::units::Role;
+use super::words::Plain;
+use super::{pages, registry};
+use crate::rows::SectionKind;
+
+/// An Item with more prose than this says something itself.
+const LONGEST_POINTER: usize = 1500;
+/// The statements and the discussion are long, so even a longer Item can be a pointer, with an index in it.
+const LONGEST_POINTER_TO_CHAPTER: usize = 6000;
+/// Sentences that point nowhere may make up this much of a pointer.
+const MOST_OWN_BYTES: usize = 300;
+const MOST_CAPTIONS: usize = 16;
+
+const POINTS: &[&str] = &[
+    "by reference",
+    "by this reference",
+    "reference is made",
+    "refer to",
+    "see ",
+    "set forth",
+    "appear",
+    "included in",
+    "included on",
+    "included as",
+    "included under",
+    "included herein",
+    "included elsewhere",
+    "contained in",
+    "found in",
+    "found on",
+    "found under",
+    "begin",
+    "commenc",
+    "listed in",
+    "listed under",
+    "presented in",
+    "presented on",
+    "provided in",
+    "located in",
+    "submitted",
+    "attached",
+    "follow the signature",
+    "filed as part",
+    "filed with this",
+    "filed herewith",
+];
+const PLACES: &[&str] = &[
+    "page", "annual report", "exhibit", "proxy", "item ", "items ", "note ", "part i", "index", "caption", "heading",
+    "section", "f 1 ", "information statement", "this report", "discussion and analysis", "form 10",
+];
+const IN_EXHIBIT: &[&str] = &["annual report", "exhibit 13", "exhibit 99", "financial report", "report to s"];
+
+pub struct Pointer {
+    text: String,
+    plain: Plain,
+    /// The Item's own units.
+    own: Range<usize>,
+    topic: Option<&'static Topic>,
+}
+
+impl Pointer {
+    /// `Some` if the Item with these units does little but point.
+    pub fn of(outline: &Outline, own: Range<usize>, topic: Option<&'static Topic>) -> Option<Self> {
+        let is_chapter = topic.is_some_and(|topic| [&MDA, &STATEMENTS].contains(&topic));
+        let longest = if is_chapter { LONGEST_POINTER_TO_CHAPTER } else { LONGEST_POINTER };
+        let list = &outline.units.list[own.clone()];
+        let has_table = list.iter().any(|unit| unit.role == Role::Body && unit.is_table());
+        if topic == Some(&EXHIBITS) || has_table && !is_chapter || outline.units.text_length(own.clone()) > longest {
+            return None;
+        }
+        let body = list.iter().filter(|unit| matches!(unit.role, Role::Body | Role::Contents));
+        let text = body.map(|unit| &*unit.text).collect::<Vec<_>>().join(" ");
+        let points = |sentence: &&str| {
+            let plain = Plain::new(sentence);
+            plain.has(&POINTS[..2]) || plain.has(POINTS) && plain.has(PLACES)
+        };
+        let (pointing, other): (Vec<&str>, Vec<&str>) = sentences(&text).partition(points);
+        let is_index = topic == Some(&STATEMENTS) && text.contains("F-");
+        let says_little = is_chapter || other.concat().len() <= MOST_OWN_BYTES.min(pointing.concat().len());
+        (is_index || !pointing.is_empty() && says_little).then(|| Self { plain: Plain::new(&text), text, own, topic })
+    }
+
+    /// The text pointed to, from the report itself or one of its exhibits.
+    pub fn follow(&self, report: &Outline, exhibits: &[&Outline]) -> Option<String> {
+        if self.plain.has(&["proxy", "information statement"]) && !self.plain.has(IN_EXHIBIT) {
+            return None;
+        }
+        let names_exhibit = self.plain.has(IN_EXHIBIT) && !self.plain.has(&["this annual report", "annual report on form"]) || self.plain.has(&["exhibit"]);
+        let in_exhibits = || exhibits.iter().find_map(|exhibit| exhibit.text_of(&self.find(exhibit, true)));
+        let in_report = |by_page| {
+            let mut stretches = self.find(report, by_page);
+            stretches.retain(|stretch| stretch.end <= self.own.start || stretch.start >= self.own.end);
+            report.text_of(&stretches)
+        };
+        match names_exhibit {
+            // Another document's page numbers mean nothing in this one.
+            true => in_exhibits().or_else(|| in_report(false).filter(|_| self.is_chapter())),
+            false => in_report(true).or_else(|| in_exhibits().filter(|_| self.is_chapter())),
+        }
+    }
+
+    fn is_chapter(&self) -> bool {
+        self.topic.is_some_and(|topic| [&MDA, &STATEMENTS, &SELECTED_DATA].contains(&topic))
+    }
+
+    /// Tries the topic's usual titles, then the captions that the pointer quotes, then its page numbers.
+    fn find(&self, target: &Outline, by_page: bool) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        if let Some(topic) = self.topic.filter(|_| self.is_chapter()) {
+            found = target.divisions().on(topic, &target.units);
+        }
+        if found.is_empty() {
+            found = self.captioned(target);
+        }
+        if found.is_empty() && by_page {
+            found.extend(pages::named_in(&self.text).into_iter().filter_map(|pages| pages::units_on(&target.units, pages)));
+        }
+        pages::in_order(found)
+    }
+
+    fn captioned(&self, target: &Outline) -> Vec<Range<usize>> {
+        let quoted = self.text.split(['"', '“', '”']).skip(1).step_by(2).take(MOST_CAPTIONS);
+        // In "Management's Discussion - Market Risk" the last caption is the one meant.
+        let last_parts = quoted.filter_map(|caption| caption.rsplit(['—', '–']).next()?.rsplit(" - ").next()?.rsplit("--").next());
+        let mut captions: Vec<Plain> = last_parts.map(Plain::title).collect();
+        captions.retain(|caption| !caption.as_str().is_empty());
+        if self.topic != Some(&MDA) && captions.len() > 1 {
+            captions.retain(|caption| !registry::MDA.fits(caption));
+        }
+        let is_named = |title: &Plain| match captions.is_empty() {
+            true => self.topic == Some(&MARKET_RISK) && title.has(&["market risk"]),
+            false => captions.iter().any(|caption| title.as_str().ends_with(caption.as_str()) && title.as_str().len() <= caption.as_str().len() + "note 00 ".len()),
+        };
+        if captions.is_empty() && self.topic != Some(&MARKET_RISK) {
+            return Vec::new();
+        }
+        let nodes = target.tree.sections.iter().zip(&target.tree.units).filter(|(node, _)| node.kind == SectionKind::Heading);
+        let named = nodes.filter(|(node, _)| node.title.as_ref().is_some_and(|title| is_named(&Plain::title(title))));
+        named.map(|(_, units)| units.clone()).filter(|units| units.len() > 1).collect()
+    }
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let is_end = |at: &usize| {
+        let word = text[..*at].rsplit([' ', '\n']).next().unwrap_or_default();
+        word.len() > 3 && text[at + 1..].starts_with([' ', '\n'])
+    };
+    let ends = text.match_indices('.').map(|(at, _)| at).filter(is_end).map(|at| at + 1).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
+}

@@ -1,0 +1,362 @@
+//! The Items of each form, by era. All that differs between forms is here, as data.
+
+use std::ops::RangeInclusive;
+
+use super::label::Number;
+use super::words::Plain;
+
+pub struct Form {
+    pub entries: &'static [Entry],
+    /// Whether Item numbers start again in each Part.
+    pub restarts: bool,
+}
+
+pub struct Entry {
+    /// 0 in a form with no Parts.
+    pub part: u8,
+    pub number: Number,
+    pub topic: &'static Topic,
+    /// The filing years in which the number had this meaning. Filers lag, so a title counts for more.
+    pub years: RangeInclusive<i32>,
+    /// Whether every original report of those years has it.
+    pub required: bool,
+}
+
+#[derive(PartialEq)]
+pub struct Topic {
+    pub name: &'static str,
+    /// Its titles hold one of these.
+    pub phrases: &'static [&'static str],
+}
+
+impl Form {
+    /// The registry for a form type such as `10-K405/A`.
+    pub fn named(name: &str) -> Option<&'static Form> {
+        let name = name.replace(super::words::DASHES, "").to_ascii_uppercase();
+        let forms = [
+            ("10KSB", &SMALL_ANNUAL),
+            ("10QSB", &SMALL_QUARTERLY),
+            ("10K", &ANNUAL),
+            ("10Q", &QUARTERLY),
+            ("20F", &FOREIGN_ANNUAL),
+            ("8K", &CURRENT),
+        ];
+        forms.into_iter().find(|(prefix, _)| name.starts_with(prefix)).map(|(_, form)| form)
+    }
+
+    /// Where an Item comes in the form's order.
+    pub fn rank(&self, part: u8, number: Number) -> (u8, Number) {
+        (if self.restarts { part } else { 0 }, number)
+    }
+}
+
+impl Topic {
+    pub fn fits(&self, title: &Plain) -> bool {
+        title.has(self.phrases)
+    }
+}
+
+pub fn part_name(part: u8) -> Option<&'static str> {
+    ["I", "II", "III", "IV"].get(usize::from(part).checked_sub(1)?).copied()
+}
+
+macro_rules! topics {
+    ($($constant:ident $name:literal: $($phrase:literal),+;)*) => {
+        $(pub const $constant: Topic = Topic { name: $name, phrases: &[$($phrase),+] };)*
+    };
+}
+
+topics! {
+    BUSINESS "business": "business", "information on the company";
+    RISK_FACTORS "risk_factors": "risk factor";
+    STAFF_COMMENTS "unresolved_staff_comments": "unresolved", "staff comment";
+    CYBERSECURITY "cybersecurity": "cyber";
+    PROPERTIES "properties": "propert";
+    LEGAL "legal_proceedings": "legal", "litigation";
+    VOTES "shareholder_votes": "submission", "vote";
+    RESERVED "reserved": "reserved", "removed";
+    MINE_SAFETY "mine_safety": "mine ", "mining";
+    OFFICERS "executive_officers": "officers";
+    EQUITY_MARKET "equity_market": "market for", "market price", "common equity", "common stock", "trading market",
+        "offer and listing";
+    SELECTED_DATA "selected_financial_data": "selected";
+    MDA "mda": "discussion", "plan of operation", "narrative analysis", "financial review", "md a ";
+    MARKET_RISK "market_risk": "market risk", "quantitative", "qualitative";
+    STATEMENTS "financial_statements": "financial statement", "financial information", "supplementary data";
+    ACCOUNTANT_CHANGES "accountant_changes": "disagreement", "changes in and", "certifying accountant";
+    CONTROLS "controls": "controls";
+    OTHER "other_information": "other information", "other events", "other matters";
+    INSPECTIONS "foreign_inspections": "foreign jurisdiction";
+    DIRECTORS "directors_and_officers": "directors", "trustees";
+    COMPENSATION "executive_compensation": "compensation", "remuneration";
+    OWNERSHIP "security_ownership": "ownership", "major shareholders", "control of registrant";
+    RELATIONSHIPS "related_transactions": "relationships", "related transactions", "interest of management";
+    FEES "accountant_fees": "fees", "principal account";
+    EXHIBITS "exhibits": "exhibit";
+    SUMMARY "summary": "summary";
+    SECURITY_SALES "securities_sales": "unregistered", "changes in securit", "change in securit", "use of proceeds",
+        "purchases of equity", "purchase of equity", "repurchase", "regulation s ";
+    DEFAULTS "defaults": "default";
+    ADVISERS "advisers": "identity of";
+    OFFER "offer_statistics": "offer statistics";
+    KEY_INFORMATION "key_information": "key information";
+    FINANCIAL_INFORMATION "financial_information": "financial information";
+    ADDITIONAL "additional_information": "additional information";
+    OTHER_SECURITIES "other_securities": "securities other", "description of securities";
+    HOLDER_RIGHTS "holder_rights": "modification";
+    AUDIT_EXPERT "audit_committee_expert": "financial expert";
+    ETHICS "code_of_ethics": "ethics";
+    EXEMPTIONS "listing_exemptions": "exemption";
+    GOVERNANCE "corporate_governance": "governance";
+    INSIDER_TRADING "insider_trading": "insider trading";
+    EXCHANGE_CONTROLS "exchange_controls": "exchange controls";
+    TAXATION "taxation": "taxation";
+    OPTIONS "options": "options to purchase";
+    AGREEMENT "material_agreement": "entry into", "definitive agreement";
+    TERMINATION "agreement_termination": "termination";
+    BANKRUPTCY "bankruptcy": "bankruptcy";
+    ACQUISITION "acquisition_or_disposition": "acquisition", "disposition";
+    RESULTS "results_of_operations": "results of operation";
+    OBLIGATION "financial_obligation": "creation of", "financial obligation";
+    TRIGGER "triggering_event": "triggering";
+    EXIT_COSTS "exit_costs": "exit or disposal";
+    IMPAIRMENT "impairment": "impairment";
+    DELISTING "delisting": "delisting";
+    NON_RELIANCE "non_reliance": "reliance";
+    CONTROL_CHANGE "change_in_control": "in control";
+    OFFICER_CHANGES "director_and_officer_changes": "departure", "resignation", "election of", "appointment of",
+        "compensatory";
+    CHARTER "charter_or_fiscal_year": "articles", "bylaws", "fiscal year";
+    SUSPENSION "trading_suspension": "suspension";
+    SHELL "shell_status": "shell";
+    NOMINATIONS "director_nominations": "nomination";
+    ABS_MATERIAL "abs_material": "informational";
+    SERVICER "servicer_change": "servicer";
+    CREDIT_SUPPORT "credit_enhancement": "credit enhancement";
+    DISTRIBUTION "missed_distribution": "distribution";
+    UPDATING "securities_act_updating": "updating";
+    STATIC_POOL "static_pool": "static pool";
+    REGULATION_FD "regulation_fd": "regulation fd", "reg fd";
+}
+
+/// An Item of every era.
+const fn item(part: u8, number: &str, topic: &'static Topic) -> Entry {
+    Entry { part, number: Number::written(number), topic, years: 0..=i32::MAX, required: false }
+}
+
+impl Entry {
+    const fn since(self, year: i32) -> Self {
+        Self { years: year..=*self.years.end(), ..self }
+    }
+
+    const fn until(self, year: i32) -> Self {
+        Self { years: *self.years.start()..=year, ..self }
+    }
+
+    const fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+}
+
+static ANNUAL: Form = Form {
+    restarts: false,
+    entries: &[
+        item(1, "1", &BUSINESS).required(),
+        item(1, "1A", &RISK_FACTORS).since(2005),
+        item(1, "1A", &OFFICERS).until(2004),
+        item(1, "1B", &STAFF_COMMENTS),
+        item(1, "1C", &CYBERSECURITY),
+        item(1, "2", &PROPERTIES).required(),
+        item(1, "3", &LEGAL).required(),
+        item(1, "4", &MINE_SAFETY).since(2012),
+        item(1, "4", &RESERVED).since(2010).until(2011),
+        item(1, "4", &VOTES).until(2009),
+        item(1, "4A", &OFFICERS),
+        item(2, "5", &EQUITY_MARKET).required(),
+        item(2, "6", &RESERVED).since(2022),
+        item(2, "6", &SELECTED_DATA).until(2021),
+        item(2, "7", &MDA).required(),
+        item(2, "7A", &MARKET_RISK),
+        item(2, "8", &STATEMENTS).required(),
+        item(2, "9", &ACCOUNTANT_CHANGES).required(),
+        item(2, "9A", &CONTROLS).since(2004).required(),
+        item(2, "9B", &OTHER),
+        item(2, "9C", &INSPECTIONS),
+        item(3, "10", &DIRECTORS),
+        item(3, "11", &COMPENSATION),
+        item(3, "12", &OWNERSHIP),
+        item(3, "13", &RELATIONSHIPS),
+        item(3, "14", &FEES).since(2004),
+        item(3, "14", &CONTROLS).since(2003).until(2003),
+        item(4, "14", &EXHIBITS).until(2001).required(),
+        item(4, "15", &EXHIBITS).since(2004).required(),
+        item(3, "15", &FEES).since(2003).until(2003),
+        item(4, "16", &SUMMARY).since(2016),
+        item(4, "16", &EXHIBITS).since(2003).until(2004),
+        item(3, "16", &FEES).since(2003).until(2003),
+    ],
+};
+
+static SMALL_ANNUAL: Form = Form {
+    restarts: false,
+    entries: &[
+        item(1, "1", &BUSINESS).required(),
+        item(1, "1A", &RISK_FACTORS),
+        item(1, "2", &PROPERTIES).required(),
+        item(1, "3", &LEGAL).required(),
+        item(1, "4", &VOTES),
+        item(2, "5", &EQUITY_MARKET).required(),
+        item(2, "6", &MDA).required(),
+        item(2, "7", &STATEMENTS).required(),
+        item(2, "8", &ACCOUNTANT_CHANGES),
+        item(2, "8A", &CONTROLS),
+        item(2, "8B", &OTHER),
+        item(3, "9", &DIRECTORS),
+        item(3, "10", &COMPENSATION),
+        item(3, "11", &OWNERSHIP),
+        item(3, "12", &RELATIONSHIPS),
+        item(3, "13", &EXHIBITS),
+        item(3, "14", &FEES).since(2004),
+        item(3, "14", &CONTROLS).until(2003),
+    ],
+};
+
+static QUARTERLY: Form = Form {
+    restarts: true,
+    entries: &[
+        item(1, "1", &STATEMENTS).required(),
+        item(1, "2", &MDA).required(),
+        item(1, "3", &MARKET_RISK),
+        item(1, "4", &CONTROLS).since(2003).required(),
+        item(2, "1", &LEGAL),
+        item(2, "1A", &RISK_FACTORS),
+        item(2, "2", &SECURITY_SALES),
+        item(2, "3", &DEFAULTS),
+        item(2, "4", &MINE_SAFETY).since(2012),
+        item(2, "4", &RESERVED).since(2010).until(2011),
+        item(2, "4", &VOTES).until(2009),
+        item(2, "5", &OTHER),
+        item(2, "6", &EXHIBITS),
+    ],
+};
+
+static SMALL_QUARTERLY: Form = Form {
+    restarts: true,
+    entries: &[
+        item(1, "1", &STATEMENTS).required(),
+        item(1, "2", &MDA).required(),
+        item(1, "3", &CONTROLS),
+        item(2, "1", &LEGAL),
+        item(2, "2", &SECURITY_SALES),
+        item(2, "3", &DEFAULTS),
+        item(2, "4", &VOTES),
+        item(2, "5", &OTHER),
+        item(2, "6", &EXHIBITS),
+    ],
+};
+
+static FOREIGN_ANNUAL: Form = Form {
+    restarts: false,
+    entries: &[
+        item(1, "1", &ADVISERS).since(2001),
+        item(1, "2", &OFFER).since(2001),
+        item(1, "3", &KEY_INFORMATION).since(2002).required(),
+        item(1, "4", &BUSINESS).since(2002).required(),
+        item(1, "4A", &STAFF_COMMENTS),
+        item(1, "5", &MDA).since(2002).required(),
+        item(1, "6", &DIRECTORS).since(2001),
+        item(1, "7", &OWNERSHIP).since(2001),
+        item(1, "8", &FINANCIAL_INFORMATION).since(2001),
+        item(1, "9", &EQUITY_MARKET).since(2001),
+        item(1, "10", &ADDITIONAL).since(2001),
+        item(1, "11", &MARKET_RISK).since(2001),
+        item(1, "12", &OTHER_SECURITIES).since(2001),
+        item(2, "13", &DEFAULTS).since(2001),
+        item(2, "14", &HOLDER_RIGHTS).since(2001),
+        item(2, "15", &CONTROLS).since(2001),
+        item(2, "16", &RESERVED).since(2001),
+        item(2, "16A", &AUDIT_EXPERT),
+        item(2, "16B", &ETHICS),
+        item(2, "16C", &FEES),
+        item(2, "16D", &EXEMPTIONS),
+        item(2, "16E", &SECURITY_SALES),
+        item(2, "16F", &ACCOUNTANT_CHANGES),
+        item(2, "16G", &GOVERNANCE),
+        item(2, "16H", &MINE_SAFETY),
+        item(2, "16I", &INSPECTIONS),
+        item(2, "16J", &INSIDER_TRADING),
+        item(2, "16K", &CYBERSECURITY),
+        item(3, "17", &STATEMENTS),
+        item(3, "18", &STATEMENTS),
+        item(3, "19", &EXHIBITS),
+        item(1, "1", &BUSINESS).until(2000),
+        item(1, "2", &PROPERTIES).until(2000),
+        item(1, "3", &LEGAL).until(2000),
+        item(1, "4", &OWNERSHIP).until(2000),
+        item(1, "5", &EQUITY_MARKET).until(2000),
+        item(1, "6", &EXCHANGE_CONTROLS).until(2000),
+        item(1, "7", &TAXATION).until(2000),
+        item(1, "8", &SELECTED_DATA).until(2000),
+        item(1, "9", &MDA).until(2000),
+        item(1, "9A", &MARKET_RISK).until(2000),
+        item(1, "10", &DIRECTORS).until(2000),
+        item(1, "11", &COMPENSATION).until(2000),
+        item(1, "12", &OPTIONS).until(2000),
+        item(1, "13", &RELATIONSHIPS).until(2000),
+        item(2, "14", &OTHER_SECURITIES).until(2000),
+        item(3, "15", &DEFAULTS).until(2000),
+        item(3, "16", &SECURITY_SALES).until(2000),
+    ],
+};
+
+static CURRENT: Form = Form {
+    restarts: false,
+    entries: &[
+        item(0, "1", &CONTROL_CHANGE).until(2004),
+        item(0, "2", &ACQUISITION).until(2004),
+        item(0, "3", &BANKRUPTCY).until(2004),
+        item(0, "4", &ACCOUNTANT_CHANGES).until(2004),
+        item(0, "5", &OTHER).until(2004),
+        item(0, "6", &OFFICER_CHANGES).until(2004),
+        item(0, "7", &EXHIBITS).until(2004),
+        item(0, "8", &CHARTER).until(2004),
+        item(0, "9", &REGULATION_FD).since(2000).until(2004),
+        item(0, "9", &SECURITY_SALES).until(1999),
+        item(0, "10", &ETHICS).until(2004),
+        item(0, "11", &SUSPENSION).until(2004),
+        item(0, "12", &RESULTS).until(2004),
+        item(0, "1.01", &AGREEMENT),
+        item(0, "1.02", &TERMINATION),
+        item(0, "1.03", &BANKRUPTCY),
+        item(0, "1.04", &MINE_SAFETY),
+        item(0, "1.05", &CYBERSECURITY),
+        item(0, "2.01", &ACQUISITION),
+        item(0, "2.02", &RESULTS),
+        item(0, "2.03", &OBLIGATION),
+        item(0, "2.04", &TRIGGER),
+        item(0, "2.05", &EXIT_COSTS),
+        item(0, "2.06", &IMPAIRMENT),
+        item(0, "3.01", &DELISTING),
+        item(0, "3.02", &SECURITY_SALES),
+        item(0, "3.03", &HOLDER_RIGHTS),
+        item(0, "4.01", &ACCOUNTANT_CHANGES),
+        item(0, "4.02", &NON_RELIANCE),
+        item(0, "5.01", &CONTROL_CHANGE),
+        item(0, "5.02", &OFFICER_CHANGES),
+        item(0, "5.03", &CHARTER),
+        item(0, "5.04", &SUSPENSION),
+        item(0, "5.05", &ETHICS),
+        item(0, "5.06", &SHELL),
+        item(0, "5.07", &VOTES),
+        item(0, "5.08", &NOMINATIONS),
+        item(0, "6.01", &ABS_MATERIAL),
+        item(0, "6.02", &SERVICER),
+        item(0, "6.03", &CREDIT_SUPPORT),
+        item(0, "6.04", &DISTRIBUTION),
+        item(0, "6.05", &UPDATING),
+        item(0, "6.06", &STATIC_POOL),
+        item(0, "7.01", &REGULATION_FD),
+        item(0, "8.01", &OTHER),
+        item(0, "9.01", &EXHIBITS),
+    ],
+};

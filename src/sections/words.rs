@@ -1,0 +1,109 @@
+//! Small tests on a line of text.
+
+/// Words that stay in lower case in a title, and that no title ends with.
+const CONNECTIVES: &[&str] = &[
+    "a", "about", "an", "and", "as", "at", "by", "for", "from", "in", "into", "of", "on", "or", "our", "per", "the",
+    "to", "under", "upon", "with", "vs", "versus",
+];
+const BULLETS: &[char] = &['•', '·', '●', '○', '◦', '▪', '■', '♦', '◆', '‣', '∙', '➢', '►', '⚫', '\u{f0b7}', '\u{f0a7}'];
+pub const DASHES: [char; 6] = ['-', '–', '—', '‑', '‒', '−'];
+/// How much of a title is compared with a vocabulary.
+const COMPARED_BYTES: usize = 160;
+
+/// Text in the form that vocabularies are written in: lower-case words, with one space around each.
+pub struct Plain(String);
+
+impl Plain {
+    pub fn title(text: &str) -> Self {
+        Self::new(&text[..text.floor_char_boundary(COMPARED_BYTES)])
+    }
+
+    pub fn new(text: &str) -> Self {
+        let mut plain = String::with_capacity(text.len() + 2);
+        plain.push(' ');
+        for c in text.chars().chain([' ']) {
+            if c.is_ascii_alphanumeric() {
+                plain.push(c.to_ascii_lowercase());
+            } else if !matches!(c, '\'' | '’' | '`') && !plain.ends_with(' ') {
+                plain.push(' ');
+            }
+        }
+        Self(plain)
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.0.trim()
+    }
+
+    /// Whether one of the phrases starts at the start of a word. A trailing space makes a phrase end with a word.
+    pub fn has(&self, phrases: &[&str]) -> bool {
+        self.0.match_indices(' ').any(|(at, _)| phrases.iter().any(|phrase| self.0[at + 1..].starts_with(phrase)))
+    }
+
+    pub fn opens_with(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.0[1..].starts_with(phrase))
+    }
+
+    pub fn is(&self, phrases: &[&str]) -> bool {
+        phrases.contains(&self.as_str())
+    }
+}
+
+/// What follows `prefix`, in any letter case.
+pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let opening = text.as_bytes().get(..prefix.len())?;
+    opening.eq_ignore_ascii_case(prefix.as_bytes()).then(|| &text[prefix.len()..])
+}
+
+/// The digits that the text opens with, and the rest.
+pub fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
+/// The text after its bullet, if it has one.
+pub fn after_bullet(text: &str) -> Option<&str> {
+    let typed = || text.strip_prefix(['-', '–']).filter(|rest| rest.starts_with(' '));
+    text.strip_prefix(BULLETS).or_else(typed).map(str::trim_start).filter(|rest| !rest.is_empty())
+}
+
+pub fn is_capitals(text: &str) -> bool {
+    let count = |test: fn(&u8) -> bool| text.bytes().filter(test).count();
+    let upper = count(u8::is_ascii_uppercase);
+    upper >= 2 && count(u8::is_ascii_lowercase) * 8 <= upper
+}
+
+/// Whether no word but a connective starts in lower case.
+pub fn is_title_case(text: &str) -> bool {
+    !starts_lower(text) && text.split_ascii_whitespace().all(|word| !starts_lower(word) || is_connective(word))
+}
+
+pub fn starts_lower(text: &str) -> bool {
+    text.as_bytes().first().is_some_and(u8::is_ascii_lowercase)
+}
+
+fn is_connective(word: &str) -> bool {
+    let word = word.trim_end_matches([',', '.']);
+    CONNECTIVES.iter().any(|connective| connective.eq_ignore_ascii_case(word))
+}
+
+/// Whether it stops where no title or sentence can.
+pub fn ends_open(text: &str) -> bool {
+    let last = text.rsplit([' ', '\n']).next().unwrap_or_default();
+    text.ends_with([',', '&']) || last != "A" && !last.ends_with('.') && is_connective(last)
+}
+
+pub fn ends_sentence(text: &str) -> bool {
+    text.trim_end_matches(['"', '”', '’', ')']).ends_with(['.', '!', '?', ':', ';'])
+}
+
+/// Whether it ends as a repeated heading does: `Item 1. Business (Continued)`.
+pub fn says_continued(text: &str) -> bool {
+    let text = text.trim_end_matches([')', ']', '.', ':', ' ']).as_bytes();
+    ["continued", "(cont", "cont'd", "cont’d", "(contd", "(concluded"].iter().any(|ending| {
+        text.len().checked_sub(ending.len()).is_some_and(|at| text[at..].eq_ignore_ascii_case(ending.as_bytes()))
+    })
+}
+
+pub fn one_line(text: &str) -> String {
+    text.replace(['\n', '\t'], " ")
+}
