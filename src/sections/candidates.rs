@@ -116,7 +116,8 @@ fn candidate(units: &Units, at: usize, label: &ItemLabel, report: &Report, part:
     let mut readings: SmallVec<[Reading; 2]> = SmallVec::new();
     for &within in parts {
         let Some(mut reading) = read(label, &title, report, within) else { continue };
-        reading.score += score + if within.is_none_or(|within| within == part.max(1)) { weight::RIGHT_PART } else { 0.0 };
+        reading.score +=
+            score + if within.is_none_or(|within| within == part.max(1)) { weight::RIGHT_PART } else { 0.0 };
         readings.push(reading);
     }
     readings.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -142,7 +143,9 @@ const WRAPPED: &[&str] = &["and ", "of ", "condition", "financial condition and 
 
 fn reads_as_prose(rest: &str, title: &Plain) -> bool {
     const VERBS: &[&str] = &["is ", "are ", "was ", "were ", "has ", "have ", "of this ", "of form ", "of part "];
-    starts_lower(rest) && !title.opens_with(&["business"]) || rest.starts_with([',', ')', ';', '"', '“']) || title.has(VERBS)
+    starts_lower(rest) && !title.opens_with(&["business"])
+        || rest.starts_with([',', ')', ';', '"', '“'])
+        || title.has(VERBS)
 }
 
 pub fn names_page(text: &str) -> bool {

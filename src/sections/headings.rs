@@ -35,12 +35,54 @@ const CAPTIONS: &[&str] = &[
     "dear ",
 ];
 const PERIODS: &[&str] = &[
-    "as of", "at ", "for the", "year", "fiscal", "three", "six", "nine", "twelve", "quarter", "period", "january",
-    "february", "march", "april", "may ", "june", "july", "august", "september", "october", "november", "december",
+    "as of",
+    "at ",
+    "for the",
+    "year",
+    "fiscal",
+    "three",
+    "six",
+    "nine",
+    "twelve",
+    "quarter",
+    "period",
+    "january",
+    "february",
+    "march",
+    "april",
+    "may ",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
 ];
 const PERIOD_WORDS: &[&str] = &[
-    "as", "of", "at", "for", "the", "year", "years", "fiscal", "three", "six", "nine", "twelve", "quarter", "quarters",
-    "period", "periods", "month", "months", "weeks", "ended", "ending", "and", "unaudited",
+    "as",
+    "of",
+    "at",
+    "for",
+    "the",
+    "year",
+    "years",
+    "fiscal",
+    "three",
+    "six",
+    "nine",
+    "twelve",
+    "quarter",
+    "quarters",
+    "period",
+    "periods",
+    "month",
+    "months",
+    "weeks",
+    "ended",
+    "ending",
+    "and",
+    "unaudited",
 ];
 const COMPANY_ENDINGS: &[&str] =
     &["inc", "corp", "corporation", "incorporated", "ltd", "limited", "llc", "llp", "lp", "plc", "co", "subsidiary"];
@@ -94,7 +136,8 @@ fn settle_row(units: &mut Units, row: &mut Vec<usize>, next: Option<usize>) {
     let surplus = if row.len() > kept { row.len() - kept.min(1) } else { 0 };
     for at in row.drain(..surplus) {
         // A clause such as `Section 4.2 [Reserved]` has no text.
-        if !matches!(units.list[at].role, Role::Heading(Level { series: Some(Series::Article | Series::Section), .. })) {
+        if !matches!(units.list[at].role, Role::Heading(Level { series: Some(Series::Article | Series::Section), .. }))
+        {
             units.list[at].role = Role::Body;
         }
     }
@@ -121,7 +164,8 @@ fn level(units: &Units, at: usize) -> Option<Level> {
         return None;
     }
     let series = label::series(text);
-    let line = Line { units, at, unit, next: &units.list[next], emphasis, title: series.map_or(text, |(_, title)| title) };
+    let line =
+        Line { units, at, unit, next: &units.list[next], emphasis, title: series.map_or(text, |(_, title)| title) };
     let runs_in = runs_on(units, at);
     let is_heading = match series {
         Some((series, _)) => line.is_numbered_heading(series, runs_in),
@@ -137,13 +181,15 @@ fn level(units: &Units, at: usize) -> Option<Level> {
 fn runs_on(units: &Units, at: usize) -> bool {
     use super::units::Source::Text;
     match (&units.list[at].source, units.list.get(at + 1).filter(|next| next.is_tail).map(|next| &next.source)) {
-        (Text(_, head), Some(Text(_, tail))) => !units.content.text[head.end as usize..tail.start as usize].contains('\n'),
+        (Text(_, head), Some(Text(_, tail))) => {
+            !units.content.text[head.end as usize..tail.start as usize].contains('\n')
+        }
         _ => false,
     }
 }
 
 struct Line<'a, 'd> {
- units: &'a Units<'d>,
+    units: &'a Units<'d>,
     at: usize,
     unit: &'a Unit<'a>,
     next: &'a Unit<'a>,
@@ -175,8 +221,13 @@ impl Line<'_, '_> {
         let Emphasis { bold, italic, underline, larger, smaller, .. } = self.emphasis;
         if self.is_sentence() {
             // A whole paragraph in one emphasis heads the plain text below it, as a risk factor does.
-            let heads_text = !self.next.is_table() && !self.units.after(self.at).is_some_and(|next| self.shares_style(next));
-            return (bold || italic || underline) && !smaller && heads_text && !self.title.ends_with(':') && !self.goes_on();
+            let heads_text =
+                !self.next.is_table() && !self.units.after(self.at).is_some_and(|next| self.shares_style(next));
+            return (bold || italic || underline)
+                && !smaller
+                && heads_text
+                && !self.title.ends_with(':')
+                && !self.goes_on();
         }
         let is_faint = !bold && !underline && !larger;
         !(self.goes_on() || smaller && is_faint && !self.leads_to_prose())
@@ -192,7 +243,8 @@ impl Line<'_, '_> {
         }
         let is_row = self.unit.paragraph().is_some_and(|paragraph| paragraph.from_table) && has_figure(title);
         let is_title = capitals || is_title_case(title);
-        let after_full_stop = self.previous().is_none_or(|unit| !unit.is_free() || unit.is_table() || !unit.text.ends_with(':'));
+        let after_full_stop =
+            self.previous().is_none_or(|unit| !unit.is_free() || unit.is_table() || !unit.text.ends_with(':'));
         let leads_to_heading = || self.next.text.len() <= LONGEST_PLAIN_TITLE && self.prose_within(3);
         match is_title {
             _ if is_row || ends_open(title) && !capitals => false,
@@ -209,9 +261,12 @@ impl Line<'_, '_> {
 
     /// Whether it is a piece of a sentence that began above or ends below.
     fn goes_on(&self) -> bool {
-        let opens_lower = |text: &str| text.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
-        let follows_text = self.previous().is_some_and(|unit| unit.is_free() && !unit.is_table() && !ends_sentence(&unit.text));
-        opens_lower(self.title) && follows_text || opens_lower(&self.next.text) && !self.next.is_table() && ends_open(self.title)
+        let opens_lower =
+            |text: &str| text.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+        let follows_text =
+            self.previous().is_some_and(|unit| unit.is_free() && !unit.is_table() && !ends_sentence(&unit.text));
+        opens_lower(self.title) && follows_text
+            || opens_lower(&self.next.text) && !self.next.is_table() && ends_open(self.title)
     }
 
     fn previous(&self) -> Option<&Unit<'_>> {
@@ -243,7 +298,8 @@ impl Line<'_, '_> {
             stands_alone: !runs_in || capitals,
             is_title: !self.is_sentence(),
             size: size.saturating_add(5) / 10,
-            weight: 3 * i8::from(capitals) + 4 * i8::from(bold) + 2 * i8::from(self.unit.is_centred()) - i8::from(italic)
+            weight: 3 * i8::from(capitals) + 4 * i8::from(bold) + 2 * i8::from(self.unit.is_centred())
+                - i8::from(italic)
                 + 2 * i8::from(!bold && (italic || underline)),
             underline,
             coloured,
@@ -264,11 +320,15 @@ fn is_caption(text: &str) -> bool {
     }
     let plain = Plain::title(text);
     let is_period_word = |word: &str| {
-        PERIOD_WORDS.contains(&word) || PERIODS.contains(&word) || word == "may" || word.bytes().all(|byte| byte.is_ascii_digit())
+        PERIOD_WORDS.contains(&word)
+            || PERIODS.contains(&word)
+            || word == "may"
+            || word.bytes().all(|byte| byte.is_ascii_digit())
     };
     let is_period = plain.opens_with(PERIODS) && plain.as_str().split(' ').all(is_period_word);
     let last = plain.as_str().rsplit(' ').next().unwrap_or_default();
-    let is_company = is_capitals(text) && COMPANY_ENDINGS.contains(&last) || plain.has(&["and subsidiaries ", "and subsidiary companies"]) && !plain.has(&["statement", "balance sheet"]);
+    let is_company = is_capitals(text) && COMPANY_ENDINGS.contains(&last)
+        || plain.has(&["and subsidiaries ", "and subsidiary companies"]) && !plain.has(&["statement", "balance sheet"]);
     is_period
         || is_company
         || plain.opens_with(CAPTIONS) && !plain.opens_with(&["unaudited ", "by ", "s "])

@@ -43,7 +43,12 @@ pub fn map(units: &Units, entries: &[Candidate]) -> Vec<Mapped> {
         let confidence = confidence(FOUND + if titled { weight::TITLE_FITS / 2.0 } else { 0.0 });
         let stretches = pages::in_order(stretches);
         let title = units.list[entry.unit].text.trim_end_matches(|c: char| !c.is_alphabetic());
-        mapped.extend(slots.iter().map(|&slot| Mapped { slot, title: title.into(), stretches: stretches.clone(), confidence }));
+        mapped.extend(slots.iter().map(|&slot| Mapped {
+            slot,
+            title: title.into(),
+            stretches: stretches.clone(),
+            confidence,
+        }));
     }
     if !gives_ranges {
         run_to_next(units, &mut mapped);
@@ -74,7 +79,11 @@ fn narrow(units: &Units, stretch: &mut Range<usize>, slot: Slot) -> bool {
     let fits = |at: usize| slot.topic.is_some_and(|topic| topic.fits(&Plain::title(&units.list[at].text)));
     let (first_page, last_page) = (units.list[stretch.start].page, units.list[stretch.end - 1].page);
     let opening = stretch.clone().take_while(|at| units.list[*at].page == first_page).filter_map(heading);
-    let Some((start, prominence)) = opening.filter(|(at, _)| fits(*at)).min_by_key(|(_, prominence)| Reverse(*prominence)) else { return false };
+    let Some((start, prominence)) =
+        opening.filter(|(at, _)| fits(*at)).min_by_key(|(_, prominence)| Reverse(*prominence))
+    else {
+        return false;
+    };
     let mut closing = (start + 1..stretch.end).filter(|at| units.list[*at].page == last_page).filter_map(heading);
     let end = closing.find(|(at, other)| *other >= prominence && !fits(*at)).map(|(at, _)| at);
     *stretch = start..end.unwrap_or(stretch.end);
@@ -84,7 +93,8 @@ fn narrow(units: &Units, stretch: &mut Range<usize>, slot: Slot) -> bool {
 /// Ends each Item where the next one starts.
 fn run_to_next(units: &Units, mapped: &mut [Mapped]) {
     let signatures = units.list.iter().position(|unit| unit.role == Role::Signatures);
-    let starts: Vec<usize> = mapped.iter().flat_map(|item| &item.stretches).map(|stretch| stretch.start).chain(signatures).collect();
+    let starts: Vec<usize> =
+        mapped.iter().flat_map(|item| &item.stretches).map(|stretch| stretch.start).chain(signatures).collect();
     for stretch in mapped.iter_mut().flat_map(|item| &mut item.stretches) {
         stretch.end = starts.iter().copied().filter(|start| *start > stretch.start).min().unwrap_or(units.list.len());
     }

@@ -24,7 +24,12 @@ pub fn of(outline: &Outline, report: &Report, exhibits: &[&Outline]) -> Vec<Item
                 let pointer = Pointer::of(outline, units.clone(), slot.topic);
                 let incorporated_text = pointer.as_ref().and_then(|pointer| pointer.follow(outline, exhibits));
                 let row = named(slot, of_node(outline, node));
-                rows.push(Item { is_pointer: pointer.is_some(), incorporated_text, confidence: heading.confidence, ..row });
+                rows.push(Item {
+                    is_pointer: pointer.is_some(),
+                    incorporated_text,
+                    confidence: heading.confidence,
+                    ..row
+                });
             }
         }
     }
@@ -34,7 +39,8 @@ pub fn of(outline: &Outline, report: &Report, exhibits: &[&Outline]) -> Vec<Item
 }
 
 fn named(slot: &Slot, row: Item) -> Item {
-    let (part, topic) = (part_name(slot.part).map(Short::const_new), slot.topic.map(|topic| Short::const_new(topic.name)));
+    let (part, topic) =
+        (part_name(slot.part).map(Short::const_new), slot.topic.map(|topic| Short::const_new(topic.name)));
     Item { part, item: format_compact!("{}", slot.number), topic, ..row }
 }
 
@@ -84,20 +90,33 @@ pub fn warnings(outline: &Outline, report: &Report, header: &Header, rows: &[Ite
         None => format!("Item {item}"),
     };
     let mut warnings = Vec::new();
-    let mut warn = |code, message| warnings.push(Problem::warning(Stage::Sections, code, message).in_document(outline.document.sequence));
+    let mut warn = |code, message| {
+        warnings.push(Problem::warning(Stage::Sections, code, message).in_document(outline.document.sequence))
+    };
     if !outline.mapped.is_empty() {
         let unmapped = outline.mapped.iter().map(|item| (item.slot.part, item.slot.number.to_string()));
-        let unmapped: Vec<String> = unmapped.filter(|(part, item)| !has(*part, item)).map(|(part, item)| name(part, &item)).collect();
-        let rest = if unmapped.is_empty() { String::new() } else { format!("; it leads to no text for {}", unmapped.join(", ")) };
+        let unmapped: Vec<String> =
+            unmapped.filter(|(part, item)| !has(*part, item)).map(|(part, item)| name(part, &item)).collect();
+        let rest = if unmapped.is_empty() {
+            String::new()
+        } else {
+            format!("; it leads to no text for {}", unmapped.join(", "))
+        };
         warn("cross_reference_index", format!("the report has an index in place of Item headings{rest}"));
     }
     // An amendment repeats only the Items that it changes.
-    let is_amendment = outline.document.r#type.ends_with("/A") || header.key.form.as_ref().is_some_and(|form| form.ends_with("/A"));
+    let is_amendment =
+        outline.document.r#type.ends_with("/A") || header.key.form.as_ref().is_some_and(|form| form.ends_with("/A"));
     let required = report.form.entries.iter().filter(|entry| {
-        entry.required && !is_amendment && report.in_force(entry) && (report.year.is_some() || *entry.years.start() == 0)
+        entry.required
+            && !is_amendment
+            && report.in_force(entry)
+            && (report.year.is_some() || *entry.years.start() == 0)
     });
-    let listed = report.form.entries.iter().filter(|entry| entry.part == 0 && header.items.contains(&entry.number.to_string()));
-    let mut expected: Vec<(u8, String)> = required.chain(listed).map(|entry| (entry.part, entry.number.to_string())).collect();
+    let listed =
+        report.form.entries.iter().filter(|entry| entry.part == 0 && header.items.contains(&entry.number.to_string()));
+    let mut expected: Vec<(u8, String)> =
+        required.chain(listed).map(|entry| (entry.part, entry.number.to_string())).collect();
     expected.dedup();
     let missing: Vec<_> = expected.iter().filter(|(part, item)| !has(*part, item)).collect();
     for (part, item) in &missing {

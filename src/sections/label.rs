@@ -104,7 +104,9 @@ fn number(text: &str) -> Option<(Number, &str)> {
     let ends_word = |at: usize| !rest.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
     let is_letter = |byte: &u8| matches!(byte.to_ascii_uppercase(), b'A'..=b'K' | b'T');
     let (letter, length) = match rest.as_bytes() {
-        [b'.', b'0', digit @ b'1'..=b'9', ..] => return Some((Number { decimals: digit - b'0', ..number }, &rest[3..])),
+        [b'.', b'0', digit @ b'1'..=b'9', ..] => {
+            return Some((Number { decimals: digit - b'0', ..number }, &rest[3..]));
+        }
         [b'.', b' ', b'0', digit @ b'1'..=b'9', ..] => {
             return Some((Number { decimals: digit - b'0', ..number }, &rest[4..]));
         }

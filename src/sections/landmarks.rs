@@ -23,7 +23,8 @@ const DISCUSSION: &[&str] = &[
     "financial review",
     "operating and financial review",
 ];
-const STATEMENT: &[&str] = &["statement of", "statements of", "balance sheet", "income statement", "cash flow statement"];
+const STATEMENT: &[&str] =
+    &["statement of", "statements of", "balance sheet", "income statement", "cash flow statement"];
 const AROUND_STATEMENTS: &[&str] = &[
     "report of independent",
     "reports of independent",
@@ -38,7 +39,14 @@ const AROUND_STATEMENTS: &[&str] = &[
     "index to financial statements",
     "index to consolidated",
 ];
-const SELECTED: &[&str] = &["selected financial", "selected consolidated", "year financial summary", "year summary", "year comparison", "summary of selected"];
+const SELECTED: &[&str] = &[
+    "selected financial",
+    "selected consolidated",
+    "year financial summary",
+    "year summary",
+    "year comparison",
+    "summary of selected",
+];
 const BACK_MATTER: &[&str] = &[
     "board of directors",
     "directors and officers",
@@ -79,7 +87,8 @@ fn landmark(units: &Units, at: usize) -> Option<Landmark> {
         return None;
     }
     let title = Plain::title(text);
-    let has_table = || units.list[at..].iter().take(TABLE_DISTANCE).take_while(|unit| !is_prose(unit)).any(|unit| unit.is_table());
+    let has_table =
+        || units.list[at..].iter().take(TABLE_DISTANCE).take_while(|unit| !is_prose(unit)).any(|unit| unit.is_table());
     Some(match () {
         () if is_notes_title(&title) => Landmark::Notes,
         () if title.has(DISCUSSION) && !ends_sentence(text) => Landmark::Discussion,
@@ -105,8 +114,10 @@ pub fn is_statement_title(units: &Units, at: usize) -> bool {
 
 /// Whether a heading starts a new division of the report, whatever is open above it.
 pub fn divides(units: &Units, at: usize) -> bool {
-    let is_attachment = || Plain::title(&units.list[at].text).opens_with(&["exhibit ", "annex ", "appendix ", "schedule i"]);
-    matches!(landmark(units, at), Some(Landmark::Discussion | Landmark::Notes | Landmark::Report | Landmark::Other)) || is_attachment()
+    let is_attachment =
+        || Plain::title(&units.list[at].text).opens_with(&["exhibit ", "annex ", "appendix ", "schedule i"]);
+    matches!(landmark(units, at), Some(Landmark::Discussion | Landmark::Notes | Landmark::Report | Landmark::Other))
+        || is_attachment()
 }
 
 /// The stretches of a document that hold each topic.
@@ -114,7 +125,8 @@ pub struct Divisions(Vec<(&'static Topic, Range<usize>)>);
 
 impl Divisions {
     pub fn of(units: &Units) -> Self {
-        let marks: Vec<(usize, Landmark)> = (0..units.list.len()).filter_map(|at| Some((at, landmark(units, at)?))).collect();
+        let marks: Vec<(usize, Landmark)> =
+            (0..units.list.len()).filter_map(|at| Some((at, landmark(units, at)?))).collect();
         let mut starts: Vec<(Option<&'static Topic>, usize)> = Vec::new();
         for (index, &(at, mark)) in marks.iter().enumerate() {
             let open = starts.last().and_then(|(topic, _)| *topic);

@@ -12,7 +12,7 @@ use crate::document::grid::GridCell;
 const MOST_COLUMNS: u32 = 64;
 const DEEPEST_HEADING: usize = 6;
 
-pub(super) struct Markdown {
+pub struct Markdown {
     text: String,
     /// Where each unit starts, and where the last one ends.
     starts: Vec<usize>,
@@ -28,7 +28,11 @@ impl Markdown {
             if !unit.is_shown() {
                 continue;
             }
-            text.push_str(if previous.is_some_and(|previous| tree::resumes(units, at, previous)) { " " } else { "\n\n" });
+            text.push_str(if previous.is_some_and(|previous| tree::resumes(units, at, previous)) {
+                " "
+            } else {
+                "\n\n"
+            });
             previous = Some(at);
             while tree.units.get(node + 1).is_some_and(|next| next.start <= at) {
                 node += 1;
@@ -51,19 +55,13 @@ impl Markdown {
 
     /// Several stretches as one text; `None` if they hold nothing.
     pub fn joined(&self, stretches: &[Range<usize>]) -> Option<String> {
-        let slices: Vec<&str> = stretches.iter().map(|units| self.slice(units)).filter(|text| !text.is_empty()).collect();
+        let slices: Vec<&str> =
+            stretches.iter().map(|units| self.slice(units)).filter(|text| !text.is_empty()).collect();
         (!slices.is_empty()).then(|| slices.join("\n\n"))
     }
 }
 
-/// The text as one line of Markdown that shows it as it is.
-pub fn escape(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    push_inline(&mut out, text);
-    out
-}
-
-fn push_heading(out: &mut String, title: &str, depth: usize) {
+pub fn push_heading(out: &mut String, title: &str, depth: usize) {
     out.extend(std::iter::repeat_n('#', depth.min(DEEPEST_HEADING)));
     out.push(' ');
     push_inline(out, title);
@@ -89,7 +87,8 @@ fn push_paragraph(out: &mut String, unit: &Unit) {
 
 /// Keeps a bullet or a list number as a list's marker, and escapes any other opening that would start a block.
 fn push_line(out: &mut String, mut line: &str) {
-    let is_list_number = |rest: &str| matches!(rest.as_bytes(), [b'.' | b')'] | [b'.' | b')', b' ' | b'\n' | b'\t', ..]);
+    let is_list_number =
+        |rest: &str| matches!(rest.as_bytes(), [b'.' | b')'] | [b'.' | b')', b' ' | b'\n' | b'\t', ..]);
     let (digits, rest) = split_digits(line);
     if let Some(rest) = after_bullet(line) {
         out.push_str("- ");
@@ -100,7 +99,9 @@ fn push_line(out: &mut String, mut line: &str) {
     }
     let (digits, rest) = split_digits(line);
     out.push_str(digits);
-    if digits.is_empty() && line.starts_with(['#', '>', '-', '+', '=', ':']) || !digits.is_empty() && is_list_number(rest) {
+    if digits.is_empty() && line.starts_with(['#', '>', '-', '+', '=', ':'])
+        || !digits.is_empty() && is_list_number(rest)
+    {
         out.push('\\');
     }
     push_inline(out, rest);
@@ -127,7 +128,7 @@ fn push_table(out: &mut String, grid: &Grid, cells: &[GridCell]) {
 }
 
 /// Appends text on one line, with a backslash before each character that would be read as markup.
-fn push_inline(out: &mut String, mut text: &str) {
+pub fn push_inline(out: &mut String, mut text: &str) {
     while let Some(at) = find_special(text.as_bytes()) {
         let (special, rest) = (text.as_bytes()[at], &text[at + 1..]);
         out.push_str(&text[..at]);
@@ -147,8 +148,13 @@ fn push_inline(out: &mut String, mut text: &str) {
 fn find_special(bytes: &[u8]) -> Option<usize> {
     // No branches within a chunk, so that the compiler tests it with vector instructions.
     let is_special = |byte: u8| {
-        (byte < b' ') | (byte == b'&') | (byte == b'*') | (byte == b'<') | (byte.wrapping_sub(b'\\') < 2)
-            | (byte.wrapping_sub(b'_') < 2) | (byte | 2 == b'~')
+        (byte < b' ')
+            | (byte == b'&')
+            | (byte == b'*')
+            | (byte == b'<')
+            | (byte.wrapping_sub(b'\\') < 2)
+            | (byte.wrapping_sub(b'_') < 2)
+            | (byte | 2 == b'~')
     };
     let (chunks, _) = bytes.as_chunks::<16>();
     let clean = chunks.iter().take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_special(*byte)));

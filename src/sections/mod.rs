@@ -10,7 +10,7 @@ mod item_rows;
 mod items;
 mod label;
 mod landmarks;
-pub mod markdown;
+mod markdown;
 mod outline;
 mod pages;
 mod pointers;
@@ -23,6 +23,7 @@ mod words;
 use chrono::Datelike;
 
 use self::candidates::Report;
+pub use self::markdown::{push_heading, push_inline};
 use self::outline::Outline;
 use self::registry::Form;
 use crate::document::Parsed;
@@ -45,9 +46,8 @@ pub struct Sections {
 pub fn read(header: &Header, documents: &[Parsed], with_text: bool, problems: &mut Vec<Problem>) -> Sections {
     let year = header.key.filed.or(header.period).map(|date| date.year());
     let readable = documents.iter().enumerate().filter(|(_, document)| !document.content.blocks.is_empty());
-    let outline = |(at, document)| {
-        Outline::of(document, form_of(header, document, at == 0).map(|form| Report { form, year }))
-    };
+    let outline =
+        |(at, document)| Outline::of(document, form_of(header, document, at == 0).map(|form| Report { form, year }));
     let outlines: Vec<Outline> = readable.map(outline).collect();
     let mut read = Sections::default();
     let of_type = |prefix| outlines.iter().filter(move |outline| outline.document.r#type.starts_with(prefix));

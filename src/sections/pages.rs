@@ -18,7 +18,8 @@ pub fn list(mut text: &str) -> Vec<Pages> {
     let mut ranges = Vec::new();
     while let Some((first, rest)) = whole_number(text.trim_start()).filter(|_| ranges.len() < MOST_RANGES) {
         let rest = rest.trim_start();
-        let joined = rest.strip_prefix(DASHES).or_else(|| ["through", "thru", "to "].iter().find_map(|word| after(rest, word)));
+        let joined =
+            rest.strip_prefix(DASHES).or_else(|| ["through", "thru", "to "].iter().find_map(|word| after(rest, word)));
         let (last, rest) = match joined.map(|rest| whole_number(rest.trim_start())) {
             Some(Some(last)) => last,
             // A form's name, such as 10-K.
@@ -40,7 +41,8 @@ pub fn named_in(text: &str) -> Vec<Pages> {
 
 /// The units on a range of pages, if the document numbers both ends of it.
 pub fn units_on(units: &Units, (first, last): Pages) -> Option<Range<usize>> {
-    let find = |number, from: usize| Some(from + units.pages[from..].iter().position(|page| page.number == Some(number))?);
+    let find =
+        |number, from: usize| Some(from + units.pages[from..].iter().position(|page| page.number == Some(number))?);
     let first = find(first, 0)?;
     Some(units.pages[first].units.start..units.pages[find(last, first)?].units.end)
 }

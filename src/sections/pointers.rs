@@ -51,8 +51,23 @@ const POINTS: &[&str] = &[
     "filed herewith",
 ];
 const PLACES: &[&str] = &[
-    "page", "annual report", "exhibit", "proxy", "item ", "items ", "note ", "part i", "index", "caption", "heading",
-    "section", "f 1 ", "information statement", "this report", "discussion and analysis", "form 10",
+    "page",
+    "annual report",
+    "exhibit",
+    "proxy",
+    "item ",
+    "items ",
+    "note ",
+    "part i",
+    "index",
+    "caption",
+    "heading",
+    "section",
+    "f 1 ",
+    "information statement",
+    "this report",
+    "discussion and analysis",
+    "form 10",
 ];
 const IN_EXHIBIT: &[&str] = &["annual report", "exhibit 13", "exhibit 99", "financial report", "report to s"];
 
@@ -91,7 +106,9 @@ impl Pointer {
         if self.plain.has(&["proxy", "information statement"]) && !self.plain.has(IN_EXHIBIT) {
             return None;
         }
-        let names_exhibit = self.plain.has(IN_EXHIBIT) && !self.plain.has(&["this annual report", "annual report on form"]) || self.plain.has(&["exhibit"]);
+        let names_exhibit = self.plain.has(IN_EXHIBIT)
+            && !self.plain.has(&["this annual report", "annual report on form"])
+            || self.plain.has(&["exhibit"]);
         let in_exhibits = || exhibits.iter().find_map(|exhibit| exhibit.text_of(&self.find(exhibit, true)));
         let in_report = |by_page| {
             let mut stretches = self.find(report, by_page);
@@ -119,7 +136,9 @@ impl Pointer {
             found = self.captioned(target);
         }
         if found.is_empty() && by_page {
-            found.extend(pages::named_in(&self.text).into_iter().filter_map(|pages| pages::units_on(&target.units, pages)));
+            found.extend(
+                pages::named_in(&self.text).into_iter().filter_map(|pages| pages::units_on(&target.units, pages)),
+            );
         }
         pages::in_order(found)
     }
@@ -127,7 +146,8 @@ impl Pointer {
     fn captioned(&self, target: &Outline) -> Vec<Range<usize>> {
         let quoted = self.text.split(['"', '“', '”']).skip(1).step_by(2).take(MOST_CAPTIONS);
         // In "Management's Discussion - Market Risk" the last caption is the one meant.
-        let last_parts = quoted.filter_map(|caption| caption.rsplit(['—', '–']).next()?.rsplit(" - ").next()?.rsplit("--").next());
+        let last_parts =
+            quoted.filter_map(|caption| caption.rsplit(['—', '–']).next()?.rsplit(" - ").next()?.rsplit("--").next());
         let mut captions: Vec<Plain> = last_parts.map(Plain::title).collect();
         captions.retain(|caption| !caption.as_str().is_empty());
         if self.topic != Some(&MDA) && captions.len() > 1 {
@@ -135,12 +155,16 @@ impl Pointer {
         }
         let is_named = |title: &Plain| match captions.is_empty() {
             true => self.topic == Some(&MARKET_RISK) && title.has(&["market risk"]),
-            false => captions.iter().any(|caption| title.as_str().ends_with(caption.as_str()) && title.as_str().len() <= caption.as_str().len() + "note 00 ".len()),
+            false => captions.iter().any(|caption| {
+                title.as_str().ends_with(caption.as_str())
+                    && title.as_str().len() <= caption.as_str().len() + "note 00 ".len()
+            }),
         };
         if captions.is_empty() && self.topic != Some(&MARKET_RISK) {
             return Vec::new();
         }
-        let nodes = target.tree.sections.iter().zip(&target.tree.units).filter(|(node, _)| node.kind == SectionKind::Heading);
+        let nodes =
+            target.tree.sections.iter().zip(&target.tree.units).filter(|(node, _)| node.kind == SectionKind::Heading);
         let named = nodes.filter(|(node, _)| node.title.as_ref().is_some_and(|title| is_named(&Plain::title(title))));
         named.map(|(_, units)| units.clone()).filter(|units| units.len() > 1).collect()
     }

@@ -38,7 +38,7 @@ struct Open {
 }
 
 struct Builder<'a, 'd> {
- units: &'a Units<'d>,
+    units: &'a Units<'d>,
     document: u32,
     tree: Tree,
     open: Vec<Open>,

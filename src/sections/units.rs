@@ -150,7 +150,8 @@ impl<'a> Units<'a> {
         let mut offset = runs[index].offset as usize;
         // Entities and white space differ between the two, so follow the letters and digits.
         let before = self.content.text.as_bytes().get(runs[index].text as usize..=at).unwrap_or_default();
-        for (byte, left) in before.iter().zip((0..before.len()).rev()).filter(|(byte, _)| byte.is_ascii_alphanumeric()) {
+        for (byte, left) in before.iter().zip((0..before.len()).rev()).filter(|(byte, _)| byte.is_ascii_alphanumeric())
+        {
             let found = self.bytes.get(offset..end).and_then(|raw| memchr::memchr(*byte, raw));
             offset += found.map_or(0, |found| found + usize::from(left > 0));
         }
@@ -234,7 +235,8 @@ impl<'a> Units<'a> {
                 self.list[at].role = Role::Body;
             }
             let (before, [tail, ..]) = self.list.split_at_mut(at) else { continue };
-            let same_role = |unit: &&mut Unit| unit.role == tail.role && matches!(unit.role, Role::Body | Role::Contents);
+            let same_role =
+                |unit: &&mut Unit| unit.role == tail.role && matches!(unit.role, Role::Body | Role::Contents);
             let is_whole = |unit: &&mut Unit| unit.is_table() || unit.text.len() < super::tree::LEAF_BYTES / 2;
             let Some(unit) = before.get_mut(head).filter(|_| tail.is_tail).filter(same_role).filter(is_whole) else {
                 head = at;

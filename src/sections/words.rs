@@ -5,7 +5,8 @@ const CONNECTIVES: &[&str] = &[
     "a", "about", "an", "and", "as", "at", "by", "for", "from", "in", "into", "of", "on", "or", "our", "per", "the",
     "to", "under", "upon", "with", "vs", "versus",
 ];
-const BULLETS: &[char] = &['•', '·', '●', '○', '◦', '▪', '■', '♦', '◆', '‣', '∙', '➢', '►', '⚫', '\u{f0b7}', '\u{f0a7}'];
+const BULLETS: &[char] =
+    &['•', '·', '●', '○', '◦', '▪', '■', '♦', '◆', '‣', '∙', '➢', '►', '⚫', '\u{f0b7}', '\u{f0a7}'];
 pub const DASHES: [char; 6] = ['-', '–', '—', '‑', '‒', '−'];
 /// How much of a title is compared with a vocabulary.
 const COMPARED_BYTES: usize = 160;
