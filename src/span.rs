@@ -51,6 +51,11 @@ impl OffsetMap {
         self.stretches.push((copy as u32, original as u32));
     }
 
+    /// Forgets the stretches that start after the copy, now cut to `length`, ends.
+    pub fn truncate(&mut self, length: usize) {
+        self.stretches.truncate(self.stretches.partition_point(|&(start, _)| start as usize <= length));
+    }
+
     pub fn offset(&self, copy: u32) -> u32 {
         match self.stretches.partition_point(|&(start, _)| start <= copy).checked_sub(1) {
             Some(index) => self.stretches[index].1 + (copy - self.stretches[index].0),

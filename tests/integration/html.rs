@@ -97,6 +97,16 @@ fn typed_text_in_pre_points_into_the_page() {
 }
 
 #[test]
+fn monospace_paragraphs_aligned_with_spaces_are_a_table() {
+    let lines = ["                2001     2000", "Sales          1,200    1,100", "Costs            700      650"];
+    let lines = lines.into_iter().chain(["Tax              100       90", "Income           400      360"]);
+    let paragraph = |line: &str| format!("<p style='font-family:Courier New'>{}</p>\n", line.replace(' ', "&nbsp;"));
+    let content = html::read((lines.map(paragraph).collect::<String>() + "<p>After").as_bytes());
+    let [Block::Table(grid), Block::Paragraph(after)] = &content.blocks[..] else { panic!("{:?}", content.blocks) };
+    assert_eq!((grid.row_count, grid.column_count, content.text_of(after.text)), (5, 3, "After"));
+}
+
+#[test]
 fn endless_nesting_is_reported_and_loses_no_text() {
     for tag in ["<div>", "<font>", "<table><tr><td>"] {
         let content = html::read(format!("{tag}x").repeat(100_000).as_bytes());

@@ -32,6 +32,7 @@ pub struct Declared {
     pub invisible: Option<bool>,
     pub underline: bool,
     pub raised: bool,
+    pub monospace: bool,
     pub size: Option<Size>,
     pub color: Option<u32>,
     pub align: Option<Align>,
@@ -136,7 +137,10 @@ impl Declared {
             b"font-weight" => self.bold = is_bold(value),
             b"font-style" => self.italic = Some(is_italic(value)),
             b"font-size" => self.size = size(value),
-            b"font-family" if value.windows(4).any(|word| word == b"bold") => self.bold = self.bold.or(Some(true)),
+            b"font-family" => {
+                self.monospace = value.windows(7).take(2).any(|word| word == b"courier");
+                self.bold = self.bold.or(value.windows(4).any(|word| word == b"bold").then_some(true));
+            }
             b"font-variant" if value == b"small-caps" => self.capitals = Some(true),
             b"text-transform" if value == b"uppercase" => self.capitals = Some(true),
             b"text-decoration" | b"text-decoration-line" => {

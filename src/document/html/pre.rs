@@ -1,4 +1,5 @@
-//! Recovers the typed text inside `<pre>`, for the plain-text reader.
+//! Recovers typed text from HTML, for the plain-text reader: from `<pre>`, and from monospace paragraphs that
+//! each hold one line.
 
 use memchr::memchr;
 
@@ -10,6 +11,8 @@ use crate::span::OffsetMap;
 
 /// EDGAR's markup for typed tables, which filers leave in place when they wrap a text report in `<pre>`.
 const TYPED_MARKUP: [&[u8]; 6] = [b"page", b"table", b"caption", b"s", b"c", b"fn"];
+
+const LEAST_ALIGNED_LINES: usize = 4;
 
 /// Reads up to `</pre>`, or to where an HTML table shows that the filer left it out.
 pub fn typed_text<'a>(
@@ -49,6 +52,48 @@ pub fn typed_text<'a>(
         }
     }
     (text, offsets)
+}
+
+/// Reads the monospace paragraphs, and the empty ones between them, from the start tag that `tokens` has just passed.
+/// Leaves `tokens` after the last. Returns their lines if no-break spaces align them in columns.
+pub fn typed_lines<'a>(
+    tokens: &mut Tokenizer<'a>,
+    declarations: &mut Declarations<'a>,
+) -> Option<(Vec<u8>, OffsetMap)> {
+    let (mut text, mut offsets) = (Vec::new(), OffsetMap::default());
+    let (mut ahead, mut length, mut monospace) = (tokens.clone(), 0, true);
+    while let Some(token) = ahead.next() {
+        offsets.mark(text.len(), ahead.start());
+        match token {
+            Token::Text(written) => {
+                let start = text.len();
+                decode_into(written, ahead.start(), &mut text, &mut offsets);
+                text[start..].iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b' ');
+                if !monospace && !text[start..].trim_ascii().is_empty() {
+                    break;
+                } else if !monospace {
+                    text.truncate(start);
+                    offsets.truncate(start);
+                }
+            }
+            Token::End { name } if name.eq_ignore_ascii_case(b"p") => {
+                text.push(b'\n');
+                (*tokens, length, monospace) = (ahead.clone(), text.len(), false);
+            }
+            Token::Start { name, attributes, .. } => match (Element::of(name_of(name)), declarations.of(attributes)) {
+                (_, declared) if declared.break_before || declared.break_after => break,
+                (Element::Paragraph, declared) => monospace = declared.monospace,
+                (Element::LineBreak, _) if text.last().is_some_and(|&last| last != b'\n') => text.push(b'\n'),
+                (element, _) if element.is_block() && element != Element::LineBreak => break,
+                _ => {}
+            },
+            Token::End { name } if Element::of(name_of(name)).is_block() => break,
+            Token::End { .. } => {}
+        }
+    }
+    text.truncate(length);
+    let has_columns = |line: &&[u8]| memchr::memmem::find(line.trim_ascii(), b"    ").is_some();
+    (text.split(|&byte| byte == b'\n').filter(has_columns).count() >= LEAST_ALIGNED_LINES).then_some((text, offsets))
 }
 
 fn opens_with_row(mut tokens: Tokenizer) -> bool {

@@ -1,23 +1,17 @@
-//! Follows the open elements from token to token, implying the end tags that filers leave out.
+//! Keeps the stack of open elements, implying the end tags that filers leave out.
 
-use super::css::{Declarations, Declared, Display};
-use super::element::{Element, Name, name_of};
-use super::inline::InlineTags;
-use super::look::Look;
-use super::pre;
-use super::table::{MOST_COLUMNS_SPANNED, MOST_ROWS_SPANNED, OpenTable};
-use super::tokenizer::{Token, Tokenizer, attributes};
-use super::writer::Writer;
-use crate::document::{Anchor, Block, Content, InlineKind, Link, text};
-use crate::rows::{Problem, Stage};
-use crate::span::Span;
+use super::Reader;
+use crate::document::html::css::{Declared, Display};
+use crate::document::html::element::{Element, Name, name_of};
+use crate::document::html::look::Look;
+use crate::document::html::table::{MOST_COLUMNS_SPANNED, MOST_ROWS_SPANNED, OpenTable};
 
 /// Browsers stop nesting here too. Deeper elements stand side by side, so no text is lost.
 const MOST_DEPTH: usize = 512;
 const MOST_NESTED_TABLES: usize = 32;
 
 #[derive(Clone, Copy)]
-struct Open {
+pub struct Open {
     element: Element,
     name: Name,
     display: Display,
@@ -28,89 +22,9 @@ struct Open {
     outer: Look,
 }
 
-struct Reader<'a> {
-    bytes: &'a [u8],
-    tokens: Tokenizer<'a>,
-    declarations: Declarations<'a>,
-    writer: Writer,
-    inline: InlineTags<'a>,
-    stack: Vec<Open>,
-    tables: Vec<OpenTable>,
-    look: Look,
-}
-
-pub fn read(bytes: &[u8]) -> Content {
-    let mut reader = Reader {
-        bytes,
-        tokens: Tokenizer::new(bytes),
-        declarations: Declarations::default(),
-        writer: Writer::default(),
-        inline: InlineTags::default(),
-        stack: Vec::new(),
-        tables: Vec::new(),
-        look: Look::default(),
-    };
-    reader.writer.content.text.reserve(bytes.len() / 4);
-    while let Some(token) = reader.tokens.next() {
-        match token {
-            Token::Text(_) if reader.look.hidden || reader.look.invisible || reader.inline.in_header => {}
-            Token::Text(text) => reader.writer.text(text, reader.tokens.start(), &reader.look),
-            Token::Start { name, attributes, self_closing } => match reader.inline.local(name) {
-                Some(local) => reader.start_inline(name, local, attributes, self_closing),
-                None => reader.start(name, attributes, self_closing),
-            },
-            Token::End { name } => match reader.inline.local(name) {
-                Some(local) => reader.end_inline(local, reader.tag()),
-                None => reader.end(name_of(name)),
-            },
-        }
-    }
-    reader.finish()
-}
-
-impl<'a> Reader<'a> {
-    fn tag(&self) -> Span {
-        Span::new(self.tokens.start(), self.tokens.end())
-    }
-
-    fn span_of(&self, part: &[u8]) -> Span {
-        let start = part.as_ptr().addr() - self.bytes.as_ptr().addr();
-        Span::new(start, start + part.len())
-    }
-
+impl Reader<'_> {
     #[inline(always)]
-    fn start(&mut self, written: &'a [u8], attributes: &'a [u8], self_closing: bool) {
-        let name = name_of(written);
-        let element = Element::of(name);
-        let declared = self.declarations.of(attributes);
-        if declared.links {
-            self.note_links(element, attributes);
-        }
-        match element {
-            Element::Inline => {}
-            Element::Cell | Element::HeaderCell | Element::Row | Element::RowGroup | Element::Table => {
-                if !self.make_room_in_table(element) {
-                    return;
-                }
-            }
-            Element::LineBreak | Element::Rule | Element::Page => return self.stand_alone(element, &declared),
-            Element::Unshown if !self_closing => return self.skip_unshown(written),
-            Element::Root => return self.note_root(attributes),
-            Element::Unshown | Element::Ignored => return,
-            _ => self.imply_end_tags(element),
-        }
-        self.push(element, name, &declared);
-        if self_closing {
-            self.pop(self.tokens.end());
-        } else if element == Element::Pre && !self.look.hidden && !self.inline.is_declared() {
-            let (typed, offsets) = pre::typed_text(self.bytes, &mut self.tokens, &mut self.declarations);
-            self.writer.end_block();
-            text::read(&typed, &offsets, &mut self.writer.content);
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, element: Element, name: Name, declared: &Declared) {
+    pub fn push(&mut self, element: Element, name: Name, declared: &Declared) {
         if self.stack.len() >= MOST_DEPTH && self.stack.last().is_some_and(|top| !top.element.is_frame()) {
             self.warn("too_deep", "elements nest over 512 deep; the deeper ones were read side by side");
             self.pop(self.tokens.start());
@@ -165,7 +79,7 @@ impl<'a> Reader<'a> {
 
     /// Closes the innermost element, which ends at `end`.
     #[inline(always)]
-    fn pop(&mut self, end: usize) {
+    pub fn pop(&mut self, end: usize) {
         let Some(open) = self.stack.pop() else { return };
         match open.display {
             Display::Block | Display::Row if !self.look.hidden => self.writer.end_block(),
@@ -219,7 +133,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn imply_end_tags(&mut self, element: Element) {
+    pub fn imply_end_tags(&mut self, element: Element) {
         let top = self.stack.last();
         if element.is_block() && top.is_some_and(|top| top.in_paragraph) {
             self.close_innermost(Element::Paragraph, Element::is_frame);
@@ -245,7 +159,7 @@ impl<'a> Reader<'a> {
 
     /// Closes and opens what a table's part implies. Returns whether the part itself is to be opened.
     #[inline(always)]
-    fn make_room_in_table(&mut self, element: Element) -> bool {
+    pub fn make_room_in_table(&mut self, element: Element) -> bool {
         let top = self.stack.last().map(|top| top.element);
         match (element, top) {
             (Element::Cell, Some(Element::Row)) | (Element::Row, Some(Element::Table)) => true,
@@ -277,7 +191,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn end(&mut self, name: Name) {
+    pub fn end(&mut self, name: Name) {
         if self.stack.last().is_some_and(|top| top.name == name) {
             self.pop(self.tokens.end());
         } else {
@@ -310,105 +224,5 @@ impl<'a> Reader<'a> {
         self.stack[index..].iter_mut().for_each(|open| open.outer.undo(&outer, &inner));
         self.stack[index].outer = outer;
         self.look.undo(&outer, &inner);
-    }
-
-    #[inline(never)]
-    fn stand_alone(&mut self, element: Element, declared: &Declared) {
-        if element == Element::Page || declared.break_before || declared.break_after {
-            self.page_break(self.tokens.start());
-        } else if self.look.hidden || declared.display == Display::None {
-        } else if element == Element::LineBreak {
-            self.writer.line_break();
-        } else if let Some(table) = self.tables.last_mut() {
-            self.writer.end_block();
-            let below = table.open_cell_has_text(&self.writer.content);
-            table.rule(!below, below);
-        } else {
-            self.writer.mark(Block::Rule(self.tag()));
-        }
-    }
-
-    #[inline(never)]
-    fn page_break(&mut self, offset: usize) {
-        if !self.look.hidden {
-            self.writer.mark(Block::PageBreak(Span::new(offset, offset)));
-        }
-    }
-
-    /// A browser would hide the rest of the document after a `<title>` that never ends; a reader wants it.
-    fn skip_unshown(&mut self, name: &[u8]) {
-        let mut ahead = self.tokens.clone();
-        if !self.has_warned("unclosed_element") && ahead.skip_to_end_tag(name) {
-            self.tokens = ahead;
-        } else {
-            self.warn("unclosed_element", "a title, style or script never ends; its content was read as text");
-        }
-    }
-
-    fn note_root(&mut self, attributes: &'a [u8]) {
-        if self.writer.content.root.is_empty() {
-            self.writer.content.root = self.tag();
-        }
-        self.inline.declare(attributes);
-    }
-
-    #[inline(never)]
-    fn note_links(&mut self, element: Element, written: &[u8]) {
-        let offset = self.tokens.start() as u32;
-        for (name, value) in attributes(written).filter(|(_, value)| !value.is_empty()) {
-            if name.eq_ignore_ascii_case(b"id") || (element == Element::Anchor && name.eq_ignore_ascii_case(b"name")) {
-                self.writer.content.anchors.push(Anchor { name: self.span_of(value), offset });
-            } else if name.eq_ignore_ascii_case(b"href")
-                && let Some(hash) = memchr::memchr(b'#', value).filter(|_| !value.starts_with(b"http"))
-            {
-                self.writer.content.links.push(Link { target: self.span_of(&value[hash + 1..]), offset });
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn start_inline(&mut self, name: &[u8], local: &[u8], attributes: &[u8], self_closing: bool) {
-        let (tag, attributes) = (self.tag(), self.span_of(attributes));
-        let hidden = self.look.hidden || self.look.invisible;
-        let kind = self.inline.start(local, tag, attributes, hidden, &mut self.writer.content);
-        if self_closing {
-            self.end_inline(local, Span { start: tag.end, end: tag.end });
-        } else if kind == Some(InlineKind::Resources) {
-            self.tokens.skip_to_end_tag(name);
-        }
-    }
-
-    #[inline(never)]
-    fn end_inline(&mut self, local: &[u8], tag: Span) {
-        if !self.inline.end(local, tag, &mut self.writer.content) {
-            self.warn("misplaced_end_tag", "an inline XBRL end tag matches no open element");
-        }
-    }
-
-    fn has_warned(&self, code: &str) -> bool {
-        self.writer.content.problems.iter().any(|problem| problem.code == code)
-    }
-
-    #[cold]
-    fn warn(&mut self, code: &'static str, message: &str) {
-        if !self.has_warned(code) {
-            let message = format!("at byte {} of the document, {message}", self.tokens.start());
-            self.writer.content.problems.push(Problem::warning(Stage::Document, code, message));
-        }
-    }
-
-    fn finish(mut self) -> Content {
-        while !self.stack.is_empty() {
-            self.pop(self.bytes.len());
-        }
-        self.writer.end_block();
-        let mut content = self.writer.content;
-        let in_header = self.inline.in_header;
-        let unclosed = self.inline.finish(&mut content) + usize::from(in_header);
-        if unclosed > 0 {
-            let message = format!("{unclosed} inline XBRL elements never end, so their content is unknown");
-            content.problems.push(Problem::error(Stage::Document, "unclosed_inline_element", message));
-        }
-        content
     }
 }
