@@ -20,6 +20,9 @@ const HTML_TAGS: [&str; 21] = [
     "head", "body", "html",
 ];
 const TYPED_TAGS: [&str; 3] = ["s", "c", "page"];
+const TYPED_MARKERS: [&[u8]; 2] = [b"<C>", b"<PAGE>"];
+/// Tags that can wrap typed text and give it no structure.
+const BARE_TAGS: [&str; 5] = ["html", "head", "title", "body", "div"];
 const CODE_EXTENSIONS: [&str; 3] = [".json", ".js", ".css"];
 
 pub fn format(document: &Document) -> Format {
@@ -66,6 +69,8 @@ fn kind_of_page(head: &[u8], wrapper: Option<Wrapper>) -> Format {
         Format::InlineXbrl
     } else if holds(head, INDEX_PAGE_TITLE) {
         Format::IndexPage
+    } else if TYPED_MARKERS.iter().any(|marker| holds(head, marker)) && is_typed_in_bare_page(head) {
+        Format::Text
     } else {
         Format::Html
     }
@@ -73,7 +78,6 @@ fn kind_of_page(head: &[u8], wrapper: Option<Wrapper>) -> Format {
 
 /// For text with no `html` root: whether HTML's tags outnumber those of typed text.
 fn is_html(head: &[u8]) -> bool {
-    let is_among = |name: &[u8], tags: &[&str]| tags.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes()));
     let (mut html, mut typed) = (0, 0);
     for token in Tokenizer::new(head) {
         if let Token::Start { name, .. } | Token::End { name } = token {
@@ -83,6 +87,18 @@ fn is_html(head: &[u8]) -> bool {
     }
     let opens_as_html = root(head).is_some_and(|name| is_among(name, &HTML_TAGS));
     html > typed && (html >= FEWEST_HTML_TAGS || opens_as_html)
+}
+
+/// Whether a page with typed text's markers has no markup of its own, beyond one wrapper of each kind.
+fn is_typed_in_bare_page(head: &[u8]) -> bool {
+    let names =
+        Tokenizer::new(head).filter_map(|token| if let Token::Start { name, .. } = token { Some(name) } else { None });
+    let mut html = names.filter(|name| is_among(name, &HTML_TAGS)).enumerate();
+    html.all(|(earlier, name)| earlier < BARE_TAGS.len() && is_among(name, &BARE_TAGS))
+}
+
+fn is_among(name: &[u8], tags: &[&str]) -> bool {
+    tags.iter().any(|tag| name.eq_ignore_ascii_case(tag.as_bytes()))
 }
 
 fn holds(head: &[u8], text: &[u8]) -> bool {

@@ -25,6 +25,8 @@ fn content_decides_the_format() {
         ("Exhibit 21<br>Alpha<br>Beta<br>", Format::Html),
         ("<TABLE>\n<CAPTION>\n<S>   <C>\nSales  1<B>\n</TABLE>\n<PAGE> 2", Format::Text),
         ("<PAGE>\nPrices were <P> and <I>, so a < b.", Format::Text),
+        ("<html><body><div>\n<TABLE>\n<S>   <C>\nSales  1\n</TABLE>", Format::Text),
+        ("<html><body><pre>\n<TABLE>\n<S>   <C>\nSales  1\n</TABLE>", Format::Html),
         ("begin the report here", Format::Text),
         ("\u{feff}<?xml version='1.0'?><xbrli:xbrl/>", Format::XbrlInstance),
         ("<link:linkbase/>", Format::Linkbase),

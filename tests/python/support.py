@@ -59,5 +59,5 @@ def tables(dataset):
 
 def rows(dataset):
     """Each table's count and a checksum of its rows, with the inputs' folder left out of them."""
-    row = r"regexp_replace(t::varchar, '[^ ]*/([0-9]{8}\.nc\.tar\.gz)', '\1', 'g')"
+    row = r"regexp_replace(t::varchar, '[^ ]*/([0-9]{8}\.nc\.tar\.gz)''?', '\1', 'g')"
     return {table: query(dataset, table, f"count(*), sum(hash({row}))")[0] for table in tables(dataset)}
