@@ -1,6 +1,6 @@
 //! The filing's fiscal calendar, which completes bare years and quarters and finds where periods start.
 
-use chrono::{Datelike, Days, Months};
+use chrono::{Datelike, Days, Months, TimeDelta};
 use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
@@ -17,6 +17,8 @@ pub struct Calendar {
     pub period: Option<Date>,
     /// Whether the report covers part of a year.
     pub interim: bool,
+    /// Whether its periods are whole weeks.
+    in_weeks: bool,
     /// The end of the fiscal year that `period` lies in.
     year_end: Option<Date>,
     /// What the filer calls that year.
@@ -38,9 +40,12 @@ impl Calendar {
         let most = printed.iter().map(|(_, count)| *count).max().unwrap_or(0);
         let is_past = |date: Date| header.key.filed.is_none_or(|filed| date <= filed);
         let latest = printed.iter().rfind(|(date, count)| 3 * count >= most && is_past(*date)).map(|(date, _)| *date);
-        let mut calendar = Calendar { printed, ..Calendar::default() };
+        let mut calendar = Calendar { printed, in_weeks: true, ..Calendar::default() };
+        // The header's date may be rounded to a month's end, so any printed day near it will do.
         calendar.period = stated.map(|date| calendar.snap(date)).or(latest);
         let Some(period) = calendar.period else { return calendar };
+        let same_weekday = |(date, _): &(Date, u32)| [364, 371].contains(&(period - *date).num_days());
+        calendar.in_weeks = !is_month_end(period) || calendar.printed.iter().any(same_weekday);
         calendar.year_end = if annual { Some(period) } else { calendar.next_year_end(header, period, quarterly) };
         calendar.interim = quarterly || calendar.year_end.is_some_and(|end| !near(end, period));
         let usual = |date: Date| date.year() - i32::from(date.ordinal() <= DRIFT_DAYS as u32);
@@ -74,18 +79,28 @@ impl Calendar {
     pub fn snap(&self, date: Date) -> Date {
         let from = self.printed.partition_point(|(printed, _)| (date - *printed).num_days() > DRIFT_DAYS);
         let close = self.printed[from..].iter().take_while(|(printed, _)| near(*printed, date));
+        // The first of a month after a month's end is an opening balance, and closes nothing.
+        let close = close.filter(|(printed, _)| self.in_weeks || printed.day() != 1);
         close.max_by_key(|(printed, count)| (*count, *printed == date)).map_or(date, |(printed, _)| *printed)
     }
 
     /// The last day of the fiscal year of this name, or of one of its quarters.
     pub fn end_of(&self, year: i16, quarter: u8) -> Option<Date> {
         let months = 12 * (i32::from(year) - self.year_name) - 3 * (4 - i32::from(quarter));
-        Some(self.snap(shift(self.year_end?, months)?))
+        self.step(self.year_end?, months)
     }
 
     /// The day of the named fiscal year that matches the report's own: its end, in an annual report.
     pub fn same_day_in(&self, year: i16) -> Option<Date> {
-        Some(self.snap(shift(self.period?, 12 * (i32::from(year) - self.period_name))?))
+        self.step(self.period?, 12 * (i32::from(year) - self.period_name))
+    }
+
+    /// The end of the period that ends so many months from `end`: as printed, or else on the same weekday if the filer counts in weeks.
+    fn step(&self, end: Date, months: i32) -> Option<Date> {
+        let estimate = shift(end, months)?;
+        let ahead = (end - estimate).num_days().rem_euclid(7);
+        let nearest = if ahead > 3 { ahead - 7 } else { ahead };
+        Some(self.snap(if self.in_weeks { estimate.checked_add_signed(TimeDelta::days(nearest))? } else { estimate }))
     }
 
     /// The first day of the fiscal year that holds `date`.
@@ -103,7 +118,8 @@ impl Calendar {
                 let estimate = shift(end, -i32::from(months))?;
                 let snapped = self.snap(estimate);
                 // A period that ends within a month is counted in weeks, thirteen to the quarter.
-                let in_weeks = snapped == estimate && !is_month_end(end) && months % 3 == 0;
+                let is_printed = self.printed.binary_search_by_key(&snapped, |(date, _)| *date).is_ok();
+                let in_weeks = !is_printed && (self.in_weeks || !is_month_end(end)) && months % 3 == 0;
                 if in_weeks { self.start(end, Length::Weeks(months / 3 * 13)) } else { snapped.succ_opt() }
             }
         }
@@ -115,8 +131,8 @@ impl Calendar {
         let count = |day: Date| {
             self.printed.binary_search_by_key(&day, |(printed, _)| *printed).map_or(0, |at| self.printed[at].1)
         };
-        let counts_in_weeks = self.period.is_some_and(|period| !is_month_end(period));
-        if count(eve) > count(date) || (date.day() == 1 && !counts_in_weeks) { eve } else { date }
+
+        if count(eve) > count(date) || (date.day() == 1 && !self.in_weeks) { eve } else { date }
     }
 
     /// Whether a date is the report's own, the same day of an earlier year, or the end of a fiscal year or quarter before it.

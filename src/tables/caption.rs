@@ -105,9 +105,10 @@ fn announces(text: &str) -> bool {
     [" table", "following", "follows", " below", "summar"].iter().any(|word| text.contains(word))
 }
 
-/// A page number, or the link back to the contents.
+/// A page number, the link back to the contents, or the line under a statement that points to its notes.
 fn is_furniture(text: &str) -> bool {
-    text.eq_ignore_ascii_case("table of contents")
+    (text.len() <= MAX_LINE_BYTES && text.contains("ccompanying") && text.contains("otes"))
+        || text.eq_ignore_ascii_case("table of contents")
         || text.eq_ignore_ascii_case("index")
         || (text.len() <= 8
             && text.len() != 4

@@ -14,8 +14,16 @@ const MAX_PRINTINGS: usize = 4;
 #[derive(Clone, Copy)]
 struct Printing {
     table: u32,
+    measure: Measure,
     exponent: Option<i8>,
     period: Option<Period>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Echo {
+    pub exponent: i8,
+    /// Whether so many figures recur that it outweighs what the document does elsewhere.
+    pub is_strong: bool,
 }
 
 pub struct Echoes(FxHashMap<(u64, u8), SmallVec<[Printing; 2]>>);
@@ -37,7 +45,12 @@ impl Echoes {
                 let known = printings.entry(key).or_default();
                 if known.len() < MAX_PRINTINGS && known.last().is_none_or(|last| last.table != table) {
                     let exponent = entry.scale_is_stated.then_some(entry.exponent);
-                    known.push(Printing { table, exponent, period: entry.period.filter(|_| entry.period_is_stated) });
+                    known.push(Printing {
+                        table,
+                        measure: entry.measure,
+                        exponent,
+                        period: entry.period.filter(|_| entry.period_is_stated),
+                    });
                 }
             }
         }
@@ -53,19 +66,23 @@ impl Echoes {
     }
 
     /// The scale that other tables state for this one's unscaled figures.
-    pub fn scale(&self, reading: &Reading, measure: Measure) -> Option<i8> {
+    pub fn scale(&self, reading: &Reading, measure: Measure) -> Option<Echo> {
         let mut votes = Votes::default();
-        let open = reading.entries.iter().filter(|entry| entry.measure == measure && !entry.scale_is_stated);
-        let mut count = 0;
-        for entry in open {
-            count += 1;
-            if let Some(exponent) =
-                self.elsewhere(entry, reading.outline.grid.id).find_map(|printing| printing.exponent)
-            {
+        let (mut count, mut matched) = (0, 0);
+        for entry in reading
+            .entries
+            .iter()
+            .filter(|entry| entry.measure == measure && !entry.scale_is_stated && entry.figure.digits != 0)
+        {
+            let mut printings =
+                self.elsewhere(entry, reading.outline.grid.id).filter(|printing| printing.measure == measure);
+            if let Some(exponent) = printings.find_map(|printing| printing.exponent) {
                 votes.add(exponent, weight(entry));
+                matched += 1;
             }
+            count += 1;
         }
-        votes.winner(3 + count / 10)
+        votes.winner(3 + count / 10).map(|exponent| Echo { exponent, is_strong: 4 * matched >= count })
     }
 
     /// Settles, column by column, the periods that the table leaves open.

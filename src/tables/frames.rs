@@ -1,7 +1,7 @@
 //! What the headers over a column say about time, completed from its section, its neighbours and the caption.
 
 use super::calendar::Calendar;
-use super::outline::{Band, Head};
+use super::headers::{Band, Head};
 use super::phrase::Phrase;
 use super::when::{Length, Stamp};
 use super::words::*;
@@ -80,6 +80,7 @@ impl Frame {
             None => days.next().filter(|first| first.year == 0 && days.all(|other| other.month == first.month)),
         };
         outer.stamp = Stamp { year: year.unwrap_or(0), ..day.copied().unwrap_or_default() };
+        outer.start = outer.start.filter(|_| when.stamps.len() == 1);
         outer.length = outer.length.filter(|_| !when.several_lengths);
         self.take(outer);
     }
@@ -223,7 +224,12 @@ fn date_from_neighbours(frames: &mut [Frame], heads: &[Head], calendar: &Calenda
         let head = &heads[at];
         let source = match (left, right) {
             // A change belongs to the later of the two periods before it.
-            (Some(left), _) if head.is_change() => (left.saturating_sub(1)..=left).filter(is_dated).max_by_key(end),
+            (Some(left), _) if head.is_change() => {
+                let changes = heads[left + 1..].iter().take_while(|head| head.is_change()).count();
+                let has_pair_each = changes > 1 && left >= changes && (left - changes..=left).all(|at| is_dated(&at));
+                let last = if has_pair_each { (at - changes).min(left) } else { left };
+                (last.saturating_sub(1)..=last).filter(is_dated).max_by_key(end)
+            }
             // Movements stand between an opening and a closing balance.
             (Some(left), Some(right))
                 if end(&left) < end(&right)
@@ -235,7 +241,7 @@ fn date_from_neighbours(frames: &mut [Frame], heads: &[Head], calendar: &Calenda
                 *frame = Frame { start: opened.map(Stamp::of), stamp: original[right].stamp, ..Frame::default() };
                 continue;
             }
-            _ if head.phrase.when.has_year() => None,
+            _ if head.phrase.when.has_year() && head.phrase.when.stamp().is_none() => None,
             _ => left.or(latest),
         };
         if let Some(source) = source {

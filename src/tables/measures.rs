@@ -1,6 +1,7 @@
 //! Decides what each figure counts: money, shares, an amount per share, a percentage or something else.
 
-use super::outline::{Head, Line, Outline};
+use super::headers::Head;
+use super::outline::{Line, Outline};
 use super::reading::{Entry, Measure, Reading};
 use super::words::*;
 use crate::document::grid::{Figure, Suffix};
@@ -51,6 +52,7 @@ pub fn assign(reading: &mut Reading) {
     let table = Context {
         outline,
         has_share_column: heads().any(counts_shares),
+        has_named_columns: heads().any(|head| head.own.any(LIFE | MONEY | NUMBER)),
         has_price_column: heads().any(|head| head.own.any(PER_SHARE)),
         lists_awards: count(AWARD) >= 2 || (!has_currency && outline.caption.dated.has(SHARES | SHARE_COUNT)),
         has_cents: reading.entries.iter().any(|entry| entry.figure.grouped && entry.figure.decimals == 2)
@@ -85,6 +87,7 @@ struct Context<'a> {
     outline: &'a Outline<'a>,
     has_share_column: bool,
     has_price_column: bool,
+    has_named_columns: bool,
     lists_awards: bool,
     /// Whether its amounts of money are given to the cent.
     has_cents: bool,
@@ -96,6 +99,20 @@ impl Context<'_> {
     fn row_measure(&self, line: &Line, entries: &[Entry]) -> Option<Measure> {
         let has_currency = entries.iter().any(|entry| entry.figure.currency.is_some());
         let has_fraction = entries.iter().any(|entry| entry.figure.decimals >= 2);
+        // The sign may be printed in the row's first column only.
+        let is_like_first = |entry: &Entry| {
+            entry.figure.dash || (entry.figure.decimals == entries[0].figure.decimals && !entry.figure.grouped)
+        };
+        if line.label.is_some()
+            && entries[0].figure.suffix == Some(Suffix::Percent)
+            && entries[0].column() > 0
+            && entries[0].figure.decimals > 0
+            && !has_currency
+            && entries.iter().all(is_like_first)
+            && entries[1..].iter().all(|entry| entry.figure.suffix.is_none())
+        {
+            return Some(Measure::Percent);
+        }
         let of = |line: &Line| {
             let phrase = &line.phrase;
             let counts = phrase.has(SHARE_COUNT)
@@ -144,12 +161,12 @@ impl Context<'_> {
         let cues = head.own;
         if cues.any(PER_SHARE)
             && !cues.any(SHARE_COUNT)
-            && (figure.decimals > 1 || look.fractional > 0 && look.grouped == 0)
+            && (figure.decimals > 1 || (look.fractional > 0 || cues.any(PRICE)) && look.grouped == 0)
             || cues.any(PRICE) && figure.decimals >= 2
         {
             Measure::PerShare
         } else if bare && look.with_currency == 0 && counts_shares(head) {
-            if row == Some(Measure::PerShare) { Measure::PerShare } else { Measure::Shares }
+            if row == Some(Measure::PerShare) && figure.decimals >= 2 { Measure::PerShare } else { Measure::Shares }
         } else if bare
             && look.with_currency == 0
             && (cues.any(LIFE | NUMBER)
@@ -180,6 +197,7 @@ impl Context<'_> {
             Measure::PerShare => {
                 figure.decimals >= 2 || !(self.has_price_column || self.has_share_column || figure.grouped)
             }
+            Measure::Percent => !self.has_named_columns,
             _ => true,
         }
     }
@@ -212,18 +230,16 @@ impl Context<'_> {
 
 /// Figures that add up count the same thing, whatever their labels suggest.
 pub fn follow_sums(reading: &mut Reading) {
-    for at in (0..reading.rows.len()).rev() {
-        let Some(from) = reading.rows[at].sums_from else { continue };
-        let (start, totals) = (reading.rows[from].entries.start, reading.rows[at].entries.clone());
-        let (addends, totals) = reading.entries[start..totals.end].split_at_mut(totals.start - start);
-        let mut by_column =
-            smallvec::SmallVec::<[Option<Measure>; 16]>::from_elem(None, reading.outline.grid.column_count as usize);
-        totals.iter().filter(|total| total.adds_up).for_each(|total| by_column[total.column()] = Some(total.measure));
-        for addend in addends.iter_mut().filter(|entry| entry.adds_up && entry.figure.suffix.is_none()) {
-            if let Some(measure) = by_column[addend.column()].filter(|measure| {
-                addend.figure.currency.is_none() || matches!(measure, Measure::Money | Measure::PerShare)
-            }) {
-                addend.measure = measure;
+    for row in reading.rows.iter().rev() {
+        let Some(total) = row.summed_into.map(|line| reading.rows[line].entries.clone()) else { continue };
+        let (earlier, totals) = reading.entries[..total.end].split_at_mut(total.start);
+        for addend in
+            earlier[row.entries.clone()].iter_mut().filter(|entry| entry.adds_up && entry.figure.suffix.is_none())
+        {
+            let Ok(at) = totals.binary_search_by_key(&addend.column(), Entry::column) else { continue };
+            let is_priced = matches!(totals[at].measure, Measure::Money | Measure::PerShare);
+            if totals[at].adds_up && (is_priced || addend.figure.currency.is_none()) {
+                addend.measure = totals[at].measure;
             }
         }
     }

@@ -1,18 +1,15 @@
 //! A grid's structure: which rows are headers, what stands over each column, and how the labels nest.
 
-use std::ops::Range;
-
 use super::caption::Caption;
-use super::phrase::{Phrase, ScaleNote};
+use super::headers::{Band, Head};
+use super::nesting;
+use super::phrase::Phrase;
 use super::roles::names_period;
 use super::words::*;
 use crate::document::Grid;
 use crate::document::grid::{GridCell, holds_amounts};
 use crate::rows::Shared;
 
-/// Indents that differ by no more than this, in points, are the same.
-const INDENT_SLACK: i16 = 2;
-const MAX_DEPTH: usize = 12;
 const MAX_WRAPPED_ROWS: usize = 4;
 /// A longer cell is prose, and is cut where it serves as a header or a label of other cells.
 const MAX_LABEL_BYTES: usize = 400;
@@ -52,34 +49,6 @@ pub struct Line<'a> {
     pub band: usize,
 }
 
-/// The headers in force for a stretch of rows. A table that repeats its headers for another period has several.
-#[derive(Clone, Default)]
-pub struct Band {
-    /// What the header rows say in the column of labels.
-    pub stub: Phrase,
-    /// By grid column.
-    pub heads: Vec<Head>,
-}
-
-#[derive(Clone, Default)]
-pub struct Head {
-    pub label: Option<Shared>,
-    pub phrase: Phrase,
-    /// The cues of the headers that stand over this column alone.
-    pub own: Cues,
-    /// The note on scale in those headers.
-    pub own_scale: ScaleNote,
-}
-
-impl Head {
-    /// Whether it names a difference, and no one period.
-    pub fn is_change(&self) -> bool {
-        let is_short = self.phrase.word_count <= 4;
-        (self.own.any(CHANGE) || (self.phrase.has(CHANGE) && is_short))
-            && self.phrase.when.stamp().is_none_or(|stamp| stamp.year == 0)
-    }
-}
-
 impl<'a> Outline<'a> {
     pub fn read(grid: &'a Grid, caption: Caption) -> Self {
         let firsts =
@@ -91,7 +60,7 @@ impl<'a> Outline<'a> {
         outline.find_later_headers();
         outline.join_wrapped_labels();
         outline.stack_headers();
-        outline.nest();
+        nesting::nest(&mut outline.lines);
         outline
     }
 
@@ -160,7 +129,7 @@ impl<'a> Outline<'a> {
         let Some(last_data) = self.lines.iter().rposition(|line| holds_amounts(self.values(line.cells))) else {
             return;
         };
-        let mut bands = 0;
+        let mut bands = if self.grid.unreadable.is_some() { MAX_BANDS } else { 0 };
         for at in 0..last_data {
             let line = &self.lines[at];
             let values = self.values(line.cells);
@@ -222,7 +191,7 @@ impl<'a> Outline<'a> {
         while at < self.lines.len() || self.bands.is_empty() {
             let count = self.lines[at..].iter().take_while(|line| line.kind == LineKind::Header).count();
             if count > 0 || self.bands.is_empty() {
-                let band = self.band(at..at + count);
+                let band = Band::read(self, at..at + count);
                 self.bands.push(band);
             }
             let end = self.lines.len().min(at + count.max(1));
@@ -230,124 +199,8 @@ impl<'a> Outline<'a> {
             at = end;
         }
     }
-
-    fn band(&self, rows: Range<usize>) -> Band {
-        let lines = &self.lines[rows];
-        let width = self.grid.column_count as usize;
-        let mut stacks = vec![Vec::<&GridCell>::new(); if self.grid.unreadable.is_some() { 0 } else { width }];
-        for cell in lines.iter().flat_map(|line| self.values(line.cells)) {
-            let covered = stacks.iter_mut().take(cell.columns.end as usize).skip(cell.columns.start as usize);
-            covered.for_each(|stack| stack.push(cell));
-        }
-        let stub: Vec<&str> = lines.iter().filter_map(|line| line.label.as_deref()).collect();
-        let mut band =
-            Band { stub: Phrase::read(&stub.join(" ")), heads: stacks.iter().map(|stack| self.stack(stack)).collect() };
-        band.heads.resize(width, Head::default());
-        if let Some(before) = self.bands.last() {
-            band.inherit(before);
-        }
-        band
-    }
-
-    fn stack(&self, cells: &[&GridCell]) -> Head {
-        let join = |keep: fn(&GridCell) -> bool| {
-            let mut text = String::new();
-            for cell in cells.iter().filter(|cell| keep(cell)) {
-                text.extend([if text.is_empty() { "" } else { " " }, clipped(self.grid.words_of(cell)).trim_end()]);
-            }
-            text
-        };
-        if cells.is_empty() {
-            return Head::default();
-        }
-        let label = join(|_| true);
-        let phrase = Phrase::read(&label);
-        let is_alone = |cell: &GridCell| cell.columns.len() == 1;
-        let alone = (!cells.iter().all(|cell| is_alone(cell))).then(|| Phrase::read(&join(is_alone)));
-        let (own, own_scale) = alone.map_or((phrase.cues, phrase.scale), |alone| (alone.cues, alone.scale));
-        Head { label: Some(label.into()), phrase, own, own_scale }
-    }
-
-    /// Gives each line its section and depth. Where indents say nothing, a section lasts until the next one, or
-    /// until a total.
-    fn nest(&mut self) {
-        struct Open {
-            line: usize,
-            indent: i16,
-            /// Whether another section follows it at once.
-            outer: bool,
-            indents_rows: bool,
-        }
-        let mut open: Vec<Open> = Vec::new();
-        for at in 0..self.lines.len() {
-            let mut following = self.lines[at + 1..].iter().filter(|line| line.kind != LineKind::Wrapped);
-            let outer = following.next().is_some_and(|next| next.kind == LineKind::Section);
-            let line = &mut self.lines[at];
-            let is_total = line.phrase.first.any(TOTAL);
-            let closes = |section: &Open| {
-                let (level, fresh) =
-                    (line.indent <= section.indent.saturating_add(INDENT_SLACK), section.line + 1 == at);
-                match line.kind {
-                    LineKind::Header => true,
-                    LineKind::Section => level && !fresh && (!section.outer || outer || section.indents_rows),
-                    LineKind::Data => level && section.indents_rows && line.label.is_some() && !is_total,
-                    LineKind::Wrapped => false,
-                }
-            };
-            while open.last().is_some_and(closes) {
-                open.pop();
-            }
-            line.parent = open.last().map(|section| section.line);
-            line.depth = open.len() as u32;
-            let indent = if line.cells[0].centered { 0 } else { line.indent };
-            if let Some(section) = open.last_mut().filter(|section| section.line + 1 == at && line.label.is_some()) {
-                section.indents_rows = indent > section.indent.saturating_add(INDENT_SLACK);
-            }
-            if line.kind == LineKind::Section && open.len() < MAX_DEPTH {
-                open.push(Open { line: at, indent, outer, indents_rows: false });
-            } else if is_total
-                && line.kind == LineKind::Data
-                && open.last().is_some_and(|section| !section.indents_rows || indent <= section.indent)
-            {
-                open.pop();
-            }
-        }
-    }
 }
 
-impl Band {
-    /// Later headers often restate only the period, or only the scale.
-    fn inherit(&mut self, before: &Band) {
-        self.stub.scale = self.stub.scale.or(before.stub.scale);
-        let restates_period = !self.stub.when.is_empty() || self.heads.iter().any(|head| !head.phrase.when.is_empty());
-        let only_years = self.heads.iter().all(|head| head.phrase.when.length.is_none() && !head.phrase.when.has_day());
-        if !restates_period || (self.stub.when.is_empty() && only_years && !before.stub.when.has_year()) {
-            self.stub.when = before.stub.when.clone();
-        }
-        let (stub_has_year, stub_lasts) = (self.stub.when.has_year(), self.stub.when.length.is_some());
-        for (head, earlier) in self.heads.iter_mut().zip(&before.heads) {
-            let (phrase, old) = (&mut head.phrase, &earlier.phrase);
-            if phrase.when.is_empty() && !(restates_period && (stub_has_year || head.label.is_some())) {
-                phrase.when = old.when.clone();
-                phrase.cues |= old.cues.only(AS_OF | AT);
-            } else if phrase.when.length.is_none()
-                && !stub_lasts
-                && !phrase.when.is_empty()
-                && !phrase.has(AS_OF | AT)
-                && phrase.when.stamps.iter().all(|stamp| stamp.month == 0)
-            {
-                phrase.when.length = old.when.length;
-            }
-            if head.own == Cues::default() {
-                head.own = earlier.own;
-                phrase.cues |= earlier.own;
-            }
-            phrase.scale = phrase.scale.or(old.scale);
-            head.label = head.label.take().or_else(|| earlier.label.clone());
-        }
-    }
-}
-
-fn clipped(text: &str) -> &str {
+pub fn clipped(text: &str) -> &str {
     text[..text.floor_char_boundary(MAX_LABEL_BYTES)].trim_end()
 }

@@ -5,10 +5,11 @@ use chrono::Datelike;
 use super::calendar::{Calendar, near};
 use super::confidence::Doubt;
 use super::frames::{self, Frame, Sections};
-use super::outline::{Head, Line, LineKind, Outline};
+use super::headers::Head;
+use super::outline::{Line, LineKind, Outline};
 use super::reading::{Measure, Period, Reading};
 use super::roles::{self, Role};
-use super::when::Stamp;
+use super::when::{Length, Stamp};
 use super::words::*;
 use crate::rows::Date;
 
@@ -38,7 +39,7 @@ type Found = (Option<Period>, bool);
 pub fn assign(reading: &mut Reading, calendar: &Calendar) {
     let outline = reading.outline;
     let roles = roles::of(outline, calendar);
-    let clock = Clock { outline, calendar, lean: table_lean(outline), schedule: roles.contains(&Role::Maturity) };
+    let clock = Clock::new(outline, calendar, &roles);
     let (mut columns, mut band, mut sections) = (Vec::new(), None, Sections::default());
     for (at, line) in outline.lines.iter().enumerate() {
         if band != Some(line.band) {
@@ -90,26 +91,44 @@ pub fn assign(reading: &mut Reading, calendar: &Calendar) {
 /// Above zero where words speak of flows, and below where they speak of balances.
 fn lean(cues: Cues) -> i32 {
     match (cues.any(FLOW | BASIC), cues.any(STOCK)) {
-        _ if cues.any(TOTAL_STOCK) => -1,
+        _ if cues.any(TOTAL_STOCK) && !cues.any(CHANGE) => -1,
         _ if cues.any(SURE_FLOW) => 1,
         (_, true) => -1,
         (flow, false) => i32::from(flow),
     }
 }
 
-fn table_lean(outline: &Outline) -> i32 {
-    let labels: i32 = outline.lines.iter().map(|line| lean(line.phrase.cues)).sum();
-    labels + 2 * lean(outline.caption.dated.cues)
-}
-
 struct Clock<'a> {
     outline: &'a Outline<'a>,
     calendar: &'a Calendar,
+    /// Of the labels and the caption together.
     lean: i32,
+    /// Whether it is a schedule of maturities.
     schedule: bool,
+    /// Whether its rows are so plainly balances that "Year ended" over them only gives their date.
+    only_balances: bool,
+    /// A statement of cash flows names many balances, and holds their changes.
+    cash_flows: bool,
 }
 
-impl Clock<'_> {
+impl<'a> Clock<'a> {
+    fn new(outline: &'a Outline<'a>, calendar: &'a Calendar, roles: &[Role]) -> Self {
+        let labels = || outline.lines.iter().map(|line| line.phrase.cues);
+        let heads = outline.bands.iter().flat_map(|band| &band.heads).map(|head| head.phrase.cues);
+        let caption = outline.caption.dated.cues;
+        let balances = labels().filter(|cues| cues.any(STOCK) && !cues.any(FLOW)).count();
+        let names_flows = labels().any(|cues| cues.any(SURE_FLOW))
+            || heads.chain([caption]).any(|cues| lean(cues) > 0 || cues.any(CHANGE));
+        Clock {
+            outline,
+            calendar,
+            lean: labels().map(lean).sum::<i32>() + 2 * lean(caption),
+            schedule: roles.contains(&Role::Maturity),
+            only_balances: 2 * balances > outline.lines.len() && !names_flows,
+            cash_flows: labels().any(|cues| cues.any(CASH_FLOW)),
+        }
+    }
+
     /// Whether a column headed "Change" is one of a roll-forward, and compares no periods.
     fn is_movement(&self, role: Role, column: &Column) -> bool {
         let compares = self.outline.bands[0].heads.iter().filter(|head| head.phrase.when.has_year()).count() > 1;
@@ -137,7 +156,13 @@ impl Clock<'_> {
             Role::Dated => {
                 let mut frame = Frame::of(&line.phrase);
                 frame.take(column.frame);
-                self.of_column(line, &Column::new(frame, self.calendar), head)
+                let own = Column::new(frame, self.calendar);
+                // A row that names one day is an event or a balance.
+                if frame.stamp.month != 0 && !frame.lasts() && !head.phrase.has(FLOW) {
+                    instant(own.end)
+                } else {
+                    self.of_column(line, &own, head)
+                }
             }
             _ if self.schedule && !has_own_year => {
                 instant(column.end.filter(|end| !self.calendar.is_future(*end)).or(self.calendar.period))
@@ -164,21 +189,32 @@ impl Clock<'_> {
         if head.phrase.has(OPENING) && !head.phrase.when.has_year() {
             return (column.opening().map(Period::instant), true);
         } else if (head.phrase.has(CLOSING) && !head.phrase.has(FLOW) && head.phrase.when.length.is_none())
-            || head.own.any(BALANCE) && !head.own.any(AVERAGE)
+            || head.own.any(BALANCE) && !head.own.any(AVERAGE) && head.phrase.when.length.is_none()
         {
             return (Some(Period::instant(end)), true);
         }
-        // The nearest words that are sure decide: the row's, the column's, then the section's.
-        let nearest = [line.phrase.cues, head.phrase.cues]
+        // The nearest words that are sure decide: the column's, the row's, then the section's.
+        let nearest = [head.own, line.phrase.cues, head.phrase.cues]
             .into_iter()
             .chain(self.outline.sections(line).map(|section| section.phrase.cues));
+        let nearest = nearest.chain([self.outline.bands[line.band].stub.cues]);
         let sure = nearest.filter(|cues| cues.any(SURE_FLOW | TOTAL_STOCK)).map(lean).next();
         let says_as_of =
             Frame::of(&head.phrase).instant || head.phrase.when.has_day() && self.outline.caption.cues.any(AS_OF);
         let (flows, stated) = match sure {
-            Some(-1) if !line.phrase.has(CHANGE) => (false, true),
+            Some(-1) if !(frame.lasts() && (self.cash_flows || line.phrase.has(FLOW | CHANGE))) => (false, true),
+            None if self.only_balances && head.phrase.when.length.is_none_or(|length| length == Length::Months(12)) => {
+                (false, !frame.lasts())
+            }
             _ if frame.lasts() => (true, true),
             Some(1) if !says_as_of || self.lean > 0 => (true, !self.calendar.interim),
+            None if !says_as_of
+                && !frame.instant
+                && lean(self.outline.caption.dated.cues) > 0
+                && self.outline.caption.dated.has(SURE_FLOW) =>
+            {
+                (true, false)
+            }
             _ if self.schedule || (says_as_of && self.lean <= 0) => (false, true),
             _ if frame.instant || frame.stamp.month != 0 => (self.lean > 1, self.lean < 0),
             _ => (self.lean >= 0, self.lean.abs() > 2 && !self.calendar.interim),

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::confidence::{Doubt, Doubts};
-use super::outline::{Head, Line, LineKind, Outline};
+use super::headers::Head;
+use super::outline::{Line, LineKind, Outline};
+use super::words::IDENTIFIER;
 use crate::document::grid::{Currency, Figure, GridCell};
 use crate::rows::Date;
 
@@ -24,10 +26,10 @@ pub struct Reading<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     pub entries: Range<usize>,
-    /// The first of the lines that it was found to be the sum of.
-    pub sums_from: Option<usize>,
-    /// Whether it is an addend of a later row.
-    pub is_summed: bool,
+    /// Whether it was found to be the sum of earlier lines.
+    pub is_sum: bool,
+    /// The line of the first total that takes it in.
+    pub summed_into: Option<usize>,
 }
 
 /// One figure.
@@ -89,21 +91,14 @@ impl<'a> Reading<'a> {
             if line.kind == LineKind::Data && outline.grid.unreadable.is_none() {
                 // A label may be a figure too, such as a bond's rate.
                 let labels = line.cells.len() - outline.values(line.cells).len();
-                let is_value = |figure: &Figure| {
-                    !figure.dash
-                        && (figure.suffix.is_some()
-                            || figure.currency.is_some()
-                            || figure.decimals > 0
-                                && outline.grid.header_rows > 0
-                                && line
-                                    .cells
-                                    .iter()
-                                    .skip(1)
-                                    .any(|cell| cell.amount().is_some_and(|other| other.grouped)))
+                let is_value = |at: usize, cell: &GridCell, figure: Figure| match at < labels {
+                    true => !figure.dash && (figure.suffix.is_some() || figure.currency.is_some()),
+                    false => !(figure.is_bare() && outline.head(line, cell.columns.start).own.any(IDENTIFIER)),
                 };
-                let figures = line.cells.iter().enumerate().filter_map(|(at, cell)| {
-                    Some((cell, cell.figure.filter(|figure| at >= labels || is_value(figure))?))
-                });
+                let figures =
+                    line.cells.iter().enumerate().filter_map(|(at, cell)| {
+                        Some((cell, cell.figure.filter(|figure| is_value(at, cell, *figure))?))
+                    });
                 entries.extend(figures.map(|(cell, figure)| Entry {
                     cell,
                     figure,

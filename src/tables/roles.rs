@@ -86,8 +86,8 @@ fn unmark_lists(outline: &Outline, roles: &mut [Role]) {
     };
     let rows = || outline.lines.iter().zip(roles.iter()).filter(|(line, _)| line.kind == LineKind::Data);
     let is_list =
-        rows().zip(rows().skip(1)).filter(|(a, b)| is_bare_date(a.0, *a.1) && is_bare_date(b.0, *b.1)).count() * 2
-            >= rows().filter(|(line, role)| is_bare_date(line, **role)).count();
+        rows().zip(rows().skip(1)).filter(|(a, b)| is_bare_date(a.0, *a.1) && is_bare_date(b.0, *b.1)).count() * 3 + 2
+            > 2 * rows().filter(|(line, role)| is_bare_date(line, **role)).count();
     let by_vintage = outline.caption.cues.any(VINTAGE)
         || outline.lines.iter().any(|line| line.phrase.has(VINTAGE) && line.kind != LineKind::Data);
     for (line, role) in outline.lines.iter().zip(roles) {
@@ -120,10 +120,10 @@ fn mark_movements(outline: &Outline, roles: &mut [Role], calendar: &Calendar) {
                 last = Some(at);
                 continue;
             }
-            (Role::Opening, Role::Opening) if outline.lines[from].parent == outline.lines[at].parent => {
+            (Role::Opening, Role::Opening) if outline.lines[at].phrase.has(ADJUSTMENT) => {
                 (Role::Opening, Role::Opening)
             }
-            (Role::Opening | Role::OnDay(_), Role::Closing | Role::OnDay(_) | Role::Balance(_)) => {
+            (Role::Opening | Role::OnDay(_), Role::Opening | Role::Closing | Role::OnDay(_) | Role::Balance(_)) => {
                 (Role::Movement, roles[from])
             }
             (Role::Opening, Role::Plain) if is_total && !outline.lines[at].phrase.has(ADJUSTMENT) => {
@@ -156,7 +156,9 @@ fn mark_maturities(outline: &Outline, roles: &mut [Role], calendar: &Calendar) {
     };
     if outline.lines.iter().any(is_to_come) {
         for (line, role) in outline.lines.iter().zip(roles) {
-            if *role == Role::Dated || (is_to_come(line) && !matches!(role, Role::Between(_))) {
+            if matches!(role, Role::Dated | Role::Balance(_)) && !line.phrase.has(BALANCE) && !line.phrase.when.as_of
+                || (is_to_come(line) && !matches!(role, Role::Between(_)))
+            {
                 *role = Role::Maturity;
             }
         }

@@ -2,6 +2,7 @@
 
 use super::caption::{StandingNote, states_currency};
 use super::confidence::Doubt;
+use super::echoes::Echo;
 use super::outline::LineKind;
 use super::phrase::ScaleNote;
 use super::reading::{Entry, Measure, Reading};
@@ -75,9 +76,9 @@ pub struct Surroundings {
     pub mostly_scaled: bool,
 }
 
-/// Scales the figures of one measure that the table says nothing about. `echoed` is the scale at which the same
+/// Scales the figures of one measure that the table says nothing about. `echo` is the scale at which the same
 /// figures are printed elsewhere.
-pub fn assign_unstated(reading: &mut Reading, measure: Measure, echoed: Option<i8>, around: Surroundings) {
+pub fn assign_unstated(reading: &mut Reading, measure: Measure, echo: Option<Echo>, around: Surroundings) {
     let is_open = |entry: &Entry| entry.measure == measure && !entry.scale_is_stated;
     if !reading.entries.iter().any(|entry| is_open(entry) && entry.figure.digits != 0) {
         return;
@@ -95,7 +96,10 @@ pub fn assign_unstated(reading: &mut Reading, measure: Measure, echoed: Option<i
     let too_few = !is_money
         && reading.entries.iter().any(is_capital)
         && figures().all(|figure| figure.value().abs() < MIN_SHARES);
-    let echoed = if in_full { Some(0) } else { echoed };
+    let is_usual =
+        |exponent: i8| if around.mostly_scaled { noted.is_none_or(|noted| noted == exponent) } else { exponent == 0 };
+    let echoed = echo.filter(|echo| echo.is_strong || is_usual(echo.exponent)).map(|echo| echo.exponent);
+    let (echoed, noted, carried) = if in_full { (None, None, None) } else { (echoed, noted, carried) };
     let exponent = echoed.or(noted).or(carried).or(reading.scale.filter(|_| too_few)).unwrap_or(0);
     reading.entries.iter_mut().filter(|entry| is_open(entry)).for_each(|entry| entry.exponent = exponent);
     let dropped = drop_impossible(reading, measure, if is_money { MAX_MONEY } else { MAX_SHARES });
@@ -103,7 +107,7 @@ pub fn assign_unstated(reading: &mut Reading, measure: Measure, echoed: Option<i
         (Some(_), _) => Doubt::ScaleFromOtherTables,
         _ if !is_money && around.last_stated.is_some() => Doubt::ShareScaleUnstated,
         (_, Some(_)) if !dropped => Doubt::ScaleFromDocument,
-        _ if around.mostly_scaled || dropped => Doubt::ScaleUnknown,
+        _ if (around.mostly_scaled && !in_full) || dropped => Doubt::ScaleUnknown,
         _ => Doubt::ScaleUnstated,
     };
     reading.doubts.set(doubt, true);

@@ -104,8 +104,8 @@ fn fill(cell: &mut Cell, entry: &Entry, unit: Option<Shared>) {
 fn row_type(line: &Line, row: &Row) -> RowType {
     match line.kind {
         LineKind::Header | LineKind::Section => RowType::Header,
-        LineKind::Data if row.sums_from.is_some() || line.phrase.first.any(TOTAL) => {
-            if row.is_summed {
+        LineKind::Data if row.is_sum || line.phrase.first.any(TOTAL) => {
+            if row.summed_into.is_some() {
                 RowType::Subtotal
             } else {
                 RowType::Total

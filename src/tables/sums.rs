@@ -1,4 +1,7 @@
 //! Finds the rows that are sums of the rows above them, and the columns in which such a sum fails.
+//!
+//! The page doesn't say which rows a total takes in, so a sum is first proved in some column. It fails only where
+//! the same rows should add up in another column, and no other reading of that column explains the gap.
 
 use smallvec::SmallVec;
 
@@ -8,8 +11,12 @@ use super::words::*;
 
 /// No total has more addends.
 const MAX_ADDENDS: usize = 60;
-/// Sums are looked for in this many of a row's columns, and then checked in all.
+/// Sums are looked for in this many of a total's columns, and then checked in all.
 const PROBED_COLUMNS: usize = 3;
+/// The digits of a total that could not be a sum by chance: when exact, when rounded, and with nothing else to go by.
+const EXACT_PROOF: u64 = 10;
+const ROUNDED_PROOF: u64 = 200;
+const LONE_PROOF: u64 = 1000;
 
 /// How the rows above a total combine.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,16 +36,16 @@ enum Outcome {
     Fails,
 }
 
+/// The printed numbers by line and column, with 0 for a blank.
+struct Matrix {
+    values: Vec<f64>,
+    width: usize,
+}
+
 pub fn check(reading: &mut Reading) {
-    let width = reading.width();
-    let mut values = vec![0.0; if reading.entries.is_empty() { 0 } else { reading.rows.len() * width }];
-    for entry in &reading.entries {
-        values[entry.line() * width + entry.column()] = entry.figure.value();
-    }
-    let matrix = Matrix { values, width };
+    let matrix = Matrix::of(reading);
     // The rows that no total has taken in yet, and all rows that are not totals.
     let (mut open, mut plain) = (Vec::<usize>::new(), Vec::<usize>::new());
-    let mut unproven = false;
     for at in 0..reading.rows.len() {
         if reading.rows[at].entries.is_empty() {
             continue;
@@ -46,38 +53,63 @@ pub fn check(reading: &mut Reading) {
         if let Some((count, form)) = find(reading, &matrix, at, &open) {
             record(reading, &matrix, at, &open[open.len() - count..], form);
             open.truncate(open.len() - count);
-        } else if let Some((count, form)) = is_marked(reading, at).then(|| find(reading, &matrix, at, &plain)).flatten()
+        } else if plain.len() > open.len()
+            && is_marked(reading, at)
+            && let Some((count, form)) = find(reading, &matrix, at, &plain)
         {
             record(reading, &matrix, at, &plain[plain.len() - count..], form);
         } else {
-            unproven |= reading.outline.lines[at].phrase.first.any(TOTAL) && open.len() >= 2;
+            if reading.outline.lines[at].phrase.first.any(TOTAL) && open.len() >= 2 {
+                record_unproven(reading, &matrix, at, &open, open.len() == plain.len());
+            }
             plain.push(at);
         }
         open.push(at);
     }
-    reading.doubts.set(Doubt::TotalUnproven, unproven);
-}
-
-struct Matrix {
-    values: Vec<f64>,
-    width: usize,
 }
 
 impl Matrix {
+    fn of(reading: &Reading) -> Matrix {
+        let width = reading.width();
+        let mut values = vec![0.0; reading.rows.len() * width];
+        for entry in &reading.entries {
+            values[entry.line() * width + entry.column()] = entry.figure.value();
+        }
+        Matrix { values, width }
+    }
+
     fn at(&self, line: usize, total: &Entry) -> f64 {
         self.values[line * self.width + total.column()]
     }
 
-    fn test(&self, total: &Entry, addends: &[usize], form: Form) -> Outcome {
+    /// The result of the addends in the total's column, and how many of them are filled.
+    fn result(&self, total: &Entry, addends: &[usize], form: Form) -> (f64, usize) {
         let values = addends.iter().map(|line| self.at(*line, total));
-        let (sum, count) =
-            values.fold((0.0, 0), |(sum, count), value| (sum + value, count + usize::from(value != 0.0)));
-        let ends = (self.at(addends[0], total), self.at(addends[addends.len() - 1], total));
-        judge(total, combine(form, sum, ends), count)
+        let (sum, filled) =
+            values.fold((0.0, 0), |(sum, filled), value| (sum + value, filled + usize::from(value != 0.0)));
+        (combine(form, sum, self.at(addends[0], total), self.at(addends[addends.len() - 1], total)), filled)
+    }
+
+    fn test(&self, total: &Entry, addends: &[usize], form: Form) -> Outcome {
+        let (result, filled) = self.result(total, addends, form);
+        judge(total, result, filled)
+    }
+
+    /// Whether the sum would hold with one row more or less, one sign turned, or another run of rows.
+    fn can_explain(&self, total: &Entry, addends: &[usize], form: Form) -> bool {
+        let (result, filled) = self.result(total, addends, form);
+        let holds = |result: f64| judge(total, result, filled + 1) != Outcome::Fails;
+        let mut run = 0.0;
+        let above = (0..total.line()).rev().take(2 * MAX_ADDENDS).map(|line| self.at(line, total));
+        filled < 2
+            || above.into_iter().any(|value| {
+                run += value;
+                holds(run) || [1.0, -1.0, -2.0, 2.0].iter().any(|times| holds(result + times * value))
+            })
     }
 }
 
-fn combine(form: Form, sum: f64, (first, last): (f64, f64)) -> f64 {
+fn combine(form: Form, sum: f64, first: f64, last: f64) -> f64 {
     match form {
         Form::Sum => sum,
         Form::Difference => 2.0 * first - sum,
@@ -87,105 +119,129 @@ fn combine(form: Form, sum: f64, (first, last): (f64, f64)) -> f64 {
 
 /// Each printed figure may be off by half of its last digit.
 fn judge(total: &Entry, result: f64, addends: usize) -> Outcome {
-    const LAST_DIGIT: [f64; 5] = [1.0, 0.1, 0.01, 0.001, 0.0001];
-    let unit = LAST_DIGIT[usize::from(total.figure.decimals).min(4)];
-    let gap = (result - total.figure.value()).abs() / unit;
-    if gap > 0.5 * (addends + 1) as f64 + 1e-6 {
+    let gap = (result - total.figure.value()).abs() * 10f64.powi(total.figure.decimals.into());
+    if gap > 0.5 * (addends + 1) as f64 + 1e-3 {
         Outcome::Fails
-    } else if addends < 2 || total.figure.digits < if gap < 0.01 { 10 } else { 200 } {
+    } else if addends < 2 || total.figure.digits < if gap < 0.01 { EXACT_PROOF } else { ROUNDED_PROOF } {
         Outcome::Trivial
     } else {
         Outcome::Holds
     }
 }
 
-/// Whether the row's label or rules announce a total.
+/// Whether the row's label, or the lack of one, announces a total.
 fn is_marked(reading: &Reading, at: usize) -> bool {
     let line = &reading.outline.lines[at];
-    line.label.is_none() || line.phrase.has(TOTAL | RESULT | BALANCE | CLOSING)
+    line.phrase.has(TOTAL | RESULT | BALANCE | CLOSING) || (line.label.is_none() && reading.outline.labelled)
+}
+
+fn can_be_total(entry: &Entry) -> bool {
+    entry.figure.digits != 0 && entry.measure != Measure::Plain && !entry.figure.is_year()
 }
 
 /// How many of the last `candidates` the row is the total of, and in what form.
 fn find(reading: &Reading, matrix: &Matrix, at: usize, candidates: &[usize]) -> Option<(usize, Form)> {
-    let totals = &reading.entries[reading.rows[at].entries.clone()];
-    let marked = is_marked(reading, at);
+    let totals = reading.entries[reading.rows[at].entries.clone()].iter().filter(|entry| can_be_total(entry));
+    let (marked, named) = (is_marked(reading, at), reading.outline.lines[at].phrase.has(TOTAL));
+    let columns = totals.clone().count();
     let mut best: Option<(usize, (usize, Form))> = None;
-    let addable = totals.iter().filter(|total| total.figure.digits != 0 && total.measure != Measure::Plain);
-    let count_addable = addable.clone().count();
-    for probe in addable.take(if marked { PROBED_COLUMNS } else { 1 }) {
-        let last = matrix.at(*candidates.last()?, probe);
-        let (mut sum, mut filled) = (0.0, 0);
-        for (count, line) in (1..).zip(candidates.iter().rev().take(MAX_ADDENDS)) {
-            let first = matrix.at(*line, probe);
-            (sum, filled) = (sum + first, filled + usize::from(first != 0.0));
-            for form in [Form::Sum, Form::Difference, Form::LessLast] {
-                if count < 2 || judge(probe, combine(form, sum, (first, last)), filled) == Outcome::Fails {
-                    continue;
-                }
-                let addends = &candidates[candidates.len() - count..];
-                let outcomes: SmallVec<[Outcome; 16]> = totals
-                    .iter()
-                    .filter(|total| total.figure.digits != 0 && total.measure != Measure::Plain)
-                    .map(|total| matrix.test(total, addends, form))
-                    .collect();
-                let agreeing = outcomes.iter().filter(|outcome| **outcome != Outcome::Fails).count();
-                let proofs = outcomes.iter().filter(|outcome| **outcome == Outcome::Holds).count();
-                let convincing = if marked {
-                    proofs > 0 || agreeing == count_addable
-                } else {
-                    proofs >= 2 || proofs == 1 && agreeing == count_addable && probe.figure.digits >= 1000
-                };
-                if convincing && best.is_none_or(|(most, _)| agreeing > most) {
-                    best = Some((agreeing, (count, form)));
-                }
-                if convincing && agreeing == count_addable {
-                    return Some((count, form));
-                }
+    for probe in totals.clone().take(if marked { PROBED_COLUMNS } else { 1 }) {
+        for (count, form) in runs_giving(probe, matrix, candidates) {
+            let (mut agreeing, mut proofs) = (0, 0);
+            for outcome in totals.clone().map(|total| matrix.test(total, &candidates[candidates.len() - count..], form))
+            {
+                agreeing += usize::from(outcome != Outcome::Fails);
+                proofs += usize::from(outcome == Outcome::Holds);
+            }
+            let (all, is_long) = (agreeing == columns, probe.figure.digits >= LONE_PROOF);
+            let convincing = match proofs {
+                0 => all && marked && (named || probe.figure.digits >= EXACT_PROOF),
+                1 => (marked && (all || is_long || form == Form::Sum && 2 * agreeing >= columns)) || (all && is_long),
+                _ => true,
+            };
+            if convincing && all {
+                return Some((count, form));
+            } else if convincing && best.is_none_or(|(most, _)| agreeing > most) {
+                best = Some((agreeing, (count, form)));
             }
         }
     }
     best.map(|(_, found)| found)
 }
 
-fn record(reading: &mut Reading, matrix: &Matrix, at: usize, addends: &[usize], form: Form) {
-    reading.rows[at].sums_from = Some(addends[0]);
-    let totals = reading.rows[at].entries.clone();
-    let outcomes: SmallVec<[Outcome; 16]> =
-        reading.entries[totals.clone()].iter().map(|total| matrix.test(total, addends, form)).collect();
-    let proven = totals
-        .clone()
-        .zip(&outcomes)
-        .find(|(_, outcome)| **outcome == Outcome::Holds)
-        .map(|(at, _)| reading.entries[at].clone());
-    let mut holds_in = 0u128;
-    for (total, outcome) in totals.zip(outcomes) {
-        let entry = &reading.entries[total];
-        match outcome {
-            Outcome::Holds => {
-                reading.checks_passed += 1;
-                holds_in |= 1 << entry.column();
+/// The runs at the end of `candidates` that give one total, shortest first.
+fn runs_giving(total: &Entry, matrix: &Matrix, candidates: &[usize]) -> SmallVec<[(usize, Form); 8]> {
+    let mut runs = SmallVec::new();
+    let Some((last, earlier)) = candidates.split_last() else { return runs };
+    let (last, target) = (matrix.at(*last, total), total.figure.value());
+    let (mut sum, mut filled) = (last, usize::from(last != 0.0));
+    for (count, line) in (2..=MAX_ADDENDS).zip(earlier.iter().rev()) {
+        let first = matrix.at(*line, total);
+        (sum, filled) = (sum + first, filled + usize::from(first != 0.0));
+        for form in [Form::Sum, Form::Difference, Form::LessLast] {
+            let result = combine(form, sum, first, last);
+            if (result - target).abs() <= count as f64 && judge(total, result, filled) != Outcome::Fails {
+                runs.push((count, form));
             }
-            Outcome::Fails => {
-                reading.checks_failed +=
-                    u32::from(proven.as_ref().is_some_and(|proven| should_add_up(reading, entry, proven)))
-            }
-            Outcome::Trivial => {}
         }
     }
+    runs
+}
+
+fn record(reading: &mut Reading, matrix: &Matrix, at: usize, addends: &[usize], form: Form) {
+    let totals = &reading.entries[reading.rows[at].entries.clone()];
+    let outcomes: SmallVec<[Outcome; 16]> = totals.iter().map(|total| matrix.test(total, addends, form)).collect();
+    let with = |wanted: Outcome| {
+        totals.iter().zip(&outcomes).filter(move |(_, outcome)| **outcome == wanted).map(|(total, _)| total)
+    };
+    let holds_in = with(Outcome::Holds).fold(0u128, |columns, total| columns | 1 << total.column());
+    let fails = |total: &&Entry| {
+        // Columns with other blanks may be totals of other rows.
+        let is_alike = |proven: &Entry| {
+            proven.figure.decimals == total.figure.decimals
+                && 3 * addends
+                    .iter()
+                    .filter(|line| (matrix.at(**line, proven) == 0.0) != (matrix.at(**line, total) == 0.0))
+                    .count()
+                    < addends.len()
+        };
+        should_add_up(reading, total) && with(Outcome::Holds).any(is_alike) && !matrix.can_explain(total, addends, form)
+    };
+    let (passed, failed) = (holds_in.count_ones(), with(Outcome::Fails).filter(fails).count() as u32);
+    reading.checks_passed += passed;
+    // Where most columns disagree, it is the sum that was misread.
+    reading.checks_failed += if failed <= passed && is_marked(reading, at) { failed } else { 0 };
+    reading.rows[at].is_sum = true;
+    for &line in addends {
+        reading.rows[line].summed_into.get_or_insert(at);
+    }
     for &line in addends.iter().chain([&at]) {
-        reading.rows[line].is_summed |= line != at;
         for entry in &mut reading.entries[reading.rows[line].entries.clone()] {
             entry.adds_up |= holds_in >> entry.column() & 1 == 1;
         }
     }
 }
 
-/// Whether a column is of the same sort as one in which the sum holds. Averages, prices and rates don't add up.
-fn should_add_up(reading: &Reading, entry: &Entry, proven: &Entry) -> bool {
-    let own = reading.head_of(entry).own;
-    let same_sort = entry.measure == proven.measure && entry.figure.decimals == proven.figure.decimals;
-    same_sort
-        && entry.measure == Measure::Money
-        && entry.figure.digits != 0
-        && !own.any(AVERAGE | CHANGE | RATE | PRICE | PER)
+/// A total that adds up in no column. It fails where it closes a plain list, whose rows can only be its addends.
+fn record_unproven(reading: &mut Reading, matrix: &Matrix, at: usize, addends: &[usize], no_subtotals: bool) {
+    let lines = &reading.outline.lines;
+    let is_item = |line: &usize| {
+        lines[*line].parent == lines[at].parent && lines[*line].band == lines[at].band && !is_marked(reading, *line)
+    };
+    let is_list = no_subtotals && addends.len() <= MAX_ADDENDS && at + 1 == lines.len() && addends.iter().all(is_item);
+    let fails = |total: &&Entry| {
+        let (result, _) = matrix.result(total, addends, Form::Sum);
+        let is_close = (result - total.figure.value()).abs() < 0.5 * result.abs();
+        is_close && should_add_up(reading, total) && !matrix.can_explain(total, addends, Form::Sum)
+    };
+    let failed =
+        if is_list { reading.entries[reading.rows[at].entries.clone()].iter().filter(fails).count() } else { 0 };
+    reading.checks_failed += failed as u32;
+    reading.doubts.set(Doubt::TotalUnproven, failed == 0);
+}
+
+/// Averages, prices and rates don't add up.
+fn should_add_up(reading: &Reading, total: &Entry) -> bool {
+    let is_derived = reading.head_of(total).own.any(AVERAGE | CHANGE | RATE | PRICE | PER);
+    total.measure == Measure::Money && can_be_total(total) && !is_derived
 }

@@ -8,6 +8,8 @@ use crate::rows::Date;
 
 /// A phrase that names more dates than this is prose, and the rest are passed over.
 const MAX_STAMPS: usize = 6;
+/// In a longer phrase, "quarter" alone is no period.
+const MAX_HEADER_WORDS: usize = 10;
 
 /// A date with parts missing; a missing part is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +74,14 @@ impl When {
 
     /// The one date that it names. The fullest wins, so "Fiscal 2023, ended February 3, 2024" is the latter.
     pub fn stamp(&self) -> Option<Stamp> {
+        // Under "July 3, 2004 and June 28, 2003", the column's own year chooses.
+        if let [listed @ .., Stamp { year, month: 0, .. }] = &self.stamps[..]
+            && listed.len() > 1
+            && let Some(at) = listed.iter().position(|stamp| stamp.year == *year)
+            && let Some(day) = listed[..=at].iter().rfind(|stamp| stamp.month != 0)
+        {
+            return Some(Stamp { year: *year, ..*day });
+        }
         let only = |keep: fn(&&Stamp) -> bool| {
             let mut kept = self.stamps.iter().filter(keep);
             let first = kept.next().copied();
@@ -134,8 +144,11 @@ impl When {
                 Length::Months(3)
             }
             (Meaning::Quarters, count) if ends() || !cues.any(OPENING | CLOSING) => {
-                let mut near = tokens[at.saturating_sub(2)..].iter().take(5);
-                self.quarter = near.find_map(ordinal).or(self.quarter);
+                let named = tokens[at.saturating_sub(2)..].iter().take(5).find_map(ordinal);
+                if named.is_none() && !ends() && tokens.len() > MAX_HEADER_WORDS {
+                    return;
+                }
+                self.quarter = named.or(self.quarter);
                 Length::Months(3 * count.filter(|count| (2..=3).contains(count)).unwrap_or(1) as u8)
             }
             (Meaning::Ordinal(quarter @ 1..=4), _) if tokens.len() <= 3 && at + 1 == tokens.len() => {

@@ -71,7 +71,7 @@ cues! {
     ADJUSTMENT = "adjusted restated revised recast";
     RESTATEMENT = "cumulative_effect adoption adopting as_adjusted as_restated adjusted_balance retroactive retrospective";
     THEREAFTER = "thereafter and_beyond";
-    VINTAGE = "vintage origination originated";
+    VINTAGE = "vintage origination";
     PRIOR = "prior";
     HALF = "half";
     ON = "on";
@@ -104,21 +104,27 @@ cues! {
     CONTINUED = "continued cont concluded";
     /// Measured over a period.
     FLOW = "revenue revenues sales expense expenses income loss earnings provision cost costs paid payments \
-        purchases proceeds granted exercised forfeited additions operations flows statutory expenditures charges";
+        purchases proceeds granted exercised forfeited additions operations flows statutory expenditures charges \
+        volatility assumptions";
     /// A flow, even in a table of balances.
     SURE_FLOW = "revenues net_sales total_revenue expenditures net_income net_loss operating_income operating_profit \
         service_cost interest_cost periodic additions change_in changes_in during lease_cost cash_paid statutory \
         tax_expense tax_provision total_provision compensation_expense amortization_expense depreciation_expense \
-        interest_expense gain";
+        interest_expense gain activities deductions goods_sold";
     /// Measured on a date.
     STOCK = "assets liabilities payable receivable receivables accrued accumulated prepaid inventory inventories \
         goodwill allowance equipment land buildings carryforwards deposits debt notes equivalents carrying materials \
         goods improvements fair_value obligation obligations";
     /// A balance, even in a table of flows.
-    TOTAL_STOCK = "total_assets identifiable_assets segment_assets total_liabilities lived_assets working_capital";
+    TOTAL_STOCK = "total_assets identifiable_assets segment_assets total_liabilities lived_assets working_capital \
+        funded_status balance_sheet balance_sheets tax_assets tax_asset tax_liabilities current_assets current_liabilities \
+        noncurrent_assets noncurrent_liabilities";
     /// The last word of a label that goes on in the next row.
     JOINER = "and of to for in on from by with or the before at net_of under";
     NOTE = "note notes page";
+    /// Heads a column of numbers that only name things.
+    IDENTIFIER = "cusip exhibit page zip";
+    CASH_FLOW = "activities";
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

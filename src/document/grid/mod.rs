@@ -15,7 +15,7 @@ use super::{Align, Content};
 use crate::span::Span;
 
 /// Column headers are stacked no higher than this.
-const MAX_HEADER_ROWS: usize = 12;
+pub const MAX_HEADER_ROWS: usize = 12;
 
 /// A cell that holds text, as a reader found it. Empty cells are left out.
 #[derive(Clone, Debug, Default)]
@@ -126,7 +126,19 @@ impl Grid {
     /// Headers reach down to the last row that has text over the figures. A table of words has a header row only
     /// where its first row is set apart.
     fn count_header_rows(&self, content: &Content) -> usize {
-        match self.rows().take(MAX_HEADER_ROWS + 1).position(holds_amounts) {
+        let mut under_years = false;
+        let is_data = |row: &[GridCell]| {
+            // Under the years, "6 years" or "2% - 4%" beside a label is data too.
+            let is_measure = |cell: &GridCell| {
+                cell.figure.is_none()
+                    && self.text_of(cell).starts_with(|c: char| c.is_ascii_digit() || c == '$')
+                    && !self.text_of(cell).contains('/')
+            };
+            let measures = under_years && row.len() > 1 && row[0].columns.start == 0 && row[1..].iter().all(is_measure);
+            under_years |= row.iter().any(|cell| cell.figure.is_some());
+            measures || holds_amounts(row)
+        };
+        match self.rows().take(MAX_HEADER_ROWS + 1).position(is_data) {
             Some(first_data) => {
                 let over_figures = |row: &&[GridCell]| row.iter().any(|cell| cell.columns.start > 0);
                 let last = self.rows().take(first_data).filter(over_figures).last();
