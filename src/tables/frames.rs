@@ -195,7 +195,9 @@ fn share_spanning_headers(frames: &mut [Frame]) {
             month => other.length.is_some() && other.stamp.month == month,
         };
         let others = (1..=SPAN_REACH).flat_map(|step| [at.checked_sub(step), Some(at + step)]).flatten();
-        if let Some(other) = others.filter_map(|other| original.get(other)).find(gives) {
+        if let Some(other) =
+            others.filter_map(|other| original.get(other)).filter(|other| other.start.is_none()).find(gives)
+        {
             frame.take(*other);
         }
     }

@@ -27,10 +27,11 @@ mod words;
 use calendar::Calendar;
 use caption::Caption;
 use confidence::Doubt;
-use echoes::Echoes;
+use echoes::{Echo, Echoes};
 use outline::Outline;
 use reading::{Measure, Reading};
 use scale::Surroundings;
+use tags::Tags;
 
 use crate::document::grid::Currency;
 use crate::document::{Block, Content, Parsed};
@@ -78,8 +79,8 @@ pub fn read(header: &Header, documents: &[Parsed], facts: &Facts, problems: &mut
     let (mut sheets, mut units) = (Vec::new(), sheet::Units::default());
     for (document, outlines) in documents.iter().zip(&outlines).filter(|(_, outlines)| !outlines.is_empty()) {
         let mut readings: Vec<Reading> = outlines.iter().map(|outline| read_stated(outline, &calendar)).collect();
-        let usual = settle(&mut readings, &document.content);
-        let tags = tags::Tags::of(facts, document.sequence);
+        let tags = Tags::of(facts, document.sequence);
+        let usual = settle(&mut readings, &document.content, &tags);
         for reading in &readings {
             let grid = reading.outline.grid;
             if let Some(why) = grid.unreadable {
@@ -119,7 +120,7 @@ fn read_stated<'a>(outline: &'a Outline<'a>, calendar: &Calendar) -> Reading<'a>
 }
 
 /// Fills what a document's tables leave open from each other, and returns the document's usual currency.
-fn settle(readings: &mut [Reading], content: &Content) -> Option<Currency> {
+fn settle(readings: &mut [Reading], content: &Content, tags: &Tags) -> Option<Currency> {
     let echoes = Echoes::new(readings);
     let notes = caption::standing_notes(content);
     let shows_money = |reading: &&Reading| {
@@ -136,9 +137,14 @@ fn settle(readings: &mut [Reading], content: &Content) -> Option<Currency> {
         let before = notes.partition_point(|note| note.offset < reading.outline.grid.span.start);
         around.note = before.checked_sub(1).map(|at| notes[at]);
         around.last_stated = reading.scale.or(around.last_stated);
-        for measure in [Measure::Money, Measure::Shares] {
-            scale::assign_unstated(reading, measure, echoes.scale(reading, measure), around);
-        }
+        let tagged = tags.within(reading.outline.grid.span).scale().map(|exponent| Echo { exponent, is_strong: true });
+        scale::assign_unstated(
+            reading,
+            Measure::Money,
+            tagged.or_else(|| echoes.scale(reading, Measure::Money)),
+            around,
+        );
+        scale::assign_unstated(reading, Measure::Shares, echoes.scale(reading, Measure::Shares), around);
         let lent = echoes.lend_periods(reading);
         reading.doubts.set(Doubt::PeriodFromOtherTables, lent);
         confidence::review(reading);

@@ -44,7 +44,7 @@ pub fn write(reading: &Reading, document: u32, usual: Option<Currency>, tags: &T
     let shown = reading.entries.iter().find_map(|entry| entry.figure.currency);
     let mut currencies = vec![shown.map(resolve).or(reading.currency).or(usual); reading.width()];
     let mut tags = tags.within(grid.span);
-    let mut matches = Matches::default();
+    let (mut matches, tagged_scale) = (Matches::default(), tags.scale());
     let mut cells = Vec::with_capacity(grid.cells.len());
     for (line, row) in outline.lines.iter().zip(&reading.rows) {
         let mut entries = reading.entries[row.entries.clone()].iter().peekable();
@@ -63,7 +63,8 @@ pub fn write(reading: &Reading, document: u32, usual: Option<Currency>, tags: &T
         }
         matches.end_row();
     }
-    let table = rate(reading, document, &matches);
+    let mut table = rate(reading, document);
+    matches.rate(&mut table, tagged_scale);
     for cell in &mut cells {
         cell.confidence = match (cell.value, cell.fact_id, cell.period_end) {
             (Some(_), None, None) => Confidence::Low,
@@ -115,7 +116,7 @@ fn row_type(line: &Line, row: &Row) -> RowType {
     }
 }
 
-fn rate(reading: &Reading, document: u32, matches: &Matches) -> Table {
+fn rate(reading: &Reading, document: u32) -> Table {
     let (grid, doubts) = (reading.outline.grid, reading.doubts);
     let mut table = Table {
         table_id: grid.id,
@@ -137,7 +138,6 @@ fn rate(reading: &Reading, document: u32, matches: &Matches) -> Table {
     } else {
         table.reasons.extend(doubts.names());
     }
-    matches.rate(&mut table);
     table
 }
 

@@ -29,6 +29,15 @@ impl<'a> Tags<'a> {
         Tags { printed: &self.printed[start..end], ..*self }
     }
 
+    /// The power of ten that most scaled numbers have. Amounts per share are unscaled in any table, and have no say.
+    pub fn scale(&self) -> Option<i8> {
+        let mut counts = [0u32; 13];
+        for tag in self.printed.iter().filter(|tag| (1..13).contains(&tag.scale)) {
+            counts[tag.scale as usize] += 1;
+        }
+        (1..13).filter(|power| counts[*power as usize] > 0).max_by_key(|power| counts[*power as usize])
+    }
+
     /// Gives a cell the value, period and unit of its fact. Cells must come in order. A label, or a range such as
     /// "2% to 4%", holds numbers without being one, and stays text.
     pub fn link(&mut self, cell: &mut Cell, printed: &GridCell, matches: &mut Matches) {
@@ -48,9 +57,6 @@ impl<'a> Tags<'a> {
         cell.unit.clone_from(&fact.unit);
         cell.fact_id = Some(tag.fact_id);
         matches.tagged += 1;
-        if let Some(count) = usize::try_from(tag.scale).ok().and_then(|scale| matches.by_scale.get_mut(scale)) {
-            *count += 1;
-        }
     }
 }
 
@@ -64,7 +70,6 @@ pub struct Matches {
     complete_rows: u32,
     /// The counts of cells and of untagged cells when the last row ended.
     at_row_start: (u32, u32),
-    by_scale: [u32; 10],
 }
 
 impl Matches {
@@ -82,7 +87,7 @@ impl Matches {
     }
 
     /// Raises a rating from layout by what the tags prove.
-    pub fn rate(&self, table: &mut Table) {
+    pub fn rate(&self, table: &mut Table, scale: Option<i8>) {
         if self.tagged == 0 {
             if table.confidence == Confidence::Medium || table.reasons.is_empty() {
                 table.reasons.push(Short::const_new("untagged"));
@@ -94,9 +99,7 @@ impl Matches {
         (table.row_match_rate, table.cell_resolved_rate) = (Some(rows), Some(cells));
         table.untagged_cell_count = Some(self.untagged);
         table.confidence_score = cells + (1.0 - cells) * table.confidence_score;
-        // Amounts per share are unscaled in any table, so they decide its scale only where nothing is scaled.
-        let scale = (1..self.by_scale.len()).filter(|at| self.by_scale[*at] > 0).max_by_key(|at| self.by_scale[*at]);
-        table.scale = Some(10f64.powi(scale.unwrap_or(0) as i32));
+        table.scale = Some(10f64.powi(scale.unwrap_or(0).into()));
         if rows < HIGH_RATE || cells < HIGH_RATE {
             table.reasons.push(Short::const_new("partly_tagged"));
         } else if table.checks_failed == 0 {

@@ -5,5 +5,6 @@ mod common;
 mod facts;
 mod html;
 mod inputs;
+mod layout;
 mod printed_financials;
 mod statements;
