@@ -151,6 +151,7 @@ fn selected_data_stands_in_for_a_missing_statement() {
 #[test]
 fn statements_that_disagree_say_so() {
     let balance = BALANCE.replace("equity                        $8,000", "equity                        $8,900");
+    let balance = balance.replace(&format!("{:52}$8,000", ""), &format!("{:52}$8,000", "Total assets"));
     let filing = report(&[COVER, INCOME, &balance, &CASH_FLOW.replace("$1,100", "$1,700")]);
     let gives = |at: usize, reason: &str| filing.tables[at].reasons.iter().any(|given| given == reason);
     assert!(gives(0, "net_income_differs") && gives(1, "unbalanced") && gives(3, "net_income_differs"));
@@ -175,12 +176,30 @@ fn a_schedule_fills_gaps_at_the_printed_scale_and_date() {
 #[test]
 fn only_the_filers_own_statements_give_metrics() {
     let revenue = |form, owner: &str| {
-        let documents = [(form, "See the exhibit."), ("EX-99", &*format!("{owner}\n{INCOME}"))];
+        let documents = [
+            (form, "See the exhibit."),
+            ("EX-99", &*format!("{owner}\n{}", INCOME.replace("Test Works", "the parent"))),
+        ];
         value(&rows_of(submission("0009900099-98-000001", form, "19980120", &documents)), Metric::Revenue)
     };
     assert_eq!(revenue("8-K", "Test Works reports its results"), Some(1e7));
     assert_eq!(revenue("8-K", "Bought Corp."), None);
     assert_eq!(revenue("DEFM14A", "Test Works"), None);
+}
+
+#[test]
+fn a_sectors_column_is_not_the_companys() {
+    let sectors = CASH_FLOW.replace("Year Ended December 31,", "Year Ended December 31, 1997");
+    let sectors = sectors.replace("1997        1996", "Mills       Bank");
+    assert_eq!(value(&report(&[COVER, &sectors]), Metric::OperatingCashFlow), None);
+    let with_total = sectors.replace("Mills       Bank", "Mills      Total");
+    assert_eq!(value(&report(&[COVER, &with_total]), Metric::OperatingCashFlow), Some(1.2e6));
+}
+
+#[test]
+fn a_loss_printed_without_parentheses_is_negative() {
+    let filing = report(&[COVER, &INCOME.replace("Net income attributable", "Net loss   attributable")]);
+    assert_eq!(value(&filing, Metric::NetIncome), Some(-1e6));
 }
 
 #[test]

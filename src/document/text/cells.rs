@@ -196,7 +196,7 @@ impl<'a> Table<'a> {
         if in_brackets
             || words::ends_open(before)
             || before.ends_with(b";")
-            || matches!(text, [b'a'..=b'z', ..] | [b'(', b'a'..=b'z', ..])
+            || matches!(text, [b'a'..=b'z', ..] | [b'(', b'a'..=b'z', ..] | [b'(', b'N', b'o', b't', b'e', ..])
         {
             return true;
         }
@@ -208,7 +208,9 @@ impl<'a> Table<'a> {
         let same_case = before.iter().any(u8::is_ascii_lowercase) == text.iter().any(u8::is_ascii_lowercase);
         let completes =
             words::is_one_of(first_word, COMPLETING) || is_phrase && words::is_one_of(last_word, UNFINISHED);
-        completes || is_full && !is_first_child && same_case && !words::has_word(before, &["activities"])
+        completes
+            || words::has_word(before, &["before"])
+            || is_full && !is_first_child && same_case && !words::has_word(before, &["activities"])
     }
 
     /// Whether the line `at` ends a label whose figures stand on its first line.

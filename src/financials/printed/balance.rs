@@ -15,7 +15,7 @@ pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
         (Metric::TotalLiabilities, position(lines, Role::TotalLiabilities)),
     ];
     for (metric, at) in found {
-        readings.extend(at.into_iter().flat_map(|at| lines[at].readings(metric, false)));
+        readings.extend(at.into_iter().flat_map(|at| lines[at].instants(metric)));
     }
     readings.extend(equity(lines).unwrap_or_default());
 }
@@ -89,14 +89,14 @@ fn equity(lines: &[Line]) -> Option<Vec<Reading>> {
     let minorities =
         lines[..total].iter().rev().take_while(|line| is_minority(line) && !lines[total].opens_section).count();
     let Some(above) = total.checked_sub(minorities + 1).filter(|_| minorities > 0) else {
-        return Some(lines[total].readings(Metric::Equity, false));
+        return Some(lines[total].instants(Metric::Equity));
     };
     let minorities = &lines[above + 1..total];
     let parts = lines[above..total].iter().map(|line| line.beside(&lines[total])).sum();
     if lines[above].role == Role::Equity || agree(parts, lines[total].first()) {
-        return Some(lines[above].readings(Metric::Equity, false));
+        return Some(lines[above].instants(Metric::Equity));
     }
-    let mut readings = lines[total].readings(Metric::Equity, false);
+    let mut readings = lines[total].instants(Metric::Equity);
     for reading in readings.iter_mut().filter(|_| in_equity(&minorities[0])) {
         reading.value -= minorities.iter().filter_map(|line| line.at((None, reading.period_end))).sum::<f64>();
     }

@@ -137,6 +137,11 @@ impl Caption {
     }
 }
 
+/// Whether the text speaks of a statement or a balance sheet.
+pub fn is_formal(text: &str) -> bool {
+    has_any(text, FORMAL)
+}
+
 /// The title before "(in thousands, except per share data)" and the like.
 fn without_remarks(text: &str) -> &str {
     let start = find_any(text, FORMAL).unwrap_or(0);
@@ -156,12 +161,13 @@ pub fn has_any(text: &str, phrases: &[&str]) -> bool {
 
 /// Where the first of the phrases starts a word.
 pub fn find_any(text: &str, phrases: &[&str]) -> Option<usize> {
-    let (text, mut firsts) = (text.as_bytes(), [false; 256]);
-    phrases.iter().for_each(|phrase| firsts[usize::from(phrase.as_bytes()[0])] = true);
+    // A letter's two cases share a bit.
+    let bit = |byte: u8| 1u32 << (byte & 31);
+    let (text, firsts) = (text.as_bytes(), phrases.iter().fold(0, |bits, phrase| bits | bit(phrase.as_bytes()[0])));
     let starts = |at: usize, phrase: &str| {
         text[at..].get(..phrase.len()).is_some_and(|head| head.eq_ignore_ascii_case(phrase.as_bytes()))
     };
     let is_word_start = |at: usize| at == 0 || !text[at - 1].is_ascii_alphabetic() || !text[at].is_ascii_alphabetic();
-    let is_candidate = |at: &usize| firsts[usize::from(text[*at].to_ascii_lowercase())] && is_word_start(*at);
-    (0..text.len()).filter(is_candidate).find(|&at| phrases.iter().any(|phrase| starts(at, phrase)))
+    (0..text.len())
+        .find(|&at| firsts & bit(text[at]) != 0 && is_word_start(at) && phrases.iter().any(|phrase| starts(at, phrase)))
 }

@@ -14,9 +14,9 @@ const SECTIONS: [(Metric, Role); 3] = [
 
 pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
     for (metric, role) in SECTIONS {
-        readings.extend(section_total(lines, role).into_iter().flat_map(|line| line.readings(metric, true)));
+        readings.extend(section_total(lines, role).into_iter().flat_map(|line| line.flows(metric, lines)));
     }
-    let spent = capital_expenditure(lines).into_iter().flat_map(|line| line.readings(Metric::CapitalExpenditure, true));
+    let spent = capital_expenditure(lines).into_iter().flat_map(|line| line.flows(Metric::CapitalExpenditure, lines));
     readings.extend(spent.map(|reading| Reading { value: reading.value.abs(), ..reading }));
 }
 

@@ -3,42 +3,47 @@
 use super::captions::has_any;
 use super::labels::Role;
 use super::lines::{Line, agree, position};
-use super::words::{Words, fits};
-use crate::document::grid::Figure;
+use super::per_share::{self, is_per_share};
+use super::words::fits;
 use crate::financials::Reading;
 use crate::rows::Metric;
 
-/// A larger figure under a per-share heading is a count of shares, or an amount.
-const MAX_WHOLE_EPS: f64 = 20.0;
 /// Lines of revenue that are tried for a sum.
 const MAX_REVENUE_LINES: usize = 30;
 /// Lines from the tax to the result after it, such as the share of associates.
 const MAX_LINES_BELOW_TAX: usize = 3;
 
 pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
-    let pretax = position(lines, Role::PretaxIncome);
+    let revenue = revenue(lines);
+    let sectors: Vec<&Line> = revenue.into_iter().flat_map(|first| later_sectors(lines, first)).collect();
+    for mut reading in revenue.into_iter().flat_map(|at| lines[at].flows(Metric::Revenue, lines)) {
+        reading.value +=
+            sectors.iter().filter_map(|line| line.at((reading.period_start, reading.period_end))).sum::<f64>();
+        readings.push(reading);
+    }
+    let is_whole = sectors.is_empty();
+    let pretax = if is_whole {
+        position(lines, Role::PretaxIncome)
+    } else {
+        lines.iter().rposition(|line| line.role == Role::PretaxIncome)
+    };
     let found = [
-        (Metric::Revenue, revenue(lines)),
-        (Metric::CostOfRevenue, cost_of_revenue(lines)),
-        (Metric::GrossProfit, position(lines, Role::GrossProfit)),
-        (Metric::OperatingIncome, operating_income(lines)),
+        (Metric::CostOfRevenue, cost_of_revenue(lines).filter(|_| is_whole)),
+        (Metric::GrossProfit, position(lines, Role::GrossProfit).filter(|_| is_whole)),
+        (Metric::OperatingIncome, operating_income(lines).filter(|_| is_whole)),
         (Metric::PretaxIncome, pretax),
         (Metric::IncomeTax, income_tax(lines, pretax.unwrap_or(0))),
         (Metric::NetIncome, net_income(lines)),
     ];
     for (metric, at) in found.into_iter().filter_map(|(metric, at)| Some((metric, at?))) {
         let sign = match metric {
-            Metric::Revenue => 1.0,
             Metric::CostOfRevenue => lines[at].cells.iter().filter_map(|cell| cell.value).sum::<f64>().signum(),
             Metric::IncomeTax => pretax.map_or(1.0, |pretax| tax_sign(&lines[pretax], &lines[at], &lines[at + 1..])),
             _ => loss_sign(&lines[at]),
         };
-        readings.extend(lines[at].readings(metric, true).into_iter().map(|reading| signed(reading, sign)));
+        readings.extend(lines[at].flows(metric, lines).into_iter().map(|reading| signed(reading, sign)));
     }
-    for metric in [Metric::EpsBasic, Metric::EpsDiluted] {
-        readings
-            .extend(earnings_per_share(lines, metric).into_iter().flat_map(|line| per_share_readings(line, metric)));
-    }
+    per_share::read(lines, readings);
 }
 
 /// Adding zero turns a negative zero into a plain one.
@@ -47,7 +52,7 @@ fn signed(reading: Reading, sign: f64) -> Reading {
 }
 
 /// A row labelled only as a loss is sometimes printed without parentheses.
-fn loss_sign(line: &Line) -> f64 {
+pub fn loss_sign(line: &Line) -> f64 {
     let subject = if fits!(line.words, "income|loss|increase") { line.words } else { line.words | line.heading };
     let label = line.label();
     // In "loss before income taxes", income is the tax's.
@@ -134,12 +139,8 @@ fn cost_of_revenue(lines: &[Line]) -> Option<usize> {
 
 /// Where segments come first, the company's own figure is the last.
 fn operating_income(lines: &[Line]) -> Option<usize> {
-    let above =
-        &lines[..position(lines, Role::PretaxIncome).or(position(lines, Role::NetIncome)).unwrap_or(lines.len())];
-    let mut found = (0..above.len()).filter(|&at| above[at].role == Role::OperatingIncome);
-    let is_sector =
-        |at: &usize| above[at + 1..].iter().any(|line| line.role == Role::Revenue && !fits!(line.words, "other"));
-    found.next_back().filter(|at| !is_sector(at))
+    let end = position(lines, Role::PretaxIncome).or(position(lines, Role::NetIncome)).unwrap_or(lines.len());
+    lines[..end].iter().rposition(|line| line.role == Role::OperatingIncome)
 }
 
 fn income_tax(lines: &[Line], from: usize) -> Option<usize> {
@@ -165,9 +166,9 @@ fn tax_sign(pretax: &Line, tax: &Line, below: &[Line]) -> f64 {
 }
 
 /// The parent's share, before preferred dividends.
-pub fn net_income(lines: &[Line]) -> Option<usize> {
+fn net_income(lines: &[Line]) -> Option<usize> {
     let is_income = |line: &Line| matches!(line.role, Role::NetIncome | Role::AttributedIncome) && !is_per_share(line);
-    let first = lines.iter().position(is_income)?;
+    let Some(first) = lines.iter().position(is_income) else { return unnamed_result(lines) };
     let ends = |line: &Line| {
         is_per_share(line)
             || line.role == Role::ComprehensiveIncome
@@ -190,61 +191,25 @@ pub fn net_income(lines: &[Line]) -> Option<usize> {
     rest.into_iter().find(is_share).or(Some(first))
 }
 
-pub fn is_per_share(line: &Line) -> bool {
-    let has_cents =
-        || line.cells.iter().filter_map(|cell| Figure::parse(&cell.text)).any(|figure| figure.decimals >= 2);
-    line.role == Role::PerShare
-        || (fits!(line.heading | line.share_heading, "per") || fits!(line.words, "basic|diluted")) && has_cents()
+/// The last line above the figures per share, where it is unlabelled, just "Profit", or the comprehensive result of a
+/// company with no other comprehensive income.
+fn unnamed_result(lines: &[Line]) -> Option<usize> {
+    let last = lines.iter().position(is_per_share)?.checked_sub(1)?;
+    let has_other = lines.iter().any(|line| fits!(line.words | line.heading, "other comprehensive"));
+    let follows_tax =
+        lines[..last].last().is_some_and(|line| matches!(line.role, Role::IncomeTax | Role::PretaxIncome));
+    let line = &lines[last];
+    let is_result = line.label().is_empty()
+        || fits!(line.words, "income|loss ?period")
+        || line.role == Role::ComprehensiveIncome && follows_tax;
+    (is_result && !has_other).then_some(last)
 }
 
-/// The line for all operations. Before 1997 basic was called primary, or went unnamed.
-fn earnings_per_share<'a>(lines: &'a [Line<'a>], metric: Metric) -> Option<&'a Line<'a>> {
-    let is_undiluted = lines.iter().any(|line| fits!(line.words, "basic diluted"));
-    let rank = |line: &Line| {
-        let named =
-            [line.words, line.heading, line.share_heading].into_iter().find(|words| fits!(*words, "basic|diluted"));
-        let is_wanted = match metric {
-            Metric::EpsDiluted => named.map_or(is_undiluted, |words| fits!(words, "diluted")),
-            _ => named.is_none_or(|words| fits!(words, "basic")),
-        };
-        let stands_alone = fits!(line.words, "net|continuing|discontinued|dividends|total");
-        let subject = if stands_alone { line.words } else { line.words | line.heading };
-        let is_aside = fits!(subject, "dividends|preferred !after")
-            || fits!(line.words, "comprehensive !net")
-            || fits!(line.heading, "comprehensive per !net")
-            || fits!(line.words | line.heading, "adjusted")
-            || fits!(subject, "discontinued|extraordinary !before|continuing|including");
-        let is_earnings = fits!(line.words | line.heading | line.share_heading, "income|loss|basic|diluted")
-            && !fits!(line.words, "capital");
-        let is_partial = fits!(subject, "continuing !discontinued") || fits!(subject, "before");
-        let is_owners = fits!(line.words | line.heading, "attributable");
-        (is_wanted && is_earnings && !is_aside && is_per_share(line) && is_small(line)).then_some((
-            is_partial,
-            named.is_none(),
-            !is_owners,
-        ))
-    };
-    lines.iter().filter_map(|line| Some((rank(line)?, line))).min_by_key(|(rank, _)| *rank).map(|(_, line)| line)
-}
-
-fn is_small(line: &Line) -> bool {
-    let counts_shares = |words: Words| fits!(words, "shares|average") && !fits!(words, "per");
-    let figures = || line.amounts().into_iter().filter_map(|cell| Figure::parse(&cell.text));
-    !counts_shares(line.words) && figures().all(|figure| figure.decimals >= 2 || figure.value().abs() < MAX_WHOLE_EPS)
-}
-
-/// No scale applies, so the figures are taken as printed.
-fn per_share_readings(line: &Line, metric: Metric) -> Vec<Reading> {
-    let printed = |reading: Reading| {
-        let cell = line
-            .amounts()
-            .into_iter()
-            .find(|cell| (cell.period_start, cell.period_end) == (reading.period_start, Some(reading.period_end)))?;
-        let figure = Figure::parse(&cell.text)?;
-        let value = if figure.suffix.is_some() { reading.value } else { figure.value() * loss_sign(line) };
-        let unit = reading.unit.as_deref().filter(|unit| !matches!(*unit, "shares" | "pure"));
-        let unit = unit.map(|unit| format!("{}/shares", unit.trim_end_matches("/shares")).into());
-        Some(Reading { value, unit, ..reading })
-    };
-    line.readings(metric, true).into_iter().filter_map(printed).collect()
+/// The revenue of each sector, where a statement runs through one business after another.
+fn later_sectors<'a>(lines: &'a [Line<'a>], first: usize) -> impl Iterator<Item = &'a Line<'a>> {
+    let is_result = |line: &Line| matches!(line.role, Role::OperatingIncome | Role::PretaxIncome);
+    let rest = lines[first..].iter().position(is_result).map_or(&[][..], |at| &lines[first + at..]);
+    let rest = &rest[..position(rest, Role::IncomeTax).unwrap_or(0)];
+    rest.iter()
+        .filter(|line| line.opens_section && fits!(line.words, "revenue ?total") && !fits!(line.heading, "other"))
 }

@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use super::captions::Caption;
-use super::income;
+use super::captions::{self, Caption};
 use super::labels::Role;
 use super::lines::{self, Line, position};
+use super::per_share::is_per_share;
 use crate::document::{Block, Parsed};
 use crate::rows::TableKind;
 use crate::tables::Sheet;
@@ -32,6 +32,9 @@ const LEAST_TITLED_LINES: usize = 2;
 const MAX_PARTS: usize = 8;
 /// Tables that may stand between neighbouring statements.
 const NEIGHBOURHOOD: u32 = 3;
+
+/// Cash flows come first, because they hold net income too.
+const MAIN_KINDS: [TableKind; 3] = [TableKind::CashFlow, TableKind::Balance, TableKind::Income];
 
 /// A statement, which may run over several tables.
 pub struct Statement<'a> {
@@ -57,9 +60,17 @@ impl<'a> Found<'a> {
     }
 }
 
+/// Most reports title their statements, so the rows of other tables are read only if one is missing.
 pub fn find<'a>(documents: &'a [Parsed<'a>], sheets: &'a [Sheet]) -> Found<'a> {
+    let is_titled = |sheet: &Sheet| sheet.table.title.as_deref().is_some_and(captions::is_formal);
+    let titled = find_among(documents, sheets, is_titled);
+    let is_whole = |kind| titled.best(kind).is_some_and(|best| best.is_titled() && best.is_complete(kind));
+    if MAIN_KINDS.into_iter().all(is_whole) { titled } else { find_among(documents, sheets, |_| true) }
+}
+
+fn find_among<'a>(documents: &'a [Parsed<'a>], sheets: &'a [Sheet], is_wanted: fn(&Sheet) -> bool) -> Found<'a> {
     let mut candidates = Vec::new();
-    documents.iter().for_each(|document| collect(document, sheets, &mut candidates));
+    documents.iter().for_each(|document| collect(document, sheets, is_wanted, &mut candidates));
     candidates.retain(|candidate| !candidate.caption.is_foreign);
     candidates.iter_mut().for_each(|candidate| candidate.kind = candidate.confirmed_kind());
     let is_summary = |candidate: &Statement| {
@@ -88,18 +99,27 @@ pub fn find<'a>(documents: &'a [Parsed<'a>], sheets: &'a [Sheet]) -> Found<'a> {
 }
 
 /// Adds each table of figures, joined to the one before where it carries on from it.
-fn collect<'a>(document: &'a Parsed<'a>, sheets: &'a [Sheet], candidates: &mut Vec<Statement<'a>>) {
+fn collect<'a>(
+    document: &'a Parsed<'a>,
+    sheets: &'a [Sheet],
+    is_wanted: fn(&Sheet) -> bool,
+    candidates: &mut Vec<Statement<'a>>,
+) {
     let (blocks, first) = (&document.content.blocks, candidates.len());
-    let mut after_table = 0;
+    let (mut after_table, mut may_go_on) = (0, false);
     for (at, block) in blocks.iter().enumerate() {
         let Block::Table(grid) = block else { continue };
         let Some(sheet) = sheets.get(grid.id as usize) else { continue };
-        let lines = lines::of(sheet);
-        if lines.is_empty() {
+        if sheet.cells.iter().all(|cell| cell.value.is_none()) {
             continue;
         }
-        let caption = Caption::read(&document.content, &blocks[after_table..at], sheet);
-        after_table = at + 1;
+        let above = &blocks[std::mem::replace(&mut after_table, at + 1)..at];
+        may_go_on =
+            is_wanted(sheet) || may_go_on && candidates.last().is_some_and(|last| last.kind != TableKind::Other);
+        if !may_go_on {
+            continue;
+        }
+        let (lines, caption) = (lines::of(sheet), Caption::read(&document.content, above, sheet));
         let next = Statement { kind: caption.kind, table_ids: vec![grid.id], lines, document, caption, score: 0 };
         match candidates[first..].last_mut() {
             Some(last) if last.goes_on_in(&next) => {
@@ -138,7 +158,7 @@ impl Statement<'_> {
             return false;
         }
         let repeats = |role| self.has(role) && next.has(role);
-        let has_per_share = |statement: &Statement| statement.lines.iter().any(income::is_per_share);
+        let has_per_share = |statement: &Statement| statement.lines.iter().any(is_per_share);
         match self.kind {
             TableKind::Balance => {
                 !self.has(Role::LiabilitiesAndEquity) && !repeats(Role::TotalAssets) && !repeats(Role::Equity)
@@ -146,7 +166,10 @@ impl Statement<'_> {
             TableKind::CashFlow if is_untitled => !self.has(Role::ChangeInCash) && !repeats(Role::FinancingCashFlow),
             TableKind::CashFlow => !repeats(Role::FinancingCashFlow),
             TableKind::Income => {
-                !repeats(Role::Revenue) && (!self.has_net_income() || has_per_share(next) && !has_per_share(self))
+                !repeats(Role::Revenue)
+                    && (!self.has_net_income()
+                        || has_per_share(next)
+                            && (!has_per_share(self) || next.lines.first().is_some_and(is_per_share)))
             }
             TableKind::Equity => self.caption.is_formal && next.has(Role::Balance),
             _ => false,
@@ -167,7 +190,7 @@ impl Statement<'_> {
             TableKind::Income if self.has_net_income() || self.has(Role::Revenue) || self.has(Role::PretaxIncome) => {
                 TableKind::Income
             }
-            TableKind::ComprehensiveIncome if is_income => TableKind::Income,
+            TableKind::ComprehensiveIncome if is_income || self.lines.iter().any(is_per_share) => TableKind::Income,
 
             TableKind::Equity if is_income && self.has(Role::Revenue) => TableKind::Income,
             kind @ (TableKind::Equity | TableKind::ComprehensiveIncome)
@@ -180,10 +203,7 @@ impl Statement<'_> {
             TableKind::Parenthetical => TableKind::Parenthetical,
             _ if self.lines.len() < LEAST_UNTITLED_LINES => TableKind::Other,
             kind if self.caption.is_formal && self.is_titled() && self.has_dated_amounts() => kind,
-            _ => {
-                let kinds = [TableKind::CashFlow, TableKind::Balance, TableKind::Income];
-                kinds.into_iter().find(|&kind| self.is_complete(kind)).unwrap_or_default()
-            }
+            _ => MAIN_KINDS.into_iter().find(|&kind| self.is_complete(kind)).unwrap_or_default(),
         }
     }
 

@@ -44,11 +44,14 @@ const ROLES: &[(Role, &str)] = &[
     ),
     (Role::OperatingCashFlow, "operating activities ?average|continuing|flow"),
     (Role::InvestingCashFlow, "investing ?cash|flow|activities|average|continuing|operating|increase"),
-    (Role::InvestingCashFlow, "cash capital activities ?flow|average"),
+    (Role::InvestingCashFlow, "net cash capital|investments average|flow|activities ?total"),
     (Role::FinancingCashFlow, "financing cash|flow|activities|total ?average|continuing|operating|increase"),
-    (Role::OperatingCashFlow, "net cash operating activities !before|adjusted|discontinued|other|assets|income|loss"),
-    (Role::InvestingCashFlow, "net cash investing activities !before|discontinued|other|financing"),
-    (Role::FinancingCashFlow, "net cash financing activities !before|discontinued|other|investing"),
+    (
+        Role::OperatingCashFlow,
+        "net cash operating activities|flow !before|adjusted|discontinued|other|assets|income|loss",
+    ),
+    (Role::InvestingCashFlow, "net cash investing !before|discontinued|other|financing"),
+    (Role::FinancingCashFlow, "net cash financing activities|flow !before|discontinued|other|investing"),
     (Role::ChangeInCash, "increase cash !operating|before"),
     (Role::Cash, "cash ?equivalents|banks|*"),
     (Role::LiabilitiesAndEquity, "liabilities equity|capital|holders !current|other|increase|payable"),
@@ -69,11 +72,11 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Equity, "equity including noncontrolling !liabilities|income"),
     (Role::Noncontrolling, "noncontrolling !before|tax|after|excluding|dividends"),
     (Role::Noncontrolling, "noncontrolling attributable !before|after|excluding"),
-    (Role::PretaxIncome, "before tax income|loss !interest|adjusted|discontinued|comprehensive"),
+    (Role::PretaxIncome, "before tax income|loss !interest|adjusted|comprehensive"),
     (Role::PretaxIncome, "before tax income|loss noncontrolling"),
     (Role::PretaxIncome, "before income|loss ?total"),
-    (Role::PretaxIncome, "before tax income|loss discontinued continuing|provision|extraordinary"),
     (Role::NetIncome, "net income|loss ?period|after|tax"),
+    (Role::NetIncome, "income|loss after tax ?period|expense|provision|financial"),
     (Role::NetIncome, "income|loss period ?after|tax|financial"),
     (
         Role::AttributedIncome,
@@ -89,7 +92,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Revenue, "revenue|sales ?operating|goods|other"),
     (Role::Revenue, "total revenue|sales !cost|deferred|percent|expense|before|after|gross|adjusted|less"),
     (Role::Revenue, "revenue net interest expense ?total"),
-    (Role::Equity, "equity holders|total ?*|common|controlling|attributable|capital|interest"),
+    (Role::Equity, "equity holders|total ?*|common|controlling|attributable|capital|interest|share"),
     (Role::Equity, "equity ?attributable|controlling"),
     (Role::Equity, "capital holders ?common|equity"),
     (Role::Equity, "total capital attributable"),
@@ -103,4 +106,37 @@ pub fn role(words: Words) -> Role {
     static PATTERNS: LazyLock<Vec<(Role, Pattern)>> =
         LazyLock::new(|| ROLES.iter().map(|(role, pattern)| (*role, Pattern::new(pattern))).collect());
     PATTERNS.iter().find(|(_, pattern)| pattern.fits(words)).map_or(Role::Other, |(role, _)| *role)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tells_lines_from_their_look_alikes() {
+        let cases = [
+            ("Net (loss) earnings (Note 4)", Role::NetIncome),
+            ("Net loss and comprehensive loss", Role::NetIncome),
+            ("Profit for the financial year", Role::NetIncome),
+            ("Net income attributable to non-controlling interests", Role::Noncontrolling),
+            ("Net income attributable to Acme Corp.", Role::AttributedIncome),
+            ("Extraordinary loss, net of applicable income taxes", Role::Other),
+            ("Income before income taxes and minority interest", Role::PretaxIncome),
+            ("Income before interest and taxes", Role::Other),
+            ("Cost of sales (exclusive of depreciation)", Role::CostOfRevenue),
+            ("Sales and marketing", Role::Other),
+            ("Deferred revenue", Role::Other),
+            ("Total current liabilties", Role::CurrentLiabilities),
+            ("Total non-current assets", Role::Other),
+            ("Net current assets", Role::Other),
+            ("Total net assets", Role::Equity),
+            ("TOTAL LIABILITIES AND STOCKHOLDERS’ DEFICIT", Role::LiabilitiesAndEquity),
+            ("Net cash provided by (used in) operating activities", Role::OperatingCashFlow),
+            ("Net cash used in operating activities of discontinued operations", Role::Other),
+            ("Proceeds from sale of property and equipment", Role::Other),
+        ];
+        for (label, expected) in cases {
+            assert_eq!(role(Words::of(label)), expected, "{label}");
+        }
+    }
 }

@@ -11,7 +11,7 @@ use crate::tables::Sheet;
 const ASIDE_COLUMNS: &[&str] =
     &["pro forma", "proforma", "pro-forma", "adjust", "previously", "eliminat", "non-gaap", "change", "variance", "%"];
 /// Column headers that mark the company's figures among those of its parts.
-const MAIN_COLUMNS: &[&str] = &["consolidated", "total", "restated"];
+const MAIN_COLUMNS: &[&str] = &["consolidated", "total", "restated", "group", "actual", "reported"];
 
 const SECTIONS: &[Role] = &[
     Role::CurrentAssets,
@@ -70,10 +70,28 @@ impl<'a> Line<'a> {
     /// The cells that hold the company's own amounts. Of two for one period, the first is the one to take.
     pub fn amounts(&self) -> Vec<&'a Cell> {
         let headed = |cell: &Cell, words| cell.col_label.as_deref().is_some_and(|label| has_any(label, words));
-        let is_amount = |cell: &&Cell| cell.value.is_some() && !cell.text.contains('%') && !headed(cell, ASIDE_COLUMNS);
+        let is_note = |cell: &Cell| {
+            cell.col_label.as_deref().is_some_and(|label| label.ends_with("Note") || label.ends_with("Notes"))
+        };
+        let is_amount = |cell: &&Cell| {
+            cell.value.is_some()
+                && cell.unit.as_deref() != Some("pure")
+                && !is_note(cell)
+                && !headed(cell, ASIDE_COLUMNS)
+        };
         let mut cells: Vec<&Cell> = self.cells.iter().filter(is_amount).collect();
-        cells.sort_by_cached_key(|cell| !headed(cell, MAIN_COLUMNS));
-        cells
+        if cells.iter().any(|cell| headed(cell, MAIN_COLUMNS)) {
+            cells.sort_by_cached_key(|cell| !headed(cell, MAIN_COLUMNS));
+            return cells;
+        }
+        // Parts of the business side by side, with no column for the whole.
+        let are_parts = |a: &Cell, b: &Cell| {
+            (period_of(a), &a.unit) == (period_of(b), &b.unit)
+                && a.col_label != b.col_label
+                && a.value != b.value
+                && a.period_end.is_some()
+        };
+        cells.iter().copied().filter(|cell| !cells.iter().any(|other| are_parts(cell, other))).collect()
     }
 
     pub fn label(&self) -> &str {
@@ -100,15 +118,27 @@ impl<'a> Line<'a> {
         self.label().is_empty() || fits!(self.words, "total ?total")
     }
 
-    /// One reading for each period. A flow needs both its dates.
-    pub fn readings(&self, metric: Metric, is_flow: bool) -> Vec<Reading> {
+    /// One reading for each date.
+    pub fn instants(&self, metric: Metric) -> Vec<Reading> {
+        self.readings(metric, |cell| Some((None, cell.period_end?)))
+    }
+
+    /// One reading for each period. Where a cell's own is incomplete, its column's in the `statement` is taken.
+    pub fn flows(&self, metric: Metric, statement: &[Line]) -> Vec<Reading> {
+        self.readings(metric, |cell| {
+            let is_alike = |other: &&Cell| {
+                other.col_index == cell.col_index && cell.period_end.is_none_or(|end| other.period_end == Some(end))
+            };
+            let column = statement.iter().flat_map(|line| line.cells).filter(is_alike);
+            [cell].into_iter().chain(column).find(|cell| cell.period_start.is_some()).and_then(period_of)
+        })
+    }
+
+    fn readings(&self, metric: Metric, period_of: impl Fn(&Cell) -> Option<Period>) -> Vec<Reading> {
         let mut readings: Vec<Reading> = Vec::new();
         for cell in self.amounts() {
-            let (Some((start, period_end)), Some(value)) = (period_of(cell), cell.value) else { continue };
-            let period_start = start.filter(|_| is_flow);
-            let is_new =
-                !readings.iter().any(|seen| (seen.period_start, seen.period_end) == (period_start, period_end));
-            if is_new && period_start.is_some() == is_flow {
+            let (Some((period_start, period_end)), Some(value)) = (period_of(cell), cell.value) else { continue };
+            if !readings.iter().any(|seen| (seen.period_start, seen.period_end) == (period_start, period_end)) {
                 readings.push(Reading {
                     metric,
                     period_start,
@@ -116,11 +146,10 @@ impl<'a> Line<'a> {
                     value,
                     unit: cell.unit.clone(),
                     method: FinancialMethod::Layout,
-                    concept: None,
                     label: cell.row_label.clone(),
                     table_id: Some(cell.table_id),
-                    fact_id: None,
                     confidence: cell.confidence.min(Confidence::Medium),
+                    ..Reading::default()
                 });
             }
         }

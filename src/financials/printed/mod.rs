@@ -12,6 +12,7 @@ mod income;
 mod kinds;
 mod labels;
 mod lines;
+mod per_share;
 mod schedule;
 mod words;
 
@@ -32,6 +33,9 @@ const RESULTS_ITEMS: &[&str] = &["2.02", "12", "Results of Operations"];
 const ACQUISITION_ITEMS: &[&str] = &["2.01", "2", "Acquisition or Disposition", "Completion of Acquisition"];
 /// How far into an exhibit the filer's name is looked for.
 const OPENING_LENGTH: usize = 3000;
+
+/// Statements of one kind that are read for metrics.
+const MAX_STATEMENTS: usize = 4;
 
 type Reader = fn(&[lines::Line], &mut Vec<Reading>);
 const READERS: [(TableKind, Reader); 3] =
@@ -85,9 +89,6 @@ fn read_kind(found: &Found, kind: TableKind, reader: Reader, readings: &mut Vec<
         found.summaries.iter().take(MAX_STATEMENTS).for_each(|summary| add(summary, Confidence::Low));
     }
 }
-
-/// Statements of one kind that are read for metrics.
-const MAX_STATEMENTS: usize = 4;
 
 /// Whether the statements in the document are the filer's own, and not those of a business that it bought or part owns.
 fn is_filers(header: &Header, document: &Parsed) -> bool {

@@ -3,9 +3,11 @@
 //! Filers often mistyped a schedule's multiplier or dates. Where it shares figures with the printed statements,
 //! those show the true scale and period, and correct the figures that it adds.
 
+use chrono::Months;
+
 use super::lines::agree;
 use crate::financials::Reading;
-use crate::rows::{Confidence, Fact, FinancialMethod, Metric, Origin, Problem, Stage};
+use crate::rows::{Confidence, Date, Fact, FinancialMethod, Metric, Origin, Problem, Stage};
 use crate::xbrl::Facts;
 
 /// Of several tags for a metric, the first that is not zero is taken. Filers typed 0 for "does not apply".
@@ -54,8 +56,10 @@ pub fn fill(facts: &Facts, readings: &mut Vec<Reading>, problems: &mut Vec<Probl
     problems.extend(disagreement(&scheduled, readings, factor).map(|problem| problem.in_document(latest.document)));
 
     for mut reading in scheduled {
-        let is_flow = reading.period_start.is_some();
-        let corrected = if is_flow { flow } else { instant.or(flow.map(|(_, end)| (None, end))) };
+        let corrected = match reading.period_start {
+            Some(start) => flow.or_else(|| Some((moved(start, reading.period_end, instant?.1), instant?.1))),
+            None => instant.or(flow.map(|(_, end)| (None, end))),
+        };
         (reading.period_start, reading.period_end) = corrected.unwrap_or((reading.period_start, reading.period_end));
         if !is_per_share(reading.metric) {
             reading.value *= factor.unwrap_or(1.0);
@@ -65,6 +69,13 @@ pub fn fill(facts: &Facts, readings: &mut Vec<Reading>, problems: &mut Vec<Probl
             readings.push(reading);
         }
     }
+}
+
+/// The start of a period of the same length in months that ends on `to`.
+fn moved(start: Date, end: Date, to: Date) -> Option<Date> {
+    const DAYS_PER_MONTH: f64 = 365.25 / 12.0;
+    let months = Months::new(((end - start).num_days() as f64 / DAYS_PER_MONTH).round() as u32);
+    if end == to { Some(start) } else { to.succ_opt()?.checked_sub_months(months) }
 }
 
 fn is_per_share(metric: Metric) -> bool {

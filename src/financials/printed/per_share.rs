@@ -1,0 +1,77 @@
+//! Earnings per share, from the foot of a printed income statement.
+
+use super::income::loss_sign;
+use super::labels::Role;
+use super::lines::Line;
+use super::words::{Words, fits};
+use crate::document::grid::Figure;
+use crate::financials::Reading;
+use crate::rows::Metric;
+
+/// A larger figure under a per-share heading is a count of shares, or an amount.
+const MAX_WHOLE_EPS: f64 = 20.0;
+
+pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
+    for metric in [Metric::EpsBasic, Metric::EpsDiluted] {
+        readings.extend(earnings_per_share(lines, metric).into_iter().flat_map(|line| as_printed(line, metric, lines)));
+    }
+}
+
+pub fn is_per_share(line: &Line) -> bool {
+    let has_cents =
+        || line.cells.iter().filter_map(|cell| Figure::parse(&cell.text)).any(|figure| figure.decimals >= 2);
+    line.role == Role::PerShare
+        || (fits!(line.heading | line.share_heading, "per") || fits!(line.words, "basic|diluted")) && has_cents()
+}
+
+/// The line for all operations. Before 1997 basic was called primary, or went unnamed.
+fn earnings_per_share<'a>(lines: &'a [Line<'a>], metric: Metric) -> Option<&'a Line<'a>> {
+    let is_undiluted = lines.iter().any(|line| fits!(line.words, "basic diluted"));
+    let rank = |line: &Line| {
+        let named =
+            [line.words, line.heading, line.share_heading].into_iter().find(|words| fits!(*words, "basic|diluted"));
+        let is_wanted = match metric {
+            Metric::EpsDiluted => named.map_or(is_undiluted, |words| fits!(words, "diluted")),
+            _ => named.is_none_or(|words| fits!(words, "basic")),
+        };
+        let stands_alone = fits!(line.words, "net|continuing|discontinued|dividends|total");
+        let subject = if stands_alone { line.words } else { line.words | line.heading };
+        let is_aside = fits!(subject, "dividends|preferred !after")
+            || fits!(line.words, "comprehensive !net")
+            || fits!(line.heading, "comprehensive per !net")
+            || fits!(line.words | line.heading, "adjusted")
+            || fits!(subject, "discontinued|extraordinary !before|continuing|including");
+        let is_earnings = fits!(line.words | line.heading | line.share_heading, "income|loss|basic|diluted")
+            && !fits!(line.words, "capital");
+        let is_partial = fits!(subject, "continuing !discontinued") || fits!(subject, "before");
+        let is_owners = fits!(line.words | line.heading, "attributable");
+        (is_wanted && is_earnings && !is_aside && is_per_share(line) && is_small(line)).then_some((
+            is_partial,
+            named.is_none(),
+            !is_owners,
+        ))
+    };
+    lines.iter().filter_map(|line| Some((rank(line)?, line))).min_by_key(|(rank, _)| *rank).map(|(_, line)| line)
+}
+
+fn is_small(line: &Line) -> bool {
+    let counts_shares = |words: Words| fits!(words, "shares|average") && !fits!(words, "per");
+    let figures = || line.amounts().into_iter().filter_map(|cell| Figure::parse(&cell.text));
+    !counts_shares(line.words) && figures().all(|figure| figure.decimals >= 2 || figure.value().abs() < MAX_WHOLE_EPS)
+}
+
+/// No scale applies, so the figures are taken as printed.
+fn as_printed(line: &Line, metric: Metric, lines: &[Line]) -> Vec<Reading> {
+    let printed = |reading: Reading| {
+        let cell = line
+            .amounts()
+            .into_iter()
+            .find(|cell| (cell.period_start, cell.period_end) == (reading.period_start, Some(reading.period_end)))?;
+        let figure = Figure::parse(&cell.text)?;
+        let value = if figure.suffix.is_some() { reading.value } else { figure.value() * loss_sign(line) };
+        let unit = reading.unit.as_deref().filter(|unit| !matches!(*unit, "shares" | "pure"));
+        let unit = unit.map(|unit| format!("{}/shares", unit.trim_end_matches("/shares")).into());
+        Some(Reading { value, unit, ..reading })
+    };
+    line.flows(metric, lines).into_iter().filter_map(printed).collect()
+}
