@@ -7,4 +7,5 @@ mod html;
 mod inputs;
 mod layout;
 mod printed_financials;
+mod reading;
 mod statements;

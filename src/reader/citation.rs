@@ -1,0 +1,255 @@
+//! Cites a passage: its document on sec.gov, and a text fragment that a browser scrolls to.
+//!
+//! A browser stops at the first match, so the fragment is a phrase of the passage that nothing before it holds. It is
+//! worked out from the rows alone, since a dataset keeps no markup.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+
+use super::markdown::plain_blocks;
+use super::view::FilingView;
+use crate::rows::{Format, Section, SectionKind};
+use crate::span::Span;
+
+const ARCHIVE: &str = "https://www.sec.gov/Archives/edgar/data";
+/// The lengths of phrase to try, in words.
+const PHRASE_WORDS: [usize; 2] = [8, 24];
+const CONTEXT_WORDS: usize = 3;
+/// Phrases are taken from this many words at the start of a block.
+const SEARCHED_WORDS: usize = 60;
+/// A word of this many letters is seldom common.
+const RARE_WORD: usize = 8;
+/// Each try searches all the text before the passage.
+const MAX_TRIES: usize = 400;
+/// A passage with no words of its own is cited by one of this many blocks before it, such as a table's caption.
+const CAPTION_BLOCKS: usize = 4;
+/// The dash and the comma are part of a fragment's syntax.
+const IN_FRAGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.');
+const IN_PATH: &AsciiSet = &IN_FRAGMENT.remove(b'-').remove(b'_');
+
+/// Where a passage stands in its filing.
+#[derive(Clone, Debug, Serialize)]
+pub struct Citation {
+    /// The document on sec.gov, with the fragment. None where the CIK or the real accession is unknown.
+    pub url: Option<String>,
+    /// From the `#` on; it works on any copy of the document. None where no phrase tells the passage apart.
+    pub fragment: Option<String>,
+    pub document: u32,
+    pub file_name: Option<String>,
+    pub byte_start: u32,
+    pub byte_end: u32,
+}
+
+impl Citation {
+    pub(super) fn write(&self, out: &mut String, about: &super::About) {
+        let Self { document, byte_start, byte_end, .. } = self;
+        let about = super::markdown::escape(&about.to_string());
+        _ = writeln!(out, "Source: {about}, document {document}, bytes {byte_start}–{byte_end}");
+        match (&self.url, &self.fragment) {
+            (Some(url), _) => _ = writeln!(out, "<{url}>"),
+            (None, Some(fragment)) => _ = writeln!(out, "`{fragment}`"),
+            (None, None) => {}
+        }
+    }
+}
+
+impl FilingView {
+    /// Cites what a document holds within a span.
+    pub(super) fn cite(&self, document: u32, span: Span) -> Citation {
+        let row = self.document(document);
+        let file_name = row.and_then(|row| row.file_name.clone());
+        // A document with no name is served only as part of its submission, as plain text.
+        let on_page = self.filing.sections.iter().filter(|node| file_name.is_none() || node.document == document);
+        let mut page = Page { typed: row.is_some_and(|row| row.format == Format::Text), ..Page::default() };
+        let mut started = false;
+        for node in on_page {
+            let inside = node.document == document && node.span.start >= span.start;
+            if (started && !inside) || (inside && node.span.start >= span.end) {
+                break;
+            }
+            started = inside;
+            page.add(node, inside);
+        }
+        let fragment = page.fragment();
+        let url = self.url(file_name.as_deref()).map(|url| url + fragment.as_deref().unwrap_or_default());
+        Citation { url, fragment, document, file_name, byte_start: span.start, byte_end: span.end }
+    }
+
+    fn url(&self, file_name: Option<&str>) -> Option<String> {
+        let (cik, accession) = (self.about.cik?, &self.about.accession);
+        crate::submission::accession_in(accession).filter(|real| real == accession).map(|_| match file_name {
+            Some(name) => {
+                format!("{ARCHIVE}/{cik}/{}/{}", accession.replace('-', ""), utf8_percent_encode(name, IN_PATH))
+            }
+            None => format!("{ARCHIVE}/{cik}/{accession}.txt"),
+        })
+    }
+}
+
+/// What a browser shows, up to the end of the passage.
+#[derive(Default)]
+struct Page {
+    typed: bool,
+    blocks: Vec<Block>,
+    /// The blocks' words in lower case, each followed by a space.
+    text: String,
+    /// How many blocks come before the passage.
+    before: usize,
+}
+
+struct Block {
+    text: String,
+    kind: BlockKind,
+    /// Where it starts in [`Page::text`].
+    offset: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum BlockKind {
+    Title,
+    Paragraph,
+    Cell,
+}
+
+/// Words to find, and the words around them. White space between the three parts may be of any kind.
+#[derive(Default)]
+struct Phrase<'a> {
+    prefix: Vec<&'a str>,
+    words: Vec<&'a str>,
+    suffix: Vec<&'a str>,
+    /// The block in which its first part starts.
+    block: usize,
+}
+
+impl Page {
+    fn add(&mut self, node: &Section, inside: bool) {
+        let kind = if node.kind == SectionKind::Table { BlockKind::Cell } else { BlockKind::Paragraph };
+        let title = node.title.iter().map(|title| (title.to_string(), BlockKind::Title));
+        let body = node.text.iter().flat_map(|text| plain_blocks(text)).map(|block| (block, kind));
+        for (text, kind) in title.chain(body) {
+            let offset = self.text.len();
+            self.text.extend(text.to_lowercase().split_whitespace().flat_map(|word| [word, " "]));
+            self.blocks.push(Block { text, kind, offset });
+        }
+        if !inside {
+            self.before = self.blocks.len();
+        }
+    }
+
+    fn fragment(&self) -> Option<String> {
+        let passage = || self.before..self.blocks.len();
+        let surest = passage().flat_map(|at| match self.blocks[at].kind {
+            BlockKind::Paragraph => self.phrases(at).into_iter().chain(self.after_title(at)).collect(),
+            BlockKind::Cell => Vec::from_iter(self.figure(at)),
+            BlockKind::Title => Vec::new(),
+        });
+        // Titles and labels are often broken over lines or cells, which no phrase matches across.
+        let others = passage().filter(|at| self.blocks[*at].kind != BlockKind::Paragraph);
+        let captions = (0..self.before).rev().take(CAPTION_BLOCKS);
+        let others = others.take(MAX_TRIES).chain(captions).flat_map(|at| self.phrases(at));
+        surest.take(MAX_TRIES).chain(others).find(|phrase| self.is_first(phrase)).map(|phrase| phrase.encode())
+    }
+
+    fn words(&self, block: usize) -> Vec<&str> {
+        self.blocks[block].text.split_whitespace().take(SEARCHED_WORDS).collect()
+    }
+
+    fn phrases(&self, block: usize) -> Vec<Phrase<'_>> {
+        let words = self.words(block);
+        if self.typed {
+            // Typed lines break and pad anywhere, and a phrase matches only single spaces. So each part is one word.
+            let is_plain = |triple: &&[&str]| triple.iter().all(|word| word.starts_with(char::is_alphanumeric));
+            let mut triples: Vec<&[&str]> = words.windows(3).filter(is_plain).collect();
+            // Chromium searches anew at each match of the prefix, and a common one takes it many seconds.
+            triples.sort_by_key(|triple| Reverse(triple[0].len().min(RARE_WORD)));
+            let phrase = |w: &[_]| Phrase { prefix: vec![w[0]], words: vec![w[1]], suffix: vec![w[2]], block };
+            return triples.into_iter().map(phrase).collect();
+        }
+        let openings =
+            runs(&words).filter(|run| is_telling(run)).flat_map(|run| PHRASE_WORDS.map(|count| first(run, count)));
+        openings.map(|words| Phrase { words, block, ..Phrase::default() }).collect()
+    }
+
+    /// The first words under a title, after its last.
+    fn after_title(&self, block: usize) -> Option<Phrase<'_>> {
+        let title = block.checked_sub(1).filter(|title| self.blocks[*title].kind == BlockKind::Title)?;
+        let (before, after) = if self.typed { (1, 1) } else { (CONTEXT_WORDS, PHRASE_WORDS[0]) };
+        let title_words = self.words(title);
+        let name = runs(&title_words).next_back()?;
+        let prefix = name[name.len().saturating_sub(before)..].to_vec();
+        Some(Phrase { prefix, words: first(runs(&self.words(block)).next()?, after), suffix: Vec::new(), block: title })
+    }
+
+    /// A cell's number, without the signs that may be printed in the cells beside it.
+    fn figure(&self, block: usize) -> Option<Phrase<'_>> {
+        let figure = self.blocks[block].text.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_figure = figure.contains(',') && figure.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.'));
+        is_figure.then(|| Phrase { words: vec![figure], block, ..Phrase::default() })
+    }
+
+    fn is_first(&self, phrase: &Phrase) -> bool {
+        let needle = [&phrase.prefix[..], &phrase.words, &phrase.suffix].concat().join(" ").to_lowercase();
+        let start = self.blocks[phrase.block.min(self.before)].offset;
+        memchr::memmem::find(self.text.as_bytes(), needle.as_bytes()).is_some_and(|at| at >= start)
+    }
+}
+
+/// Sentences, and the number and name of a heading, may be parted by any amount of space.
+fn runs<'w, 'a>(words: &'w [&'a str]) -> impl DoubleEndedIterator<Item = &'w [&'a str]> {
+    words.split_inclusive(|word| word.ends_with(['.', ':']))
+}
+
+fn first<'a>(words: &[&'a str], count: usize) -> Vec<&'a str> {
+    words[..words.len().min(count)].to_vec()
+}
+
+/// A word or two may also stand in what the rows leave out, such as a running header.
+fn is_telling(words: &[&str]) -> bool {
+    words.len() >= CONTEXT_WORDS && words[0].starts_with(char::is_alphanumeric)
+}
+
+impl Phrase<'_> {
+    fn encode(&self) -> String {
+        let encode = |words: &[&str]| utf8_percent_encode(&words.join(" "), IN_FRAGMENT).to_string();
+        let prefix = if self.prefix.is_empty() { String::new() } else { encode(&self.prefix) + "-," };
+        let suffix = if self.suffix.is_empty() { String::new() } else { format!(",-{}", encode(&self.suffix)) };
+        format!("#:~:text={prefix}{}{suffix}", encode(&self.words))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The fragment for the last of some titled passages.
+    fn fragment(typed: bool, passages: &[(&str, &str)]) -> Option<String> {
+        let mut page = Page { typed, ..Page::default() };
+        for (at, (title, text)) in passages.iter().enumerate() {
+            let node = Section { title: Some((*title).into()), text: Some((*text).into()), ..Section::default() };
+            page.add(&node, at + 1 == passages.len());
+        }
+        page.fragment()
+    }
+
+    #[test]
+    fn skips_a_sentence_that_came_before() {
+        let found = fragment(false, &[("A", "We sell gauges."), ("B", "WE SELL GAUGES. Our well-known, old plant.")]);
+        assert_eq!(found.unwrap(), "#:~:text=Our%20well%2Dknown%2C%20old%20plant.");
+    }
+
+    #[test]
+    fn a_repeated_word_is_told_apart_by_its_title() {
+        let found = fragment(false, &[("Item 2. Properties", "None."), ("Item 3. Legal Proceedings", "None.")]);
+        assert_eq!(found.unwrap(), "#:~:text=Legal%20Proceedings-,None.");
+    }
+
+    #[test]
+    fn typed_text_is_cited_word_by_word() {
+        let found =
+            fragment(true, &[("A", "The Company owns a pier."), ("B", "The Company owns undeveloped land nearby.")]);
+        assert_eq!(found.unwrap(), "#:~:text=undeveloped-,land,-nearby.");
+    }
+}

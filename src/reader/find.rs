@@ -1,0 +1,233 @@
+//! Finds filings: in a dataset first, then in the cache, then on EDGAR.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::answer::About;
+use super::listing::Listing;
+use super::nearest::nearest;
+use super::view::{FilingView, Needs};
+use crate::dataset::{self, Dataset, Query};
+use crate::fetch::{self, Client, Mirror};
+use crate::rows::{Company, Key};
+use crate::submission::accession_in;
+
+const ANNUAL_REPORTS: &[&str] = &["10-K", "10-K405", "10-KT", "10-KT405", "10-KSB", "10KSB", "10KSB40", "20-F", "40-F"];
+const HOW_TO_FETCH: &str = "to look on EDGAR, say who you are with --identity or EDGARMILL_IDENTITY";
+
+/// Which of a company's filings are meant.
+#[derive(Clone, Debug, Default)]
+pub struct Choice {
+    pub form: Option<String>,
+    /// The year in which the period of report ends, or else the year of filing.
+    pub year: Option<i32>,
+}
+
+impl Choice {
+    fn allows(&self, filing: &About) -> bool {
+        use chrono::Datelike;
+        let is_form = |form: &String| filing.form.as_ref().is_some_and(|filed| filed.eq_ignore_ascii_case(form));
+        let year = filing.period.or(filing.filed).map(|date| date.year());
+        self.form.as_ref().is_none_or(is_form) && self.year.is_none_or(|wanted| year == Some(wanted))
+    }
+}
+
+/// Finds filings by accession, ticker, CIK or name.
+///
+/// ```no_run
+/// use edgarmill::reader::{Answer, Choice, Diff, Needs, Reader};
+///
+/// let reader = Reader::default().with_dataset("data")?;
+/// let latest = reader.open("AAPL", &Choice::default(), Needs::All)?;
+/// let before = reader.previous(&latest.about, Needs::All)?;
+/// print!("{}", Diff::new(&before, &latest, Some("risk_factors"))?.markdown());
+/// # anyhow::Ok(())
+/// ```
+#[derive(Default)]
+pub struct Reader {
+    dataset: Option<Dataset>,
+    cache: Option<PathBuf>,
+    edgar: Option<Mirror>,
+}
+
+/// A filing, and where it is to be had.
+struct Found {
+    about: About,
+    in_dataset: Option<dataset::Listing>,
+}
+
+impl Reader {
+    /// Looks in this dataset first.
+    pub fn with_dataset(self, location: &str) -> Result<Self> {
+        Ok(Self { dataset: Some(Dataset::open(location)?), ..self })
+    }
+
+    /// Reads fetched filings from this folder. With a client, fetches those that it lacks into it.
+    pub fn with_cache(self, folder: PathBuf, client: Option<Client>) -> Self {
+        Self { edgar: client.map(|client| Mirror::new(client, &folder)), cache: Some(folder), ..self }
+    }
+
+    /// A company's filings, or with no company all those of the dataset.
+    pub fn list(&self, company: Option<&str>, choice: &Choice) -> Result<Listing> {
+        ensure!(company.is_some() || self.dataset.is_some(), "name a company, or pass --dataset");
+        let mut found =
+            company.map_or_else(|| self.in_dataset(&Query::All), |company| self.company_in_dataset(company))?;
+        if let (Some(company), true) = (company, found.is_empty()) {
+            found = self.on_edgar(company)?;
+        }
+        Ok(Listing {
+            filings: found.into_iter().map(|found| found.about).filter(|about| choice.allows(about)).collect(),
+        })
+    }
+
+    /// The filing with an accession, or a company's latest annual report unless `choice` says otherwise.
+    pub fn open(&self, filing: &str, choice: &Choice, needs: Needs) -> Result<FilingView> {
+        let is_accession = filing.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+        if let Some(accession) = accession_in(filing).filter(|_| is_accession) {
+            return self.open_accession(&accession, needs);
+        }
+        if let Some(stand_in) = self.in_dataset(&Query::Accession(filing.into()))?.pop() {
+            return self.load(stand_in, needs);
+        }
+        let is_wanted = |about: &About| choice.allows(about) && (choice.form.is_some() || is_annual(about));
+        let year = choice.year.map(|year| format!(" for {year}")).unwrap_or_default();
+        let wanted = format!("{}{year}", choice.form.as_deref().unwrap_or("annual report"));
+        self.load(self.latest(filing, &wanted, is_wanted)?, needs)
+    }
+
+    /// The same company's filing of the same form for the period before.
+    pub fn previous(&self, filing: &About, needs: Needs) -> Result<FilingView> {
+        let cik = filing.cik.with_context(|| format!("{} names no company: give both filings", filing.accession))?;
+        let is_earlier = |other: &About| match (other.period, filing.period) {
+            (Some(other), Some(period)) => other < period,
+            _ => other.filed < filing.filed,
+        };
+        let is_annual_report = ANNUAL_REPORTS.contains(&filing.base_form());
+        let is_alike =
+            |other: &About| other.form.as_deref() == Some(filing.base_form()) || (is_annual_report && is_annual(other));
+        let wanted = format!("{} before {}", filing.base_form(), filing.accession);
+        self.load(self.latest(&cik.to_string(), &wanted, |other| is_alike(other) && is_earlier(other))?, needs)
+    }
+
+    fn open_accession(&self, accession: &str, needs: Needs) -> Result<FilingView> {
+        let found = self.in_dataset(&Query::Accession(accession.into()))?.pop();
+        let about = About { accession: accession.into(), ..About::default() };
+        self.load(found.unwrap_or(Found { about, in_dataset: None }), needs)
+    }
+
+    fn latest(&self, company: &str, wanted: &str, is_wanted: impl Fn(&About) -> bool) -> Result<Found> {
+        let mut found = self.company_in_dataset(company)?;
+        if found.iter().any(|other| other.about.cik != found[0].about.cik) {
+            let names =
+                found.iter().map(|found| (found.about.company.as_deref().unwrap_or_default(), describe(&found.about)));
+            bail!("`{company}` matches several companies{}", nearest(company, names));
+        }
+        if found.is_empty() {
+            found = self.on_edgar(company)?;
+        } else if let (Some(cik), Some(_)) = (found[0].about.cik, &self.edgar)
+            && !found.iter().any(|found| is_wanted(&found.about))
+        {
+            found = self.on_edgar(&cik.to_string())?;
+        }
+        match found.iter().position(|found| is_wanted(&found.about)) {
+            Some(at) => Ok(found.swap_remove(at)),
+            None => bail!("`{company}` has no {wanted} among its {} filings: see `edgarmill list`", found.len()),
+        }
+    }
+
+    fn load(&self, Found { about, in_dataset }: Found, needs: Needs) -> Result<FilingView> {
+        if let (Some(dataset), Some(listing)) = (&self.dataset, in_dataset) {
+            let lacking = needs.tables().iter().filter(|table| !listing.tables.iter().any(|has| has == table.as_str()));
+            let lacking: Vec<&str> = lacking.map(|table| table.as_str()).collect();
+            ensure!(
+                lacking.is_empty(),
+                "the dataset lacks these tables for {}: {}",
+                about.accession,
+                lacking.join(", ")
+            );
+            return Ok(FilingView::new(dataset.load(&listing, needs.tables())?));
+        }
+        let path = match (self.cache.as_ref().and_then(|folder| fetch::cached(folder, &about.accession)), &self.edgar) {
+            (Some(path), _) => path,
+            (None, Some(edgar)) => edgar.submission(&about.accession, about.cik)?,
+            (None, None) => bail!("{} is in no dataset or cache; {HOW_TO_FETCH}", about.accession),
+        };
+        FilingView::from_path(path, needs)
+    }
+
+    fn in_dataset(&self, query: &Query) -> Result<Vec<Found>> {
+        let Some(dataset) = &self.dataset else { return Ok(Vec::new()) };
+        let found = dataset.filings(query)?.into_iter().map(|listing| {
+            let dataset::Listing { key, company, tickers, period, .. } = listing.clone();
+            Found { about: About::new(key, company, tickers, period), in_dataset: Some(listing) }
+        });
+        Ok(found.collect())
+    }
+
+    fn company_in_dataset(&self, company: &str) -> Result<Vec<Found>> {
+        if let Ok(cik) = company.parse() {
+            return self.in_dataset(&Query::Cik(cik));
+        }
+        let by_ticker = self.in_dataset(&Query::Ticker(company.to_uppercase()))?;
+        if !by_ticker.is_empty() || is_ticker(company) {
+            return Ok(by_ticker);
+        }
+        let by_name = self.in_dataset(&Query::Name(company.into()))?;
+        match by_name.first().and_then(|first| first.about.cik) {
+            // Its filings under other names are its own too.
+            Some(cik) if by_name.iter().all(|found| found.about.cik == Some(cik)) => self.in_dataset(&Query::Cik(cik)),
+            _ => Ok(by_name),
+        }
+    }
+
+    fn on_edgar(&self, company: &str) -> Result<Vec<Found>> {
+        let Some(edgar) = &self.edgar else {
+            let known = self.in_dataset(&Query::All)?;
+            let mut seen = rustc_hash::FxHashSet::default();
+            let companies =
+                known.iter().map(|found| &found.about).filter(|about| seen.insert((about.cik, &about.tickers)));
+            let names = companies
+                .flat_map(|about| about.tickers.iter().chain(&about.company).map(|name| (name, describe(about))));
+            bail!("`{company}` is no file, and no company in a dataset; {HOW_TO_FETCH}{}", nearest(company, names));
+        };
+        let listed = edgar.filings(cik_on_edgar(edgar, company)?)?.into_iter();
+        let found = listed.map(|fetch::Listed { accession, cik, company, form, filed, period }| {
+            let key = Key { accession, cik: Some(cik), form: Some(form), filed: Some(filed) };
+            Found { about: About::new(key, Some(company), Vec::new(), period), in_dataset: None }
+        });
+        Ok(found.collect())
+    }
+}
+
+fn cik_on_edgar(edgar: &Mirror, company: &str) -> Result<i64> {
+    edgar.cik_of(company).or_else(|error| {
+        let Ok(listed) = edgar.companies() else { return Err(error) };
+        let name = company.to_lowercase();
+        let mut named: Vec<&Company> =
+            listed.iter().filter(|other| other.name.to_lowercase().contains(&name)).collect();
+        named.dedup_by_key(|company| company.cik);
+        if let ([only], false) = (&*named, is_ticker(company)) {
+            return Ok(only.cik);
+        }
+        let names = listed.iter().flat_map(|Company { cik, ticker, name }| {
+            [ticker, name].map(|known| (known, format!("{name}  {ticker}  CIK {cik}")))
+        });
+        bail!("{error}{}", nearest(company, names))
+    })
+}
+
+/// `F` is Ford, and not every company with an F in its name.
+fn is_ticker(company: &str) -> bool {
+    company.len() <= 5 && !company.contains(char::is_lowercase)
+}
+
+fn is_annual(filing: &About) -> bool {
+    filing.form.as_deref().is_some_and(|form| ANNUAL_REPORTS.contains(&form))
+}
+
+fn describe(about: &About) -> String {
+    let cik = about.cik.map(|cik| format!("CIK {cik}"));
+    let names: Vec<&str> = about.company.iter().chain(&about.tickers).chain(&cik).map(String::as_str).collect();
+    names.join("  ")
+}

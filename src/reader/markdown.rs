@@ -1,0 +1,101 @@
+//! Writes the Markdown around a filing's text, and reads that text back as plain blocks.
+
+use std::fmt::Write;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use crate::sections::{push_heading, push_inline};
+
+/// One long label doesn't widen every row beyond this.
+const WIDEST_PADDING: usize = 72;
+
+pub fn heading(out: &mut String, level: usize, title: &str) {
+    push_heading(out, title, level);
+    out.push_str("\n\n");
+}
+
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    push_inline(&mut escaped, text);
+    escaped
+}
+
+/// A table that also lines up as plain text. The first row is the header; cells are already Markdown.
+/// Columns from `first_number` on are set to the right.
+pub fn table(out: &mut String, rows: &[Vec<String>], first_number: usize) {
+    let mut widths = vec![3; rows.first().map_or(0, Vec::len)];
+    for (at, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        widths[at] = widths[at].max(cell.chars().count().min(WIDEST_PADDING));
+    }
+    for (index, row) in rows.iter().enumerate() {
+        for (at, (cell, width)) in row.iter().zip(&widths).enumerate() {
+            _ = if at < first_number { write!(out, "| {cell:<width$} ") } else { write!(out, "| {cell:>width$} ") };
+        }
+        out.push_str("|\n");
+        if index == 0 {
+            for (at, width) in widths.iter().enumerate() {
+                _ = write!(out, "| {}{} ", "-".repeat(width - 1), if at < first_number { '-' } else { ':' });
+            }
+            out.push_str("|\n");
+        }
+    }
+    out.push('\n');
+}
+
+/// A figure as statements print it: with separators, and in parentheses when negative.
+pub fn figure(value: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", value.abs());
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let mut text = String::new();
+    for (at, digit) in whole.char_indices() {
+        text.extend((at > 0 && (whole.len() - at) % 3 == 0).then_some(',').into_iter().chain([digit]));
+    }
+    if value < 0.0 { format!("({text}{fraction})") } else { text + fraction }
+}
+
+/// The decimals that show a value in full: none, or from two to six.
+pub fn decimals(value: f64) -> usize {
+    let fits = |places: &usize| {
+        let shifted = value * 10f64.powi(*places as i32);
+        (shifted - shifted.round()).abs() < 1e-4
+    };
+    [0, 2, 3, 4, 5].into_iter().find(fits).unwrap_or(6)
+}
+
+pub fn parse(markdown: &str) -> Parser<'_> {
+    Parser::new_ext(markdown, Options::ENABLE_TABLES)
+}
+
+/// The visible text of each paragraph, list item and table cell. A table's first row is left out: in typed text
+/// it is put together from several lines.
+pub fn plain_blocks(markdown: &str) -> Vec<String> {
+    let (mut blocks, mut block, mut in_header) = (Vec::new(), String::new(), false);
+    for event in parse(markdown) {
+        match event {
+            Event::Text(text) | Event::Code(text) if !in_header => block.push_str(&text),
+            Event::Start(Tag::TableHead) => in_header = true,
+            Event::End(TagEnd::TableHead) => in_header = false,
+            Event::Start(Tag::Emphasis | Tag::Strong) | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
+            _ if block.trim().is_empty() => block.clear(),
+            _ => blocks.push(std::mem::take(&mut block)),
+        }
+    }
+    blocks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_read_as_printed() {
+        let show = |value| figure(value, decimals(value));
+        assert_eq!([show(1234567.0), show(-565.0), show(6.1), show(0.0001)], ["1,234,567", "(565)", "6.10", "0.0001"]);
+    }
+
+    #[test]
+    fn blocks_lose_their_markup() {
+        let blocks = plain_blocks("A **bold** \\*word\n\n- one\n- two\n\n| | 2024 |\n|---|---|\n| Sales | 5 |\n");
+        assert_eq!(blocks, ["A bold *word", "one", "two", "Sales", "5"]);
+    }
+}
