@@ -24,7 +24,7 @@ pub const ENTRIES: &str = ".entries.parquet";
 /// A row group is closed when its rows take this much memory.
 const ROW_GROUP_BYTES: usize = 32 << 20;
 /// When all of a batch's waiting rows take this much, the largest group is closed early.
-const BATCH_BYTES: usize = 96 << 20;
+const BATCH_BYTES: usize = 64 << 20;
 
 /// A table's place in the layout, and a year.
 type Target = (usize, i32);
@@ -67,7 +67,7 @@ pub struct Batch<'a> {
 /// The rows that one worker has gathered for a batch.
 pub struct Chunk<'a> {
     batch: &'a Batch<'a>,
-    tables: BTreeMap<Target, (TableBuilder, Runs)>,
+    tables: BTreeMap<Target, (TableBuilder<'a>, Runs)>,
     entries: Vec<Entry>,
 }
 

@@ -49,6 +49,10 @@ row! {
 impl Dataset {
     /// The copy is a dataset like any other, and runs can add to it.
     pub fn compact(&self, out: &str, layout: &Layout, stop: &AtomicBool) -> Result<Dataset> {
+        self.compact_in_bins(out, layout, stop, BIN_BYTES)
+    }
+
+    fn compact_in_bins(&self, out: &str, layout: &Layout, stop: &AtomicBool, bin_bytes: usize) -> Result<Dataset> {
         let _held = self.lock()?;
         let catalog = Catalog::load(&self.store)?;
         let is_settled = !catalog.is_partial_copy && catalog.edits.is_empty() && self.store.list(WORK)?.is_empty();
@@ -73,7 +77,7 @@ impl Dataset {
                 .tables
                 .par_iter()
                 .enumerate()
-                .try_for_each(|(place, table)| sorter.copy(place, table, BIN_BYTES))?;
+                .try_for_each(|(place, table)| sorter.copy(place, table, bin_bytes))?;
             let placed =
                 entries.into_iter().zip(0..).map(|(entry, slot)| Entry { part: part_of(slot).into(), slot, ..entry });
             for (shelf, entries) in index::shelve(placed.collect()) {
@@ -98,9 +102,7 @@ fn begin_copy(source: &Dataset, out: &str, layout: &Layout) -> Result<Session> {
     let target = copy.lock()?;
     let is_remains = Catalog::load(&copy.store)?.is_partial_copy;
     ensure!(is_remains || copy.ledger()?.inputs.is_empty(), "{out} already holds a dataset; choose a new folder");
-    let mut catalog = Catalog::default();
-    catalog.is_partial_copy = true;
-    target.commit(CATALOG, &catalog)?;
+    target.commit(CATALOG, &Catalog { is_partial_copy: true, ..Catalog::default() })?;
     for table in &copy.format.tables {
         let placeholder = file_name(table, 0, super::PLACEHOLDER);
         copy.table_files(table)?
@@ -256,4 +258,38 @@ impl Output<'_> {
 
 fn row_count(batches: &[RecordBatch]) -> u32 {
     batches.iter().map(RecordBatch::num_rows).sum::<usize>() as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::job::{self, Filings, Plan};
+    use crate::rows::Section;
+
+    #[test]
+    fn rows_that_pass_through_the_temporary_file_come_out_sorted_and_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name).display().to_string();
+        for cik in [5, 2, 4, 1, 3] {
+            let filing = format!(
+                "<SUBMISSION>\n<ACCESSION-NUMBER>0009900000-24-00000{cik}\n<TYPE>10-K\n<FILING-DATE>20240105\n<FILER>\n\
+                 <COMPANY-DATA>\n<CIK>{cik}\n</COMPANY-DATA>\n</FILER>\n<DOCUMENT>\n<TYPE>10-K\n<SEQUENCE>1\n<TEXT>\n\
+                 Report {cik}.\n</TEXT>\n</DOCUMENT>\n</SUBMISSION>\n"
+            );
+            let input = path(&format!("{cik}.nc"));
+            std::fs::write(&input, filing).unwrap();
+            job::run(&Plan { inputs: vec![input], out: path("data"), ..Plan::default() }, &Filings).unwrap();
+        }
+        let rows = |dataset: &Dataset| {
+            let mut rows = Vec::new();
+            dataset.scan(|key, row: Section| rows.push((key.cik, row))).unwrap();
+            rows
+        };
+        let dataset = Dataset::open(&path("data")).unwrap();
+        let mut expected = rows(&dataset);
+        expected.sort_by_key(|(cik, _)| *cik);
+        assert!(expected.len() >= 5);
+        let copy = dataset.compact_in_bins(&path("copy"), &Layout::filings(), &AtomicBool::new(false), 1000).unwrap();
+        assert_eq!(rows(&copy), expected);
+    }
 }

@@ -18,6 +18,7 @@ use parquet::file::reader::ChunkReader;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::types::SchemaDescriptor;
 
+use super::schema::SELDOM_REPEATED;
 use super::store::Store;
 use super::{locked, unique_name};
 
@@ -25,8 +26,6 @@ use super::{locked, unique_name};
 pub const RUNS_KEY: &str = "edgarmill.runs";
 /// The columns that files are clustered by. Statistics on any other would cost time and skip nothing.
 const WITH_STATISTICS: &[&str] = &["accession", "cik", "form", "filed"];
-/// Text that seldom repeats.
-const WITHOUT_DICTIONARY: &[&str] = &["text", "incorporated_text", "content_hash", "member"];
 const WRITE_BUFFER_BYTES: usize = 256 << 10;
 
 /// Whose rows follow each other in a file: the slot of each filing, and how many rows it has.
@@ -54,7 +53,6 @@ impl Piece {
 
 /// How the files of one table are written.
 pub struct Encoder {
-    arrow: SchemaRef,
     parquet: SchemaDescriptor,
     properties: Arc<WriterProperties>,
     columns: ArrowRowGroupWriterFactory,
@@ -65,8 +63,8 @@ impl Encoder {
         let parquet = ArrowSchemaConverter::new().convert(&arrow)?;
         let properties = Arc::new(properties(&parquet)?);
         let unused = SerializedFileWriter::new(io::sink(), parquet.root_schema_ptr(), properties.clone())?;
-        let columns = ArrowRowGroupWriterFactory::try_new(&unused, arrow.clone())?;
-        Ok(Arc::new(Self { arrow, parquet, properties, columns }))
+        let columns = ArrowRowGroupWriterFactory::try_new(&unused, arrow)?;
+        Ok(Arc::new(Self { parquet, properties, columns }))
     }
 }
 
@@ -83,7 +81,7 @@ fn properties(schema: &SchemaDescriptor) -> Result<WriterProperties> {
         }
         builder = match column.physical_type() {
             Type::BYTE_ARRAY => {
-                builder.set_column_dictionary_enabled(path(), !WITHOUT_DICTIONARY.contains(&column.name()))
+                builder.set_column_dictionary_enabled(path(), !SELDOM_REPEATED.contains(&column.name()))
             }
             Type::INT32 | Type::INT64 => builder.set_column_encoding(path(), Encoding::DELTA_BINARY_PACKED),
             _ => builder,
@@ -114,10 +112,11 @@ impl StagedFile {
         }
         let mut writers = self.encoder.columns.create_column_writers(0)?.into_iter();
         let mut chunks = Vec::with_capacity(writers.len());
-        for (at, field) in self.encoder.arrow.fields().iter().enumerate() {
+        for at in 0..piece.batches[0].num_columns() {
             let mut leaves = Vec::new();
             for batch in &piece.batches {
-                for (leaf, values) in compute_leaves(field, batch.column(at))?.iter().enumerate() {
+                for (leaf, values) in compute_leaves(batch.schema_ref().field(at), batch.column(at))?.iter().enumerate()
+                {
                     leaves.extend(writers.by_ref().take((leaf + 1).saturating_sub(leaves.len())));
                     leaves[leaf].write(values)?;
                 }

@@ -9,11 +9,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::batch::{ENTRIES, PUBLISHING};
-use super::decode::decode;
+
 use super::edit::Edit;
 use super::file::ParquetFile;
 use super::index::{self, Entry, Index, file_name};
@@ -34,7 +34,7 @@ pub struct Catalog {
     /// What files still need, by name, to match the index.
     pub edits: BTreeMap<String, Edit>,
     /// How many row groups of each file of new entries the index has taken in.
-    absorbed: BTreeMap<String, usize>,
+    pub absorbed: BTreeMap<String, usize>,
     /// Set while `compact` is writing this dataset.
     pub is_partial_copy: bool,
 }
@@ -123,6 +123,7 @@ impl Session {
 
     fn absorb(&self, round: Vec<Entry>, catalog: &mut Catalog) -> Result<()> {
         let mut settlement = Settlement::new(&self.dataset.format.tables);
+        let mut corrections = Corrections { store: self.store(), files: FxHashMap::default() };
         for (shelf, mut entries) in index::shelve(round) {
             let accessions: FxHashSet<Short> = entries.iter().map(|entry| entry.accession.clone()).collect();
             entries.extend(catalog.index.take(self, &shelf, |accession| accessions.contains(accession))?);
@@ -135,19 +136,13 @@ impl Session {
                     settled.push(first);
                 } else {
                     same.push(first);
-                    settled.extend(settlement.settle(same, |notice| self.correction(notice))?);
+                    settled.extend(settlement.settle(same, |notice| corrections.of(notice))?);
                 }
             }
             catalog.index.add(self, &shelf, settled)?;
         }
         catalog.edits = settlement.edits;
         Ok(())
-    }
-
-    fn correction(&self, notice: &Entry) -> Result<Correction> {
-        let name = notice.file(Correction::TABLE);
-        let rows = decode(&ParquetFile::open_existing(self.store(), &name)?.slot(notice.slot)?)?;
-        rows.into_iter().next().with_context(|| format!("{name} has lost the correction of {}", notice.accession))
     }
 
     pub(super) fn drop_replaced_segments(&self, catalog: &Catalog) -> Result<()> {
@@ -161,6 +156,25 @@ impl Session {
         // Receipts go last: a list of files without its receipt would mark them as orphans.
         let (receipts, others): (Vec<_>, Vec<_>) = work.iter().partition(|name| name.ends_with(RECEIPT));
         [others, receipts].iter().try_for_each(|names| names.par_iter().try_for_each(|name| store.delete(name)))
+    }
+}
+
+/// The rows of `corrections`, by file and slot. Each file is read once.
+struct Corrections<'a> {
+    store: &'a Store,
+    files: FxHashMap<String, FxHashMap<u32, Correction>>,
+}
+
+impl Corrections<'_> {
+    fn of(&mut self, notice: &Entry) -> Result<Correction> {
+        let name = notice.file(Correction::TABLE);
+        if !self.files.contains_key(&name) {
+            let file = ParquetFile::open_existing(self.store, &name)?;
+            let slots = file.runs()?.into_iter().flatten().map(|run| run.slot);
+            self.files.insert(name.clone(), slots.zip(file.all_rows()?).collect());
+        }
+        let row = self.files[&name].get(&notice.slot).cloned();
+        row.with_context(|| format!("{name} has lost the correction of {}", notice.accession))
     }
 }
 

@@ -23,6 +23,7 @@ mod schema;
 mod settle;
 mod status;
 mod store;
+mod texts;
 mod views;
 
 use std::hash::{BuildHasher, RandomState};

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use arrow_schema::{DataType, Field, FieldRef, Schema, SchemaRef, TimeUnit};
+use arrow_schema::{DataType, Field, FieldRef, Fields, Schema, SchemaRef, TimeUnit};
 
 use crate::rows::{self, Kind, Row, Value, Visitor};
 
 /// How many columns every table starts with.
 pub const KEY_COLUMNS: usize = 4;
+/// The columns of text that get no dictionary.
+pub const SELDOM_REPEATED: &[&str] = &["text", "incorporated_text", "content_hash", "member"];
 
 /// One field of a row. A span or dimensions make two Arrow columns, any other kind one.
 #[derive(Clone, Debug)]
@@ -84,6 +86,11 @@ impl Column {
         }
     }
 
+    /// Whether its text is worth a dictionary.
+    pub fn repeats(&self) -> bool {
+        !SELDOM_REPEATED.contains(&self.name)
+    }
+
     pub fn fields(&self) -> Vec<Field> {
         let field = |name: &str, data_type| Field::new(name, data_type, self.nullable);
         let data_type = match self.kind {
@@ -93,12 +100,13 @@ impl Column {
             Kind::Double => DataType::Float64,
             Kind::Date => DataType::Date32,
             Kind::Timestamp => DataType::Timestamp(TimeUnit::Microsecond, Some(UTC.into())),
+            Kind::Text | Kind::Name(_) if self.repeats() => repeated_text(),
             Kind::Text | Kind::Name(_) => DataType::Utf8,
             Kind::List => DataType::List(list_element()),
             Kind::Span => return vec![field("byte_start", DataType::Int64), field("byte_end", DataType::Int64)],
             Kind::Dimensions => {
-                let map = Field::new_map(self.name, "key_value", map_part("key"), map_part("value"), false, false);
-                return vec![map, field(&format!("{}_key", self.name), DataType::Utf8)];
+                let map = field(self.name, DataType::Map(map_entries(), false));
+                return vec![map, field(&format!("{}_key", self.name), repeated_text())];
             }
         };
         vec![field(self.name, data_type)]
@@ -107,12 +115,21 @@ impl Column {
 
 pub(super) const UTC: &str = "UTC";
 
-pub(super) fn list_element() -> FieldRef {
-    map_part("element")
+/// Only in memory: the files carry no Arrow schema, so every reader sees plain strings.
+fn repeated_text() -> DataType {
+    DataType::Dictionary(Box::new(DataType::Int32), Box::new(DataType::Utf8))
 }
 
-pub(super) fn map_part(name: &str) -> FieldRef {
-    Arc::new(Field::new(name, DataType::Utf8, false))
+pub(super) fn list_element() -> FieldRef {
+    Arc::new(Field::new("element", repeated_text(), false))
+}
+
+pub(super) fn map_parts() -> Fields {
+    ["key", "value"].map(|name| Field::new(name, repeated_text(), false)).into_iter().collect()
+}
+
+pub(super) fn map_entries() -> FieldRef {
+    Arc::new(Field::new_struct("key_value", map_parts(), false))
 }
 
 /// What a dataset holds.

@@ -22,7 +22,11 @@ impl<'a> Settlement<'a> {
     }
 
     /// Takes all the entries of an accession, and returns those that stay. `read` fetches a correction's row.
-    pub fn settle(&mut self, entries: Vec<Entry>, read: impl Fn(&Entry) -> Result<Correction>) -> Result<Vec<Entry>> {
+    pub fn settle(
+        &mut self,
+        entries: Vec<Entry>,
+        mut read: impl FnMut(&Entry) -> Result<Correction>,
+    ) -> Result<Vec<Entry>> {
         let (notices, copies): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.notice.is_some());
         let notices = self.distinct(notices);
         if notices.iter().any(|notice| notice.notice == Some(CorrectionKind::Deletion)) {

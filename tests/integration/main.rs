@@ -2,10 +2,12 @@
 
 mod audit;
 mod common;
+mod dataset;
 mod facts;
 mod html;
 mod inputs;
 mod layout;
 mod printed_financials;
 mod reading;
+mod reference;
 mod statements;

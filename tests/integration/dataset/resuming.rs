@@ -1,0 +1,144 @@
+//! Running again: what is skipped, what is read, and what a failure leaves behind.
+
+use edgarmill::dataset::Layout;
+use edgarmill::job::{self, Extracted, Extractor, Filings, Plan};
+use edgarmill::submission::Stored;
+
+use super::*;
+
+fn with_two_forms() -> Desk {
+    let desk = Desk::new();
+    desk.write("in/day.tar.gz", archive(&[filing(1, "10-K", "Annual."), filing(2, "8-K", "Current.")]));
+    desk
+}
+
+fn plan(desk: &Desk) -> Plan {
+    let path = |name| desk.path(name).display().to_string();
+    Plan { inputs: vec![path("in")], out: path("data"), ..Plan::default() }
+}
+
+#[test]
+fn finished_inputs_are_skipped_and_new_or_changed_ones_are_read() {
+    let desk = with_two_forms();
+    desk.ok("run in --out in/data");
+    let files = desk.files("in/data");
+    assert!(desk.ok("run in --out in/data").contains("Nothing new"));
+    assert_eq!(desk.files("in/data"), files);
+    // Several lengths, so that the changed copy has the higher hash at least once.
+    for text in ["A.", "Bb.", "Ccc.", "Dddd."] {
+        desk.write("in/3.nc", filing(3, "8-K", text));
+        assert!(desk.ok("run in --out in/data").contains("1 filing from 1 input"));
+        assert!(text_of(&desk.filings("in/data")[2]).contains(text));
+    }
+    assert_eq!(desk.table::<rows::FilingRow>("in/data").len(), 3);
+}
+
+#[test]
+fn wider_runs_add_rows_and_narrower_ones_remove_none() {
+    let desk = with_two_forms();
+    desk.ok("run in --out data --forms 10-k --tables sections");
+    assert_eq!(desk.filings("data").iter().map(|filing| filing.cells.len()).collect::<Vec<_>>(), [0]);
+    desk.ok("run in --out data --tables cells");
+    let filled = |filing: &Filing| (!filing.sections.is_empty(), !filing.cells.is_empty());
+    assert_eq!(desk.filings("data").iter().map(filled).collect::<Vec<_>>(), [(true, true), (false, true)]);
+    desk.ok("run in --out data --ciks 1");
+    assert!(desk.ok("run in --out data").contains("Extracted 1 filing "));
+    assert!(desk.ok("run in --out data --forms 8-K --since 2024-01-01 --tables facts").contains("Nothing new"));
+    desk.ok("run in --out whole");
+    assert_eq!(desk.rows("data"), desk.rows("whole"));
+}
+
+#[test]
+fn a_better_copy_read_for_fewer_tables_removes_no_rows() {
+    let desk = with_two_forms();
+    desk.write("1.txt", crate::common::submission(&accession(1), "10-K", "20240105", &[("10-K", "Served.")]));
+    desk.ok("run in --out data");
+    desk.ok("run 1.txt --out data --tables documents");
+    let filings = desk.filings("data");
+    assert!(
+        filings.len() == 2 && filings[0].about.source.ends_with("1.txt") && text_of(&filings[0]).contains("Annual.")
+    );
+}
+
+#[test]
+fn a_damaged_input_keeps_its_readable_filings_and_is_read_until_it_is_whole() {
+    let desk = Desk::new();
+    let whole = archive(&[filing(1, "10-K", "One."), filing(2, "10-K", "Two.")]);
+    desk.write("in/day.tar.gz", &whole[..whole.len() - 4]);
+    let lone = filing(3, "10-K", "Three.");
+    desk.write("in/3.nc", &lone[..lone.len() - 30]);
+    desk.exits(1, "run in --out data");
+    let first = desk.rows("data");
+    assert!(desk.exits(1, "run in --out data").contains("day.tar.gz"));
+    assert_eq!(desk.rows("data"), first);
+    let status = desk.status(1, "data");
+    assert_eq!((&status["filings"], status["damaged_inputs"].as_array().unwrap().len()), (&3.into(), 2));
+
+    desk.write("in/day.tar.gz", whole);
+    desk.write("in/3.nc", lone);
+    desk.ok("run in --out data");
+    desk.ok("run in --out fresh");
+    assert_eq!(desk.rows("data"), desk.rows("fresh"));
+    desk.status(0, "data");
+}
+
+#[test]
+fn files_of_a_run_that_died_while_publishing_are_removed() {
+    let desk = with_two_forms();
+    desk.ok("run in --out data --forms S-1");
+    desk.write("data/sections/year=2024", "A file where a folder belongs.");
+    assert!(desk.exits(2, "run in --out data --threads 1").contains("cannot write"));
+    assert!(!desk.table::<rows::FilingRow>("data").is_empty());
+    assert_eq!(desk.status(1, "data")["unfinished_inputs"].as_array().unwrap().len(), 1);
+    fs::remove_file(desk.path("data/sections/year=2024")).unwrap();
+    desk.ok("run in --out data");
+    desk.ok("run in --out unbroken");
+    assert_eq!(desk.rows("data"), desk.rows("unbroken"));
+}
+
+/// An extractor of an earlier version, which found no sections.
+struct Older;
+
+impl Extractor for Older {
+    fn layout(&self) -> Layout {
+        Layout { version: 0, ..Layout::filings() }
+    }
+
+    fn extract(&self, stored: &Stored, _: &[&str]) -> Extracted {
+        Filings.extract(stored, &[])
+    }
+}
+
+#[test]
+fn an_older_extractor_s_work_is_shown_and_redone_only_on_request() {
+    let desk = with_two_forms();
+    job::run(&plan(&desk), &Older).unwrap();
+    assert!(desk.ok("run in --out data").contains("Nothing new"));
+    assert_eq!(desk.status(0, "data")["outdated_filings"], 2);
+    desk.ok("run in --out data --reprocess");
+    assert_eq!(desk.status(0, "data")["outdated_filings"], 0);
+    assert!(desk.ok("run in --out data --reprocess").contains("Nothing new"));
+    desk.ok("run in --out fresh");
+    assert_eq!(desk.rows("data"), desk.rows("fresh"));
+}
+
+struct PanicsOnFirst;
+
+impl Extractor for PanicsOnFirst {
+    fn layout(&self) -> Layout {
+        Layout::filings()
+    }
+
+    fn extract(&self, stored: &Stored, wanted: &[&str]) -> Extracted {
+        assert_ne!(stored.header().key.accession, accession(1));
+        Filings.extract(stored, wanted)
+    }
+}
+
+#[test]
+fn a_panic_costs_one_filing_and_is_recorded() {
+    let desk = with_two_forms();
+    assert_eq!(job::run(&plan(&desk), &PanicsOnFirst).unwrap().tally.errors, 1);
+    assert!(text_of(&desk.filings("data")[0]).contains("Current."));
+    assert!(desk.table::<rows::Problem>("data").iter().any(|row| row.contains("member0.nc panicked")));
+}
