@@ -63,7 +63,8 @@ impl FilingView {
         let file_name = row.and_then(|row| row.file_name.clone());
         // A document with no name is served only as part of its submission, as plain text.
         let on_page = self.filing.sections.iter().filter(|node| file_name.is_none() || node.document == document);
-        let mut page = Page { typed: row.is_some_and(|row| row.format == Format::Text), ..Page::default() };
+        let typed = file_name.is_none() || row.is_some_and(|row| row.format == Format::Text);
+        let mut page = Page { typed, ..Page::default() };
         let mut started = false;
         for node in on_page {
             let inside = node.document == document && node.span.start >= span.start;

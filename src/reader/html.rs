@@ -1,7 +1,7 @@
 //! Self-contained pages. A filing's own markup and links never reach them: it is shown as text.
 
 use askama::Template;
-use pulldown_cmark::{Event, Tag, TagEnd};
+use pulldown_cmark::{Alignment, Event, Tag, TagEnd};
 
 use super::answer::{About, Answer};
 use super::contents::Contents;
@@ -106,14 +106,43 @@ fn to_html(text: &str) -> String {
         Event::Start(Tag::Link { .. } | Tag::Image { .. }) | Event::End(TagEnd::Link | TagEnd::Image) => None,
         event => Some(event),
     });
+    let mut events: Vec<Event> = events.collect();
+    events.split_inclusive_mut(|event| *event == Event::End(TagEnd::Table)).for_each(align_figures);
     let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
+    pulldown_cmark::html::push_html(&mut html, events.into_iter());
     html
+}
+
+/// In the table that these events end with, sets to the right the columns that mostly hold figures.
+fn align_figures(events: &mut [Event]) {
+    let Some(start) = events.iter().position(|event| matches!(event, Event::Start(Tag::Table(_)))) else { return };
+    let [Event::Start(Tag::Table(alignments)), cells @ ..] = &mut events[start..] else { return };
+    let (mut leads, mut column) = (vec![0; alignments.len()], 0);
+    for event in cells.iter().skip_while(|event| **event != Event::End(TagEnd::TableHead)) {
+        match event {
+            Event::Start(Tag::TableRow) => column = 0,
+            Event::End(TagEnd::TableCell) => column += 1,
+            Event::Text(text) => {
+                let [digits, letters] = [char::is_numeric, char::is_alphabetic].map(|is| text.matches(is).count());
+                leads[column] += digits.cmp(&letters) as i32;
+            }
+            _ => {}
+        }
+    }
+    for (alignment, _) in alignments.iter_mut().zip(leads).skip(1).filter(|(_, lead)| *lead > 0) {
+        *alignment = Alignment::Right;
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn figures_are_set_to_the_right() {
+        let html = to_html("| | Where | Sales |\n|---|---|---|\n| A | Maine | $1,200 |");
+        assert!(html.contains("<td>Maine</td><td style=\"text-align: right\">$1,200</td>"), "{html}");
+    }
 
     #[test]
     fn markup_links_and_images_become_text() {

@@ -18,6 +18,8 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 /// Markdown drops ordinary spaces at the start of a cell.
 const INDENT: &str = "\u{a0}\u{a0}";
 const DEEPEST_INDENT: u32 = 8;
+/// The share of its projection's figures that a whole printed statement has. Some are printed within labels.
+const WHOLE: f64 = 0.85;
 
 /// A financial statement, or any other table.
 #[derive(Serialize)]
@@ -81,12 +83,9 @@ impl FilingView {
         };
         let printed: Vec<&Table> =
             self.filing.tables.iter().filter(|other| other.covered_by == Some(table.table_id)).collect();
+        let is_whole = |printed| self.figure_count(printed) as f64 >= WHOLE * self.figure_count(table) as f64;
         let shown = match printed[..] {
-            [printed]
-                if printed.confidence >= table.confidence && self.figure_count(printed) >= self.figure_count(table) =>
-            {
-                printed
-            }
+            [printed] if printed.confidence >= table.confidence && is_whole(printed) => printed,
             _ => table,
         };
         let mut cited = self.table(shown.table_id)?;

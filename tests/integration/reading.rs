@@ -190,6 +190,8 @@ fn a_diff_shows_changed_and_restated_lines() {
     let restated: Vec<&Value> =
         lines.iter().filter(|line| line["restated"] != json!([])).map(|line| &line["label"]).collect();
     assert_eq!(restated, ["Research and development", "Selling, general and administrative"]);
+    let quarter_and_year = printed(&["diff", QUARTERLY, NEWER]);
+    assert_holds(&quarter_and_year, &["The periods differ in length."]);
     // Untagged statements are matched by label.
     let lines = &parsed(&["diff", TEXT_10K, "0009900001-06-000011.txt"])["statements"][0]["lines"];
     assert_eq!((&lines[0]["old"], &lines[0]["new"]), (&json!(53_940_000.0), &json!(127_335_000.0)));

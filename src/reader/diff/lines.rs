@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Change, Pairs};
@@ -10,6 +11,8 @@ use crate::reader::view::FilingView;
 use crate::rows::{Cell, Date, Shared, TableKind};
 
 const COMPARED: [TableKind; 3] = [TableKind::Income, TableKind::Balance, TableKind::CashFlow];
+/// In days. A quarter of twelve weeks may follow one of seventeen.
+const SAME_LENGTH: i64 = 40;
 
 /// One statement in both filings.
 #[derive(Clone, Debug, Serialize)]
@@ -18,6 +21,8 @@ pub struct StatementChange {
     /// The heading of each filing's own period.
     pub old_column: String,
     pub new_column: String,
+    /// False where the periods differ in length, as six and nine months do.
+    pub is_comparable: bool,
     pub lines: Vec<LineChange>,
 }
 
@@ -61,7 +66,9 @@ fn compare_statements(old: &Statement, new: &Statement) -> Option<StatementChang
 
     // A filer that moves from thousands to millions has rounded its past, not restated it.
     let rounding = if old.scale == new.scale { 0.0 } else { old.scale.unwrap_or(1.0).max(new.scale.unwrap_or(1.0)) };
+    let (old_labels, new_labels) = (distinct_labels(old), distinct_labels(new));
     let lines = pairs.in_order().into_iter().filter_map(|(old, new)| {
+        let label = new.map(|at| &new_labels[at]).or(old.map(|at| &old_labels[at]))?.clone();
         let (old, new) = (old.map(|at| old_lines[at]), new.map(|at| new_lines[at]));
         let value = |line: Option<&Line>, column: usize| line?.cells[column]?.value;
         let (old_value, new_value) = (value(old, old_column), value(new, new_column));
@@ -74,14 +81,37 @@ fn compare_statements(old: &Statement, new: &Statement) -> Option<StatementChang
         let line = new.or(old)?;
         let Cell { concept, unit, .. } = line.figures().next()?.clone();
         let restated = old.zip(new).map(|(old, new)| restated(old, new, rounding)).unwrap_or_default();
-        Some(LineChange { change, label: line.label.clone(), concept, unit, old: old_value, new: new_value, restated })
+        Some(LineChange { change, label, concept, unit, old: old_value, new: new_value, restated })
     });
     Some(StatementChange {
         kind: new.kind,
         old_column: old.columns[old_column].clone(),
         new_column: new.columns[new_column].clone(),
+        is_comparable: days(old, old_column)
+            .zip(days(new, new_column))
+            .is_none_or(|(a, b)| (a - b).abs() <= SAME_LENGTH),
         lines: lines.collect(),
     })
+}
+
+/// The labels of the lines that have figures. One that repeats is told apart by the heading above it.
+fn distinct_labels(statement: &Statement) -> Vec<String> {
+    let mut counts = FxHashMap::<&str, usize>::default();
+    statement.lines.iter().for_each(|line| *counts.entry(&line.label).or_default() += 1);
+    let (mut labels, mut heading) = (Vec::new(), None);
+    for line in &statement.lines {
+        match heading.filter(|heading: &&Line| counts[&*line.label] > 1 && heading.depth <= line.depth) {
+            _ if line.figures().next().is_none() => heading = Some(line),
+            Some(heading) => labels.push(format!("{}: {}", heading.label.trim_end_matches(':'), line.label)),
+            None => labels.push(line.label.clone()),
+        }
+    }
+    labels
+}
+
+fn days(statement: &Statement, column: usize) -> Option<i64> {
+    let mut cells = statement.lines.iter().filter_map(|line| line.cells[column]);
+    cells.find_map(|cell| Some((cell.period_end? - cell.period_start?).num_days()))
 }
 
 /// The column of the latest period; of several that end together, the shortest.

@@ -66,14 +66,16 @@ fn write_statement(out: &mut String, statement: &StatementChange, ink: Ink) {
         value.map(|value| scales.figure(line.unit.as_deref(), value)).unwrap_or_default()
     };
     ink.heading(out, kind_title(statement.kind));
-    _ = writeln!(out, "{}\n", ink.text(&scales.note()));
+    let caveat = if statement.is_comparable { "" } else { ". The periods differ in length." };
+    _ = writeln!(out, "{}{caveat}\n", ink.text(&scales.note()));
 
     let columns = [statement.old_column.clone(), statement.new_column.clone()];
     let header = headings(&columns).into_iter().chain(["Change", "%"]);
     let mut rows = vec![header.map(|text| ink.text(text)).collect()];
     for line in &statement.lines {
-        let difference = line.old.zip(line.new).map(|(old, new)| new - old);
-        let percent = match (line.change, line.old.zip(line.new)) {
+        let values = line.old.zip(line.new).filter(|_| statement.is_comparable);
+        let difference = values.map(|(old, new)| new - old);
+        let percent = match (line.change, values) {
             (Change::Added, _) => "added".into(),
             (Change::Removed, _) => "removed".into(),
             (_, Some((old, new))) if old * new > 0.0 && old != new => format!("{:+.1}%", (new / old - 1.0) * 100.0),
