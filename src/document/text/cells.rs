@@ -260,7 +260,7 @@ impl<'a> Table<'a> {
                 if nth > 0 {
                     writer.content.text.push(if piece.phrase.left > group[nth - 1].phrase.right { ' ' } else { '\n' });
                 }
-                writer.run(piece.phrase.span, false, Style::default());
+                writer.run(piece.phrase.span, Style::default());
                 span = span.to(piece.phrase.span);
             }
             let limit = groups.peek().map_or(usize::MAX, |next| next[0].columns.start);
@@ -293,17 +293,16 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Rejoins the words from `start` on that only a doubled space or a list mark parts, or all of them.
+/// Rejoins the words from `start` on that only a doubled space parts, or all of them.
 fn close_up(phrases: &mut Vec<Phrase>, start: usize, all: bool) {
+    let is_close = |left: &Phrase, right: &Phrase| right.left - left.right < WIDE_GAP && !right.after_leader;
     let mut last = start;
     for at in start + 1..phrases.len() {
         let next = phrases[at];
-        let is_close = next.left - phrases[last].right < WIDE_GAP && !next.after_leader;
-        let words_follow = !next.is_figure
-            || phrases.get(at + 1).is_some_and(|after| {
-                !after.is_figure && after.left - next.right < WIDE_GAP && last == start && next.right - next.left > 2
-            });
-        if all || is_close && words_follow && !phrases[last].is_figure {
+        // A justified label can hold a number, such as a year, with more words after it.
+        let words_follow = phrases.get(at + 1).is_some_and(|after| !after.is_figure && is_close(&next, after));
+        let is_words = !next.is_figure || last == start && words_follow && next.right - next.left > 2;
+        if all || is_words && !phrases[last].is_figure && is_close(&phrases[last], &next) {
             phrases[last].extend(next, false);
         } else {
             last += 1;

@@ -21,12 +21,8 @@ pub fn part(page: &Page, phrase: Phrase, rule: &[Phrase], columns: &Columns, int
     for word in Words::new(page.bytes, phrase.span, phrase.left) {
         let is_month = words::is_month(word.text);
         let starts_header = |previous: Word| {
-            let rule_breaks = rule.windows(2).any(|pair| {
-                pair[0].right <= word.left
-                    && previous.right <= pair[1].left
-                    && pair[1].left <= word.left
-                    && previous.right <= pair[0].right
-            });
+            let breaks_here = |pair: &[Phrase]| previous.right <= pair[0].right && pair[1].left <= word.left;
+            let rule_breaks = rule.windows(2).any(breaks_here);
             let follows_date =
                 has_month && is_month && (previous.text.ends_with(b",") || words::is_year(previous.text));
             let follows_period = words::is_one_of(previous.text, PERIOD_WORDS) && words::is_one_of(word.text, COUNTS);

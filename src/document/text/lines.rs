@@ -5,11 +5,13 @@ use std::ops::Range;
 use memchr::{memchr, memchr3};
 
 use super::phrases::{self, Phrase, Shape};
-use super::words::{self, Tag};
+use super::words::{self, Tag, Texture};
 use crate::span::Span;
 
 /// A longer line is never part of a table. EDGAR allows 132 characters.
 const MAX_TABLE_WIDTH: u32 = 400;
+const FULL_LINE: usize = 55;
+const MAX_PROSE_INDENT: u32 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -32,8 +34,7 @@ pub struct Line {
     pub after_boundary: bool,
     /// Whether it lies in a `<TABLE>`, above the footnotes.
     pub marked: bool,
-    /// Whether it is ASCII with single spaces and no markup, and so can be copied as it is.
-    pub plain: bool,
+    pub texture: Texture,
     pub shape: Shape,
     /// Into [`Page::phrases`]; empty for most prose.
     phrases: Range<u32>,
@@ -125,9 +126,14 @@ impl<'a> Page<'a> {
     fn add_text(&mut self, range: Range<usize>, column: u32) {
         let text = self.bytes[range.clone()].trim_ascii_end();
         let (Some(first), span) = (text.first(), Span::new(range.start, range.start + text.len())) else { return };
-        let plain = words::is_plain(text);
-        if plain && !matches!(first, b'-' | b'=' | b'_') && !words::may_end_in_figure(text) {
-            self.push(Kind::Text, span, column..column + text.len() as u32).plain = true;
+        let texture = words::texture(text);
+        // Two spaces can part a table's columns, but not all across a line that starts at the margin.
+        let is_prose = texture == Texture::Padded && text.len() >= FULL_LINE && column <= MAX_PROSE_INDENT;
+        if (texture == Texture::Plain || is_prose)
+            && !matches!(first, b'-' | b'=' | b'_')
+            && !words::may_end_in_figure(text)
+        {
+            self.push(Kind::Text, span, column..column + text.len() as u32).texture = texture;
             return;
         }
         let words = words::Words::new(self.bytes, span, column);
@@ -143,7 +149,7 @@ impl<'a> Page<'a> {
         let phrases = from as u32..self.phrases.len() as u32;
         let kind = if cut.is_rule { Kind::Rule } else { Kind::Text };
         let line = self.push(kind, cut.whole.span, cut.whole.left..cut.whole.right);
-        (line.plain, line.phrases) = (plain, phrases);
+        (line.texture, line.phrases) = (texture, phrases);
         if line.fits_a_table() {
             line.shape = cut.shape;
         }
@@ -159,7 +165,7 @@ impl<'a> Page<'a> {
             blanks_before: std::mem::take(&mut self.blanks),
             after_boundary: std::mem::take(&mut self.boundary),
             marked: self.marked,
-            plain: false,
+            texture: Texture::Rough,
             shape: Shape::Words,
             phrases: 0..0,
         });

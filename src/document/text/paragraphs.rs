@@ -15,6 +15,7 @@ const RAGGED_MARGIN: u32 = 8;
 /// Twice the middle column of a centred line, on pages of 70 to 86 characters and of about 132.
 const CENTRES: [Range<u32>; 2] = [68..89, 124..138];
 const LEAST_CENTRED_INDENT: u32 = 8;
+const MAX_HEADING_LINES: usize = 3;
 const LEAST_RIGHT_INDENT: u32 = 45;
 /// How far an underline may miss the ends of its words.
 const UNDERLINE_SLACK: u32 = 3;
@@ -35,7 +36,7 @@ impl Typed<'_> {
 
 pub fn write(page: &Page, lines: Range<usize>, writer: &mut Writer) {
     let mut paragraph: Vec<Typed> = Vec::new();
-    for stretch in page.lines[lines].chunk_by(|_, next| next.blanks_before == 0 && !next.after_boundary) {
+    for stretch in page.lines[lines].chunk_by(|line, next| follows(page, line, next)) {
         let width = stretch.iter().filter(|line| line.kind == Kind::Text).map(|line| line.right).max();
         let width = width.unwrap_or(0).max(NARROWEST_TEXT);
         let mut lines = stretch.iter().peekable();
@@ -79,43 +80,67 @@ fn underlined_to(line: &Line, rule: &Line) -> u32 {
 }
 
 fn starts_paragraph(page: &Page, paragraph: &[Typed], next: Typed, width: u32) -> bool {
-    let (first, last) = (paragraph[0], paragraph[paragraph.len() - 1]);
+    let last = paragraph[paragraph.len() - 1];
     let (before, text) = (page.text(last.line.span), page.text(next.line.span));
     if text[0].is_ascii_lowercase() && text.get(1) != Some(&b' ') {
         return false;
     }
     let first_word = words::split(text).next().unwrap_or(text);
-    let ends_sentence = matches!(before, [.., b'.' | b':' | b';'] | [.., b'.', b'"' | b')']);
-    let is_heading = paragraph.len() <= 3 && words::opens_item(page.text(first.line.span));
-    if words::opens_item(text) && (ends_sentence || is_heading) && !words::ends_open(before) {
-        return true;
-    }
-    if next.underlined_to > 0 && ends_sentence
-        || last.is_underlined() && !next.is_underlined() && paragraph.len() <= 3 && !words::ends_open(before)
+    let changes_indent = paragraph.len() > 1 && next.line.left.abs_diff(last.line.left) > 1;
+    if ends_sentence(before)
+        && (changes_indent || next.underlined_to > 0 || words::is_list_mark(first_word) || words::opens_item(text))
     {
         return true;
     }
-    let is_indented = next.line.left > last.line.left + 1 && paragraph.len() > 1;
-    let is_outdented = next.line.left + 1 < last.line.left && paragraph.len() > 1;
-    if ends_sentence && (is_indented || is_outdented || words::is_list_mark(first_word)) {
-        return true;
-    }
-    let room = match is_centred(last.line) && is_centred(next.line) && last.line.left != next.line.left {
-        true => NARROWEST_TEXT.saturating_sub(last.line.width()),
-        false => width - last.line.right,
+    let ends = ends_heading(page, paragraph, next)
+        || stops_short(last.line, next.line, first_word, width) && !hangs(page, paragraph, next.line);
+    ends && !words::ends_open(before) && !words::is_one_of(first_word, &["and", "of"])
+}
+
+fn ends_sentence(text: &[u8]) -> bool {
+    matches!(text, [.., b'.' | b':' | b';'] | [.., b'.', b'"' | b')'])
+}
+
+fn is_item_heading(page: &Page, paragraph: &[Typed]) -> bool {
+    paragraph.len() <= MAX_HEADING_LINES && words::opens_item(page.text(paragraph[0].line.span))
+}
+
+/// A heading that fills its line still ends where its capitals or its underline do, or at the next Item.
+fn ends_heading(page: &Page, paragraph: &[Typed], next: Typed) -> bool {
+    let (last, text) = (paragraph[paragraph.len() - 1], page.text(next.line.span));
+    let is_capitals = || !page.text(last.line.span).iter().any(u8::is_ascii_lowercase);
+    let ends_capitals =
+        paragraph.len() < MAX_HEADING_LINES && text.get(1).is_some_and(u8::is_ascii_lowercase) && is_capitals();
+    let ends_underline = paragraph.len() <= MAX_HEADING_LINES && last.is_underlined() && !next.is_underlined();
+    ends_capitals || ends_underline || is_item_heading(page, paragraph) && words::opens_item(text)
+}
+
+/// Whether the next line's first word would easily have fitted.
+fn stops_short(line: &Line, next: &Line, first_word: &[u8], width: u32) -> bool {
+    let room = match is_centred(line) && is_centred(next) && line.left != next.left {
+        true => NARROWEST_TEXT.saturating_sub(line.width()),
+        false => width - line.right,
     };
-    let stops_short = room > first_word.len() as u32 + RAGGED_MARGIN;
-    let is_capitals = |text: &[u8]| !text.iter().any(u8::is_ascii_lowercase);
-    let ends_capitals = paragraph.len() <= 2 && is_capitals(before) && text.get(1).is_some_and(u8::is_ascii_lowercase);
-    // A long title hangs under its own first word.
-    let hangs = is_heading
-        && !ends_sentence
-        && next.line.left > first.line.left + 5
-        && last.line.width() > NARROWEST_TEXT * 2 / 3
-        && next.line.right <= last.line.right + RAGGED_MARGIN;
-    (stops_short && !hangs || ends_capitals)
-        && !words::ends_open(before)
-        && !words::is_one_of(first_word, &["and", "of"])
+    room > first_word.len() as u32 + RAGGED_MARGIN
+}
+
+/// A long title of an Item hangs under its own first word, in a narrower measure than the text.
+fn hangs(page: &Page, paragraph: &[Typed], next: &Line) -> bool {
+    let (first, last) = (paragraph[0].line, paragraph[paragraph.len() - 1].line);
+    let is_under_title = next.left > first.left + "Item ".len() as u32 && next.right <= last.right + RAGGED_MARGIN;
+    is_under_title
+        && last.width() > NARROWEST_TEXT * 2 / 3
+        && is_item_heading(page, paragraph)
+        && !ends_sentence(page.text(last.span))
+}
+
+/// Whether `next` follows at once, or goes on with a sentence in double-spaced text.
+fn follows(page: &Page, line: &Line, next: &Line) -> bool {
+    let goes_on = || {
+        let is_full = line.kind == Kind::Text && line.width() >= NARROWEST_TEXT && !ends_sentence(page.text(line.span));
+        is_full && matches!(page.text(next.span), [b'a'..=b'z', b'a'..=b'z', ..])
+    };
+    !next.after_boundary && (next.blanks_before == 0 || next.blanks_before == 1 && goes_on())
 }
 
 fn is_centred(line: &Line) -> bool {
@@ -160,13 +185,17 @@ fn flush(paragraph: &mut Vec<Typed>, writer: &mut Writer) {
 fn write_line(typed: Typed, writer: &mut Writer) {
     let (line, underlined) = (typed.line, Style { underline: true, ..Style::default() });
     if typed.underlined_to == 0 || typed.is_underlined() {
-        return writer.run(line.span, line.plain, if typed.underlined_to == 0 { Style::default() } else { underlined });
+        return writer.textured_run(
+            line.span,
+            line.texture,
+            if typed.underlined_to == 0 { Style::default() } else { underlined },
+        );
     }
     let mut words = Words::new(writer.bytes, line.span, line.left);
     let rest = words.find(|word| word.left >= typed.underlined_to).map_or(line.span.end, |word| word.span.start);
-    writer.run(Span { end: rest, ..line.span }, false, underlined);
+    writer.run(Span { end: rest, ..line.span }, underlined);
     if rest < line.span.end {
         writer.content.text.push(' ');
-        writer.run(Span { start: rest, ..line.span }, false, Style::default());
+        writer.run(Span { start: rest, ..line.span }, Style::default());
     }
 }

@@ -98,7 +98,11 @@ impl Rows {
             return false;
         }
         (self.last, self.long_labels, self.trailing) = (at, 0, self.trailing + 1);
-        if line.shape == Shape::Figures {
+        // Figures may come with words: "24 days".
+        let cells = page.known_phrases(line).iter().skip(1);
+        let has_quantities =
+            self.with_figures > 0 && cells.filter(|cell| page.text(cell.span)[0].is_ascii_digit()).count() > 1;
+        if line.shape == Shape::Figures || has_quantities {
             (self.last_with_figures, self.with_figures, self.trailing) = (at, self.with_figures + 1, 0);
         }
         if line.shape == Shape::Figures || self.with_figures == 0 {

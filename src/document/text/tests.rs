@@ -117,6 +117,28 @@ fn a_line_that_stops_short_ends_its_paragraph() {
 }
 
 #[test]
+fn double_spaced_lines_are_one_paragraph() {
+    let line = "The Company competes with many larger makers of valves, among them";
+    assert_eq!(
+        outline(&format!("{line}\n\nsome in Ohio.  It is small.")),
+        [format!("{line} / some in Ohio. It is small.")]
+    );
+}
+
+#[test]
+fn a_ragged_figure_stays_in_its_column() {
+    let text =
+        "Cash         100       200\nLoans           30\nLand                    40\nTotal        130       240\n";
+    assert_eq!(outline(text)[1..3], ["[0]Loans[1]30", "[0]Land[2]40"]);
+}
+
+#[test]
+fn a_very_wide_line_is_text() {
+    let line = "1,234   ".repeat(100);
+    assert_eq!(content(format!("{line}\n{line}\n{line}")).grids().count(), 0);
+}
+
+#[test]
 fn records_centring_indents_and_underlines() {
     let content = content(format!("{:^80}\n\n    Employees\n    ---------\n    We have ten.\n\n------\n", "PART I"));
     let found = paragraphs(&content);

@@ -69,6 +69,8 @@ pub fn tag(text: &[u8]) -> Option<(Tag, usize)> {
         b"TABLE" => Tag::Table,
         b"/TABLE" | b"FN" => Tag::TableEnd,
         b"S" | b"C" | b"R" | b"CAPTION" | b"/S" | b"/C" | b"/R" | b"/CAPTION" | b"/FN" | b"/PAGE" => Tag::Ignored,
+        // Some typed reports are wrapped in these, and in nothing else.
+        b"HTML" | b"BODY" | b"DIV" | b"/HTML" | b"/BODY" | b"/DIV" => Tag::Ignored,
         [b'F', b'0'..=b'9'] | [b'F', b'0'..=b'9', b'0'..=b'9'] => Tag::FootnoteMark,
         _ => return None,
     };
@@ -107,10 +109,15 @@ impl<'a> Words<'a> {
         self.column = self.column.saturating_add(columns as u32);
     }
 
+    #[inline]
     fn skip_space(&mut self) {
         loop {
             match &self.bytes[self.at..] {
-                rest @ [b' ', b' ', ..] => self.advance(leading_spaces(rest), leading_spaces(rest)),
+                [b'A'..=b'z' | b'0'..=b'9', ..] => return,
+                rest @ [b' ', b' ', ..] => {
+                    let spaces = leading_spaces(rest);
+                    self.advance(spaces, spaces);
+                }
                 [b'\t', ..] => self.advance(1, (TAB_STOP - self.column % TAB_STOP) as usize),
                 [..=b' ' | 0x7f, ..] => self.advance(1, 1),
                 [0xc2, 0xa0, ..] => self.advance(2, 1),
@@ -152,6 +159,7 @@ fn word_length(text: &[u8]) -> (usize, usize) {
     let (mut length, mut continuations) = (1, 0);
     while let Some(&byte) = text.get(length) {
         match byte {
+            b'A'..=b'z' | b'0'..=b'9' => {}
             ..=b' ' | 0x7f => break,
             b'.' if text.get(length + 1) == Some(&b'.') => break,
             b'<' if tag(&text[length..]).is_some() => break,
@@ -169,12 +177,32 @@ pub fn leading_spaces(text: &[u8]) -> usize {
     whole + text[whole..].iter().take_while(|&&byte| byte == b' ').count()
 }
 
-/// Whether it is printable ASCII with no markup, leaders or doubled spaces. Free of branches, so that it vectorises.
-pub fn is_plain(text: &[u8]) -> bool {
-    let odd = |byte: u8| !(b' '..0x7f).contains(&byte) | (byte == b'<');
-    let Some((&first, rest)) = text.split_first() else { return true };
-    let doubled = |a: u8, b: u8| (a == b) & ((b == b' ') | (b == b'.'));
-    first != b' ' && !text.iter().zip(rest).fold(odd(first), |found, (&a, &b)| found | odd(b) | doubled(a, b))
+/// How much work a stretch of a line needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Texture {
+    /// Printable ASCII with single spaces.
+    Plain,
+    /// As `Plain`, but some spaces are doubled.
+    Padded,
+    /// It has wide gaps, leaders, markup or other characters.
+    Rough,
+}
+
+/// Free of branches, so that it vectorises.
+pub fn texture(text: &[u8]) -> Texture {
+    let any = |found: bool, next: bool| found | next;
+    let pairs = || text.iter().zip(text.get(1..).unwrap_or_default());
+    let is_odd = text.iter().map(|&byte| !(b' '..0x7f).contains(&byte) | (byte == b'<')).fold(false, any);
+    if is_odd || text.first() == Some(&b' ') {
+        return Texture::Rough;
+    }
+    if !pairs().map(|(&a, &b)| (a == b) & ((b == b' ') | (b == b'.'))).fold(false, any) {
+        return Texture::Plain;
+    }
+    let is_gap =
+        pairs().zip(text.get(2..).unwrap_or_default()).map(|((&a, &b), &c)| (a == b' ') & (b == b' ') & (c == b' '));
+    let is_leader = pairs().map(|(&a, &b)| (a == b'.') & (b == b'.'));
+    if is_gap.fold(false, any) || is_leader.fold(false, any) { Texture::Rough } else { Texture::Padded }
 }
 
 pub fn may_end_in_figure(text: &[u8]) -> bool {

@@ -1,6 +1,6 @@
 //! Copies typed characters into a [`Content`].
 
-use super::words::{self, Words};
+use super::words::{self, Texture, Words};
 use crate::document::{COLUMN_WIDTH, Content, Run, Style};
 use crate::span::{OffsetMap, Span};
 
@@ -11,13 +11,28 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Writes a stretch of one line that starts at a visible character. `<F1>` becomes a raised `(1)`.
-    pub fn run(&mut self, span: Span, known_plain: bool, style: Style) {
-        let text = &self.bytes[span.range()];
-        if known_plain || words::is_plain(text) {
-            self.start_run(span.start, style);
-            return self.push(text.trim_ascii_end());
+    /// Writes a stretch of one line that starts at a visible character.
+    pub fn run(&mut self, span: Span, style: Style) {
+        self.textured_run(span, words::texture(&self.bytes[span.range()]), style);
+    }
+
+    pub fn textured_run(&mut self, span: Span, texture: Texture, style: Style) {
+        if texture == Texture::Rough {
+            return self.word_by_word(span, style);
         }
+        self.start_run(span.start, style);
+        let mut text = self.bytes[span.range()].trim_ascii_end();
+        while texture == Texture::Padded
+            && let Some(at) = text.windows(2).position(|pair| pair == b"  ")
+        {
+            self.push(&text[..at]);
+            text = &text[at + 1..];
+        }
+        self.push(text);
+    }
+
+    /// `<F1>` becomes a raised `(1)`.
+    fn word_by_word(&mut self, span: Span, style: Style) {
         let (mut end, mut in_run) = (span.start, false);
         for word in Words::new(self.bytes, span, 0) {
             if word.span.start > end {
