@@ -100,7 +100,8 @@ fn without_number(title: &str) -> &str {
     let (number, name) = numbered.split_at(numbered.find([' ', '–', '—', '-', ':']).unwrap_or(numbered.len()));
     let is_number = number.trim_start_matches('(').starts_with(|c: char| c.is_ascii_digit());
     let name = name.trim_start_matches(|c: char| c.is_whitespace() || "–—-:.".contains(c));
-    if is_number && (is_named || number.ends_with(['.', ')'])) && !name.is_empty() { name } else { title }
+    let is_list_number = number.ends_with(['.', ')']) && !number.contains(char::is_alphabetic);
+    if is_number && (is_named || is_list_number) && !name.is_empty() { name } else { title }
 }
 
 pub fn compare(old: &[Unit], new: &[Unit]) -> Vec<SectionChange> {
