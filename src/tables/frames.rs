@@ -29,12 +29,17 @@ impl Frame {
     pub fn of(phrase: &Phrase) -> Frame {
         let when = &phrase.when;
         let lasts = when.length.is_some() || when.start.is_some();
+        let mut stamp = when.stamp().unwrap_or_default();
+        // The balance at the beginning of 2023 is that at the end of 2022.
+        let is_year_balance =
+            stamp.year != 0 && stamp.month == 0 && phrase.first.any(BALANCE) && phrase.has(OPENING | CLOSING);
+        stamp.year -= i16::from(is_year_balance && phrase.has(OPENING));
         Frame {
-            stamp: when.stamp().unwrap_or_default(),
+            stamp,
             start: when.start,
             length: when.length,
             quarter: when.quarter,
-            instant: (when.as_of || phrase.has(AS_OF)) && !lasts,
+            instant: (when.as_of || phrase.has(AS_OF) || is_year_balance) && !lasts,
             quarterly: false,
         }
     }
@@ -224,24 +229,24 @@ fn date_from_neighbours(frames: &mut [Frame], heads: &[Head], calendar: &Calenda
     for (at, frame) in frames.iter_mut().enumerate().filter(|(at, _)| !is_dated(at)) {
         let (left, right) = ((0..at).rfind(is_dated), (at..heads.len()).find(is_dated));
         let head = &heads[at];
-        let source = match (left, right) {
-            // A change belongs to the later of the two periods before it.
-            (Some(left), _) if head.is_change() => {
+        // Movements stand between an opening and a closing balance.
+        if let Some((left, right)) =
+            left.zip(right).filter(|_| is_dated(&(heads.len() - 1)) && !head.phrase.has(PERCENT))
+            && let Some((opened, closed)) = end(&left).zip(end(&right)).filter(|(opened, closed)| opened < closed)
+            && !original[left].lasts()
+            && (original[left].stamp.month != 0 || original[left].instant)
+        {
+            let start = calendar.evening_of(opened).succ_opt().map(Stamp::of);
+            *frame = Frame { start, stamp: Stamp::of(closed), ..Frame::default() };
+            continue;
+        }
+        let source = match left {
+            // A change belongs to the later of the two periods that it compares.
+            Some(left) if head.is_change() => {
                 let changes = heads[left + 1..].iter().take_while(|head| head.is_change()).count();
                 let has_pair_each = changes > 1 && left >= changes && (left - changes..=left).all(|at| is_dated(&at));
                 let last = if has_pair_each { (at - changes).min(left) } else { left };
                 (last.saturating_sub(1)..=last).filter(is_dated).max_by_key(end)
-            }
-            // Movements stand between an opening and a closing balance.
-            (Some(left), Some(right))
-                if end(&left) < end(&right)
-                    && !original[left].lasts()
-                    && original[left].stamp.month != 0
-                    && right - left > 2 =>
-            {
-                let opened = end(&left).and_then(|date| calendar.evening_of(date).succ_opt());
-                *frame = Frame { start: opened.map(Stamp::of), stamp: original[right].stamp, ..Frame::default() };
-                continue;
             }
             _ if head.phrase.when.has_year() && head.phrase.when.stamp().is_none() => None,
             _ => left.or(latest),

@@ -161,7 +161,7 @@ impl Context<'_> {
         let cues = head.own;
         if cues.any(PER_SHARE)
             && !cues.any(SHARE_COUNT)
-            && (figure.decimals > 1 || (look.fractional > 0 || cues.any(PRICE)) && look.grouped == 0)
+            && (figure.decimals > 1 || (look.fractional > 0 || cues.any(PRICE | AVERAGE)) && look.grouped == 0)
             || cues.any(PRICE) && figure.decimals >= 2
         {
             Measure::PerShare

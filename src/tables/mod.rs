@@ -123,28 +123,17 @@ fn read_stated<'a>(outline: &'a Outline<'a>, calendar: &Calendar) -> Reading<'a>
 fn settle(readings: &mut [Reading], content: &Content, tags: &Tags) -> Option<Currency> {
     let echoes = Echoes::new(readings);
     let notes = caption::standing_notes(content);
-    let shows_money = |reading: &&Reading| {
-        reading.entries.iter().any(|entry| entry.measure == Measure::Money && entry.figure.currency.is_some())
-    };
-    let scaled = readings.iter().filter(shows_money).filter(|reading| reading.scale.is_some()).count();
-    let mut around = Surroundings {
-        mostly_scaled: 3 * scaled > readings.iter().filter(shows_money).count(),
-        ..Surroundings::default()
-    };
+    let mut around = Surroundings::of(readings);
     let stated = readings.iter().find_map(|reading| reading.currency).or(notes.iter().find_map(|note| note.currency));
     let shown = readings.iter().flat_map(|reading| &reading.entries).find_map(|entry| entry.figure.currency);
     for reading in readings.iter_mut().filter(|reading| !reading.entries.is_empty()) {
         let before = notes.partition_point(|note| note.offset < reading.outline.grid.span.start);
-        around.note = before.checked_sub(1).map(|at| notes[at]);
+        // A note further on holds too, in a document that scales its tables.
+        around.note = before.checked_sub(1).map(|at| notes[at]).or(notes.first().copied().filter(|_| around.is_scaled));
         around.last_stated = reading.scale.or(around.last_stated);
         let tagged = tags.within(reading.outline.grid.span).scale().map(|exponent| Echo { exponent, is_strong: true });
-        scale::assign_unstated(
-            reading,
-            Measure::Money,
-            tagged.or_else(|| echoes.scale(reading, Measure::Money)),
-            around,
-        );
-        scale::assign_unstated(reading, Measure::Shares, echoes.scale(reading, Measure::Shares), around);
+        scale::borrow_for_money(reading, tagged.or_else(|| echoes.scale(reading, Measure::Money)), around);
+        scale::borrow_for_shares(reading, echoes.scale(reading, Measure::Shares), around);
         let lent = echoes.lend_periods(reading);
         reading.doubts.set(Doubt::PeriodFromOtherTables, lent);
         confidence::review(reading);

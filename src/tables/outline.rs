@@ -5,6 +5,7 @@ use super::headers::{Band, Head};
 use super::nesting;
 use super::phrase::Phrase;
 use super::roles::names_period;
+use super::when::When;
 use super::words::*;
 use crate::document::Grid;
 use crate::document::grid::{GridCell, holds_amounts};
@@ -47,6 +48,8 @@ pub struct Line<'a> {
     /// The section that it lies in.
     pub parent: Option<usize>,
     pub band: usize,
+    /// The cell beside its label that gives its year, and is no figure.
+    pub year_cell: Option<usize>,
 }
 
 impl<'a> Outline<'a> {
@@ -60,6 +63,7 @@ impl<'a> Outline<'a> {
         outline.find_later_headers();
         outline.join_wrapped_labels();
         outline.stack_headers();
+        outline.find_year_cells();
         nesting::nest(&mut outline.lines);
         outline
     }
@@ -122,6 +126,7 @@ impl<'a> Outline<'a> {
             depth: 0,
             parent: None,
             band: 0,
+            year_cell: None,
         }
     }
 
@@ -161,6 +166,34 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// Where each label has a row for each year, the years stand in a column of their own with no header.
+    fn find_year_cells(&mut self) {
+        for at in 0..self.lines.len() {
+            let line = &self.lines[at];
+            let [first, rest @ ..] = self.values(line.cells) else { continue };
+            let Some(year) = first.figure.filter(|figure| figure.is_year() && first.columns.start == 1) else {
+                continue;
+            };
+            let heads = &self.bands[line.band].heads;
+            if line.kind == LineKind::Data
+                && holds_amounts(rest)
+                && heads[1].label.is_none()
+                && !heads.iter().any(|head| head.phrase.when.has_year())
+                && heads.iter().any(|head| head.label.is_some())
+            {
+                let year_cell = Some(line.cells.len() - rest.len() - 1);
+                let label = line
+                    .label
+                    .clone()
+                    .or_else(|| self.lines[..at].last().filter(|above| above.year_cell.is_some())?.label.clone());
+                let line = &mut self.lines[at];
+                line.phrase = label.as_deref().map(Phrase::read).unwrap_or_default();
+                line.phrase.when = When::of_year(year.digits as i16);
+                (line.label, line.year_cell) = (label, year_cell);
+            }
+        }
+    }
+
     fn join_wrapped_labels(&mut self) {
         let mut wrapped = 0;
         for at in 1..self.lines.len() {
@@ -174,10 +207,18 @@ impl<'a> Outline<'a> {
             let open = above.kind == LineKind::Section && line.kind != LineKind::Header && !start.ends_with(':');
             let goes_on = end.starts_with(char::is_lowercase)
                 || above.phrase.last.any(JOINER)
-                || start.ends_with([',', ';', '&']);
+                || start.ends_with([',', ';', '&'])
+                || (above.phrase.first.any(BALANCE)
+                    && above.phrase.when.has_day()
+                    && line.kind == LineKind::Data
+                    && !line.phrase.has(BALANCE));
             if open && goes_on && !line.cells[0].after_gap && wrapped < MAX_WRAPPED_ROWS {
                 let label = [&**start, &**end].join(" ");
-                (line.phrase, line.indent) = (Phrase::read(&label), above.indent);
+                let mut phrase = Phrase::read(&label);
+                if above.phrase.first.any(BALANCE) && above.phrase.when.has_day() {
+                    phrase.when = above.phrase.when.clone();
+                }
+                (line.phrase, line.indent) = (phrase, above.indent);
                 (line.label, above.kind) = (Some(label.into()), LineKind::Wrapped);
                 wrapped += 1;
             } else {

@@ -98,6 +98,17 @@ fn lean(cues: Cues) -> i32 {
     }
 }
 
+/// Reports show flows for three years, and balances for two.
+fn spans_three_years(outline: &Outline) -> bool {
+    let years = outline.bands[0]
+        .heads
+        .iter()
+        .filter_map(|head| head.phrase.when.stamp())
+        .map(|stamp| stamp.year)
+        .filter(|year| *year != 0);
+    years.clone().max().zip(years.min()).is_some_and(|(last, first)| last - first == 2)
+}
+
 struct Clock<'a> {
     outline: &'a Outline<'a>,
     calendar: &'a Calendar,
@@ -122,7 +133,7 @@ impl<'a> Clock<'a> {
         Clock {
             outline,
             calendar,
-            lean: labels().map(lean).sum::<i32>() + 2 * lean(caption),
+            lean: labels().map(lean).sum::<i32>() + 2 * lean(caption) + if spans_three_years(outline) { 3 } else { 0 },
             schedule: roles.contains(&Role::Maturity),
             only_balances: 2 * balances > outline.lines.len() && !names_flows,
             cash_flows: labels().any(|cues| cues.any(CASH_FLOW)),
@@ -153,6 +164,9 @@ impl<'a> Clock<'a> {
             Role::Closing => instant(column.end),
             Role::OnDay(stamp) => instant(self.day_in(column, stamp, line)),
             Role::Movement => (column.end.map(|end| Period { start: column.start, end }), true),
+            Role::Dated if has_own_year && line.phrase.when.has_day() && column.frame.stamp.day != 0 => {
+                self.of_column(line, column, head)
+            }
             Role::Dated => {
                 let mut frame = Frame::of(&line.phrase);
                 frame.take(column.frame);
@@ -202,11 +216,14 @@ impl<'a> Clock<'a> {
         let says_as_of =
             Frame::of(&head.phrase).instant || head.phrase.when.has_day() && self.outline.caption.cues.any(AS_OF);
         let (flows, stated) = match sure {
-            Some(-1) if !(frame.lasts() && (self.cash_flows || line.phrase.has(FLOW | CHANGE))) => (false, true),
+            Some(-1) if !(self.cash_flows && !says_as_of || frame.lasts() && line.phrase.has(FLOW | CHANGE)) => {
+                (false, true)
+            }
             None if self.only_balances && head.phrase.when.length.is_none_or(|length| length == Length::Months(12)) => {
                 (false, !frame.lasts())
             }
             _ if frame.lasts() => (true, true),
+            Some(-1) => (true, false),
             Some(1) if !says_as_of || self.lean > 0 => (true, !self.calendar.interim),
             None if !says_as_of
                 && !frame.instant

@@ -93,7 +93,10 @@ impl<'a> Reading<'a> {
                 let labels = line.cells.len() - outline.values(line.cells).len();
                 let is_value = |at: usize, cell: &GridCell, figure: Figure| match at < labels {
                     true => !figure.dash && (figure.suffix.is_some() || figure.currency.is_some()),
-                    false => !(figure.is_bare() && outline.head(line, cell.columns.start).own.any(IDENTIFIER)),
+                    false => {
+                        line.year_cell != Some(at)
+                            && !(figure.is_bare() && outline.head(line, cell.columns.start).own.any(IDENTIFIER))
+                    }
                 };
                 let figures =
                     line.cells.iter().enumerate().filter_map(|(at, cell)| {

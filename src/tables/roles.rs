@@ -10,8 +10,8 @@ use crate::rows::Date;
 
 /// A longer label mentions a date in passing, unless it opens with a word such as "Balance".
 const MAX_DATED_LABEL_WORDS: u16 = 12;
-/// "Equity - April 1, 2025" is as long as a label gets that is little more than its date.
-const MAX_BARE_LABEL_WORDS: u16 = 6;
+/// "Plan assets at fair value, January 1, 2025" is as long as a label gets that is little more than its date.
+const MAX_BARE_LABEL_WORDS: u16 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -48,6 +48,9 @@ fn role(line: &Line, calendar: &Calendar) -> Role {
     if line.kind != LineKind::Data {
         return Role::Plain;
     }
+    if line.year_cell.is_some() {
+        return Role::Dated;
+    }
     let is_balance = phrase.has(BALANCE | OPENING | CLOSING) || when.as_of;
     let is_short = phrase.word_count <= MAX_DATED_LABEL_WORDS || phrase.first.any(BALANCE | STOCK | AWARD);
     let stamp = when.stamp().filter(|_| !phrase.has(DUE) && is_short && (is_balance || names_period(phrase)));
@@ -71,7 +74,7 @@ pub fn names_period(phrase: &Phrase) -> bool {
     let is_bare = match when.stamps.first() {
         Some(stamp) if stamp.day != 0 => phrase.word_count <= MAX_BARE_LABEL_WORDS && !phrase.has(ON),
         Some(stamp) if stamp.month != 0 => phrase.word_count <= 2,
-        Some(_) => phrase.word_count <= 1 + u16::from(phrase.has(FISCAL | FLOW | CHANGE | TOTAL)),
+        Some(_) => phrase.word_count <= 1 + u16::from(phrase.has(FISCAL | YEAR | FLOW | CHANGE | TOTAL)),
         None => false,
     };
     !phrase.has(DUE) && (is_bare || when.as_of || when.length.is_some() || when.start.is_some())

@@ -14,6 +14,12 @@ const MAX_SHARES: f64 = 3e10;
 const MAX_MONEY: f64 = 2e13;
 /// A company that reports in thousands has more shares than this, so a smaller count is scaled too.
 const MIN_SHARES: f64 = 5e5;
+/// The same for options and awards.
+const MIN_AWARDS: f64 = 2e4;
+/// A table with this many figures is the size of a statement.
+const STATEMENT_FIGURES: usize = 30;
+/// A borrowed scale is wrong if it makes an amount this many times the document's largest.
+const MAX_OVER_STATED: f64 = 20.0;
 
 /// Applies what the table and its caption say.
 pub fn assign_stated(reading: &mut Reading) {
@@ -67,74 +73,101 @@ pub fn assign_stated(reading: &mut Reading) {
 }
 
 /// What the rest of the document suggests for a table that states no scale.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Surroundings {
     pub note: Option<StandingNote>,
     /// The scale of the last table that stated one.
     pub last_stated: Option<i8>,
-    /// Whether most tables of the document state a scale.
-    pub mostly_scaled: bool,
+    /// Whether the document is in the habit of scaling its tables.
+    pub is_scaled: bool,
+    /// No amount with a borrowed scale is larger.
+    max_money: f64,
 }
 
-/// Scales the figures of one measure that the table says nothing about. `echo` is the scale at which the same
-/// figures are printed elsewhere.
-pub fn assign_unstated(reading: &mut Reading, measure: Measure, echo: Option<Echo>, around: Surroundings) {
-    let is_open = |entry: &Entry| entry.measure == measure && !entry.scale_is_stated;
-    if !reading.entries.iter().any(|entry| is_open(entry) && entry.figure.digits != 0) {
-        return;
+impl Surroundings {
+    pub fn of(readings: &[Reading]) -> Self {
+        let shows_money = |reading: &&Reading| {
+            reading.entries.iter().any(|entry| entry.measure == Measure::Money && entry.figure.currency.is_some())
+        };
+        let scaled = || readings.iter().filter(shows_money).filter(|reading| reading.scale.is_some());
+        let statements = scaled().filter(|reading| reading.entries.len() >= STATEMENT_FIGURES).count();
+        let amounts = scaled().flat_map(|reading| &reading.entries).filter(|entry| entry.measure == Measure::Money);
+        let largest = amounts.map(|entry| entry.figure.scaled(entry.exponent.into()).abs()).fold(0.0, f64::max);
+        let is_scaled = statements >= 3 || 3 * scaled().count() > readings.iter().filter(shows_money).count();
+        let max_money = if statements > 0 { MAX_OVER_STATED * largest } else { MAX_MONEY };
+        Surroundings { note: None, last_stated: None, is_scaled, max_money }
     }
-    let note = around.note.map(|note| note.scale).unwrap_or_default();
-    let is_money = measure == Measure::Money;
-    let noted = if is_money { note.for_money() } else { note.shares.or(note.general) };
-    let has_currency = reading.entries.iter().any(|entry| is_open(entry) && entry.figure.currency.is_some());
-    let carried = around.last_stated.filter(|_| is_money && around.mostly_scaled && has_currency);
-    let figures =
-        || reading.entries.iter().filter(|entry| is_open(entry) && entry.figure.digits != 0).map(|entry| entry.figure);
+}
+
+/// Scales the money that the table says nothing about. `echo` is the scale of the same figures elsewhere.
+pub fn borrow_for_money(reading: &mut Reading, echo: Option<Echo>, around: Surroundings) {
+    let figures = || open_entries(reading, Measure::Money).map(|entry| entry.figure);
+    let Some(largest) = figures().map(|figure| figure.value().abs()).reduce(f64::max) else { return };
     // Figures rounded to the thousand are printed in full.
     let in_full = figures().count() >= 3 && figures().all(|figure| figure.digits % 1000 == 0);
-    let is_capital = |entry: &Entry| is_open(entry) && is_share_capital(reading, entry);
-    let too_few = !is_money
-        && reading.entries.iter().any(is_capital)
-        && figures().all(|figure| figure.value().abs() < MIN_SHARES);
+    let fits =
+        |exponent: &i8| *exponent == 0 || (!in_full && largest * 10f64.powi((*exponent).into()) <= around.max_money);
+    let noted = around.note.and_then(|note| note.scale.for_money());
     let is_usual =
-        |exponent: i8| if around.mostly_scaled { noted.is_none_or(|noted| noted == exponent) } else { exponent == 0 };
+        |exponent: i8| if around.is_scaled { noted.is_none_or(|noted| noted == exponent) } else { exponent == 0 };
     let echoed = echo.filter(|echo| echo.is_strong || is_usual(echo.exponent)).map(|echo| echo.exponent);
-    let (echoed, noted, carried) = if in_full { (None, None, None) } else { (echoed, noted, carried) };
-    let exponent = echoed.or(noted).or(carried).or(reading.scale.filter(|_| too_few)).unwrap_or(0);
-    reading.entries.iter_mut().filter(|entry| is_open(entry)).for_each(|entry| entry.exponent = exponent);
-    let dropped = drop_impossible(reading, measure, if is_money { MAX_MONEY } else { MAX_SHARES });
-    let doubt = match (echoed, noted) {
-        (Some(_), _) => Doubt::ScaleFromOtherTables,
-        _ if !is_money && around.last_stated.is_some() => Doubt::ShareScaleUnstated,
-        (_, Some(_)) if !dropped => Doubt::ScaleFromDocument,
-        _ if (around.mostly_scaled && !in_full) || dropped => Doubt::ScaleUnknown,
-        _ => Doubt::ScaleUnstated,
-    };
-    reading.doubts.set(doubt, true);
-    if is_money && (doubt != Doubt::ScaleUnknown || carried.is_some() && !dropped) {
+    let carried = around.last_stated.filter(|_| around.is_scaled && figures().any(|figure| figure.currency.is_some()));
+    let sources =
+        [(echoed, Doubt::ScaleFromOtherTables), (noted, Doubt::ScaleFromDocument), (carried, Doubt::ScaleUnknown)];
+    let found = sources.into_iter().find_map(|(exponent, doubt)| Some((exponent.filter(fits)?, doubt)));
+    let unstated = if around.is_scaled && !in_full { Doubt::ScaleUnknown } else { Doubt::ScaleUnstated };
+    let (exponent, doubt) = found.unwrap_or((0, unstated));
+    if found.is_some() || doubt == Doubt::ScaleUnstated {
         reading.scale = reading.scale.or(Some(exponent));
     }
+    apply(reading, Measure::Money, exponent, doubt);
 }
 
-/// Whether a count of shares is of all the company's shares.
-fn is_share_capital(reading: &Reading, entry: &Entry) -> bool {
-    let label = &reading.line_of(entry).phrase;
-    label.first.any(BALANCE) && !reading.outline.lines.iter().take(8).any(|line| line.phrase.first.any(AWARD))
-        || label.has(BASIC)
+/// Scales the counts of shares that the table says nothing about.
+pub fn borrow_for_shares(reading: &mut Reading, echo: Option<Echo>, around: Surroundings) {
+    let entries = || open_entries(reading, Measure::Shares);
+    let Some(largest) = entries().map(|entry| entry.figure.value().abs()).reduce(f64::max) else { return };
+    let lists_awards = reading.outline.lines.iter().any(|line| line.phrase.first.any(AWARD));
+    let is_capital = !lists_awards
+        && entries()
+            .map(|entry| &reading.line_of(entry).phrase)
+            .any(|label| label.first.any(BALANCE) || label.has(BASIC));
+    let note = around.note.map(|note| note.scale).unwrap_or_default();
+    let too_few = largest < if is_capital { MIN_SHARES } else { MIN_AWARDS };
+    let implied = note.general.or(reading.scale.filter(|_| is_capital)).filter(|_| too_few);
+    let echoed = echo.map(|echo| echo.exponent);
+    let doubt = match echoed {
+        Some(_) => Doubt::ScaleFromOtherTables,
+        None if around.last_stated.is_some() => Doubt::ShareScaleUnstated,
+        None => Doubt::ScaleUnstated,
+    };
+    apply(reading, Measure::Shares, echoed.or(note.shares).or(implied).unwrap_or(0), doubt);
+    drop_impossible(reading, Measure::Shares, MAX_SHARES);
 }
 
-/// Unscales the figures of a measure, under each set of headers where one would pass `limit`. Says whether it did.
-fn drop_impossible(reading: &mut Reading, measure: Measure, limit: f64) -> bool {
+fn open_entries<'a>(reading: &'a Reading, measure: Measure) -> impl Iterator<Item = &'a Entry<'a>> {
+    reading
+        .entries
+        .iter()
+        .filter(move |entry| entry.measure == measure && !entry.scale_is_stated && entry.figure.digits != 0)
+}
+
+fn apply(reading: &mut Reading, measure: Measure, exponent: i8, doubt: Doubt) {
+    let open = reading.entries.iter_mut().filter(|entry| entry.measure == measure && !entry.scale_is_stated);
+    open.for_each(|entry| entry.exponent = exponent);
+    reading.doubts.set(doubt, true);
+}
+
+/// Unscales the figures of a measure, under each set of headers where one would pass `limit`.
+fn drop_impossible(reading: &mut Reading, measure: Measure, limit: f64) {
     let lines = &reading.outline.lines;
     let is_scaled = |entry: &Entry| entry.measure == measure && entry.exponent > 0 && entry.figure.suffix.is_none();
-    let mut dropped = false;
+
     for band in reading.entries.chunk_by_mut(|a, b| lines[a.line()].band == lines[b.line()].band) {
         if band.iter().any(|entry| is_scaled(entry) && entry.figure.scaled(entry.exponent.into()).abs() > limit) {
             band.iter_mut()
                 .filter(|entry| is_scaled(entry))
                 .for_each(|entry| (entry.exponent, entry.scale_is_stated) = (0, false));
-            dropped = true;
         }
     }
-    dropped
 }

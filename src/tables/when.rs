@@ -1,7 +1,7 @@
 //! The dates and lengths of time that a phrase names, before the filing's calendar completes them.
 
 use chrono::Datelike;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::words::*;
 use crate::rows::Date;
@@ -58,6 +58,10 @@ impl When {
             when.length = Some(Length::YearToDate);
         }
         when
+    }
+
+    pub fn of_year(year: i16) -> When {
+        When { stamps: smallvec![Stamp { year, ..Stamp::default() }], ..When::default() }
     }
 
     pub fn has_year(&self) -> bool {

@@ -74,6 +74,7 @@ cues! {
     VINTAGE = "vintage origination";
     PRIOR = "prior";
     HALF = "half";
+    YEAR = "year";
     ON = "on";
     PER = "per";
     SHARE = "share unit ads adr option warrant";
@@ -95,7 +96,7 @@ cues! {
     /// Counted in units of time.
     LIFE = "in_years life lives contractual_term remaining_term expected_term in_months";
     MONEY = "dollars dollar amount amounts value cost";
-    DOLLARS = "dollars dollar usd";
+    DOLLARS = "dollars dollar usd value_in";
     EXCEPT = "except excluding other_than";
     IN = "in";
     OF = "of";
@@ -104,13 +105,13 @@ cues! {
     CONTINUED = "continued cont concluded";
     /// Measured over a period.
     FLOW = "revenue revenues sales expense expenses income loss earnings provision cost costs paid payments \
-        purchases proceeds granted exercised forfeited additions operations flows statutory expenditures charges \
-        volatility assumptions";
+        purchases proceeds granted exercised forfeited additions operations flows statutory expenditures charges  assumptions";
     /// A flow, even in a table of balances.
     SURE_FLOW = "revenues net_sales total_revenue expenditures net_income net_loss operating_income operating_profit \
         service_cost interest_cost periodic additions change_in changes_in during lease_cost cash_paid statutory \
         tax_expense tax_provision total_provision compensation_expense amortization_expense depreciation_expense \
-        interest_expense gain activities deductions goods_sold";
+        interest_expense gain activities deductions goods_sold \
+        amortization_of and_amortization other_amortization reclassified volatility dividend_yield free_interest";
     /// Measured on a date.
     STOCK = "assets liabilities payable receivable receivables accrued accumulated prepaid inventory inventories \
         goodwill allowance equipment land buildings carryforwards deposits debt notes equivalents carrying materials \
@@ -118,7 +119,7 @@ cues! {
     /// A balance, even in a table of flows.
     TOTAL_STOCK = "total_assets identifiable_assets segment_assets total_liabilities lived_assets working_capital \
         funded_status balance_sheet balance_sheets tax_assets tax_asset tax_liabilities current_assets current_liabilities \
-        noncurrent_assets noncurrent_liabilities";
+        noncurrent_assets noncurrent_liabilities accumulated_depreciation accumulated_amortization";
     /// The last word of a label that goes on in the next row.
     JOINER = "and of to for in on from by with or the before at net_of under";
     NOTE = "note notes page";
