@@ -99,7 +99,7 @@ fn ratings(filing: &Filing) -> Ratings {
     };
     Ratings {
         company: filing.about.company.clone(),
-        agent: filing.key.accession.get(..10).and_then(|digits| digits.parse().ok()).filter(|cik| *cik > 0),
+        agent: filing.key.accession.get(..10).and_then(|digits| digits.parse().ok()),
         format: filing.documents.first().map(|document| document.format).unwrap_or_default(),
         high: rated(Confidence::High),
         medium: rated(Confidence::Medium),

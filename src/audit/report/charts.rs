@@ -105,8 +105,14 @@ impl Groups<'_> {
                 let dot = |(place, group): &(f64, &Group)| {
                     let count = group.area(area);
                     let style = if count.total < FEW { colour.stroke_width(1) } else { colour.filled() };
-                    Some(Circle::new(self.point(place + nudge, 100.0 * count.rate()?), 3.5, style))
+                    Some(Circle::new(self.point(place + nudge, 100.0 * count.rate()?), 3, style))
                 };
+                if matches!(self, Self::Years(_)) {
+                    let point = |(year, group): &(f64, &Group)| Some((year + nudge, 100.0 * group.area(area).rate()?));
+                    let neighbours = places.windows(2).filter(|pair| pair[1].0 - pair[0].0 == 1.0);
+                    let lines = neighbours.filter_map(|pair| Some([point(&pair[0])?, point(&pair[1])?]));
+                    chart.draw_series(lines.map(|ends| PathElement::new(ends, colour.mix(0.45))))?;
+                }
                 chart.draw_series(places.iter().filter_map(dot))?;
             }
             Ok(())

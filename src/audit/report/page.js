@@ -62,7 +62,7 @@ function filerRow(filer) {
 }
 
 function exampleRow(cik, [, measure, accession, subject, expected, actual, place]) {
-  const isOnEdgar = cik !== null && /^\d{10}-\d\d-\d{6}$/.test(accession) && !accession.startsWith("0000000000");
+  const isOnEdgar = cik !== null && /^\d{10}-\d\d-\d{6}$/.test(accession);
   const index = `Archives/edgar/data/${cik}/${accession.replaceAll("-", "")}/${accession}-index.htm`;
   const bytes = place ? `document ${place[0]}, bytes ${place[1]}–${place[2]}` : "";
   const value = (text) => element("td", text === null ? "text absent" : "text wraps", text ?? "nothing");
