@@ -3,7 +3,9 @@
 use std::io;
 
 use super::limits::refuse;
-use crate::submission::{accession_in, has_ending, is_complete_submission, without_compression};
+use crate::route;
+use crate::rows::Format;
+use crate::submission::{Document, accession_in, has_ending, is_complete_submission, without_compression};
 
 /// One tar block, which is enough to tell every kind.
 pub const HEAD: usize = 512;
@@ -45,6 +47,10 @@ pub fn is_tar(head: &[u8], name: &str) -> bool {
     checked.set_cksum();
     header.cksum().is_ok_and(|sum| checked.cksum().is_ok_and(|right| right == sum))
         || (is_named_as_archive(name) && head.iter().all(|&byte| byte == 0))
+}
+
+pub fn is_binary(head: &[u8]) -> bool {
+    route::format(&Document { stored: head, ..Document::default() }) == Format::Binary
 }
 
 pub fn is_named_as_archive(name: &str) -> bool {

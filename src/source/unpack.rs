@@ -21,6 +21,9 @@ const BUFFER: usize = 128 << 10;
 /// How much of a run of submissions is read between scans.
 const CHUNK: u64 = 1 << 20;
 
+/// A larger binary file is no filing's image or PDF, so it is not held in memory.
+const LARGEST_BINARY: u64 = 256 << 20;
+
 /// Why reading a file or member stopped early.
 pub enum Stop {
     /// The sink wants no more.
@@ -123,6 +126,10 @@ impl Unpacker<'_> {
         input.take(kind::HEAD as u64).read_to_end(&mut head)?;
         let name = self.name(place);
         let kind = kind::of(&head, &name);
+        if kind == Kind::Loose && size > Some(LARGEST_BINARY) && kind::is_binary(&head) {
+            // Its start is enough to tell a stray from a bad download.
+            return self.bytes(place, head.into())?.map_or(Ok(()), |head| self.alone(place, head)).map(|()| None);
+        }
         let input = &mut head.chain(input);
         match kind {
             Kind::Gzip | Kind::Zstd => return self.inflate(place, kind, input),

@@ -167,7 +167,7 @@ fn a_lone_report_takes_what_it_can_from_its_path_and_cover() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 512, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 512, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_order_of_tags_gives_spans_that_hold_the_text(

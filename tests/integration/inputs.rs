@@ -241,6 +241,15 @@ fn a_member_over_the_size_limit_is_passed_over() {
 }
 
 #[test]
+fn a_huge_binary_member_is_a_stray_whatever_its_size() {
+    let times = 129;
+    let header = tar_header("disk.img", (times as u64) << 24);
+    let parts = [zstd(&header[..]), run_of(0, times), zstd(&tar(&vec![filing(2)])[..])];
+    let found = read_one("a.tar.zst", parts.concat());
+    assert_eq!((found.accessions(), found.strays, found.errors), (vec![accession(2)], 1, vec![]));
+}
+
+#[test]
 fn a_member_named_outside_the_archive_is_read_and_written_nowhere() {
     let folder = write_all(&vec![file("in/a.tar", tar(&vec![file("../x", filing(1).1)]))]);
     let found = read(&folder.path().join("in"));
