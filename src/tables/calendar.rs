@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
 use super::when::{Length, Stamp};
+use super::words::BALANCE;
 use crate::rows::Date;
 use crate::submission::Header;
 
@@ -44,7 +45,11 @@ impl Calendar {
         // The header's date may be rounded to a month's end, so any printed day near it will do.
         calendar.period = stated.map(|date| calendar.snap(date)).or(latest);
         let Some(period) = calendar.period else { return calendar };
-        let same_weekday = |(date, _): &(Date, u32)| [364, 371].contains(&(period - *date).num_days());
+        // January 1 is 364 days before December 31, and mostly just opens the year.
+        let closes = |date: Date| {
+            date.day() != 1 || calendar.count(date) > 2 + date.pred_opt().map_or(0, |eve| calendar.count(eve))
+        };
+        let same_weekday = |(date, _): &(Date, u32)| [364, 371].contains(&(period - *date).num_days()) && closes(*date);
         calendar.in_weeks = !is_month_end(period) || calendar.printed.iter().any(same_weekday);
         calendar.year_end = if annual { Some(period) } else { calendar.next_year_end(header, period, quarterly) };
         calendar.interim = quarterly || calendar.year_end.is_some_and(|end| !near(end, period));
@@ -73,6 +78,11 @@ impl Calendar {
             self.printed.iter().any(|(date, _)| Some(*date).zip(shift(*end, -12)).is_some_and(|(a, b)| near(a, b)))
         };
         stated.filter(is_printed).or(compared.and_then(|(date, _)| shift(*date, 12))).or(stated)
+    }
+
+    /// How many columns and balances a date heads.
+    fn count(&self, date: Date) -> u32 {
+        self.printed.binary_search_by_key(&date, |(printed, _)| *printed).map_or(0, |at| self.printed[at].1)
     }
 
     /// The printed date that an estimate stands for.
@@ -118,7 +128,7 @@ impl Calendar {
                 let estimate = shift(end, -i32::from(months))?;
                 let snapped = self.snap(estimate);
                 // A period that ends within a month is counted in weeks, thirteen to the quarter.
-                let is_printed = self.printed.binary_search_by_key(&snapped, |(date, _)| *date).is_ok();
+                let is_printed = self.count(snapped) > 0;
                 let in_weeks = !is_printed && (self.in_weeks || !is_month_end(end)) && months % 3 == 0;
                 if in_weeks { self.start(end, Length::Weeks(months / 3 * 13)) } else { snapped.succ_opt() }
             }
@@ -128,11 +138,7 @@ impl Calendar {
     /// The day whose evening a balance belongs to: one "at January 1" is that of December 31.
     pub fn evening_of(&self, date: Date) -> Date {
         let eve = date.pred_opt().unwrap_or(date);
-        let count = |day: Date| {
-            self.printed.binary_search_by_key(&day, |(printed, _)| *printed).map_or(0, |at| self.printed[at].1)
-        };
-
-        if count(eve) > count(date) || (date.day() == 1 && !self.in_weeks) { eve } else { date }
+        if self.count(eve) > self.count(date) || (date.day() == 1 && !self.in_weeks) { eve } else { date }
     }
 
     /// Whether a date is the report's own, the same day of an earlier year, or the end of a fiscal year or quarter before it.
@@ -182,8 +188,7 @@ fn printed_dates(outlines: &[&Outline]) -> Vec<(Date, u32)> {
     let mut counts = FxHashMap::<Date, u32>::default();
     for outline in outlines {
         let heads = outline.bands.iter().flat_map(|band| &band.heads).map(|head| &head.phrase);
-        let balances =
-            outline.lines.iter().map(|line| &line.phrase).filter(|phrase| phrase.first.any(super::words::BALANCE));
+        let balances = outline.lines.iter().map(|line| &line.phrase).filter(|phrase| phrase.first.any(BALANCE));
         let stamps = heads
             .chain(balances)
             .filter_map(|phrase| phrase.when.stamp())

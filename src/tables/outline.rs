@@ -204,18 +204,24 @@ impl<'a> Outline<'a> {
                 continue;
             }
             let (Some(start), Some(end)) = (&above.label, &line.label) else { continue };
+            if above.kind == LineKind::Data
+                && line.kind == LineKind::Section
+                && start.ends_with(',')
+                && line.phrase.word_count == 1
+                && line.phrase.when.has_year()
+            {
+                // The year of a dated balance has slipped to the row below its figures.
+                let label = [&**start, &**end].join(" ");
+                (above.phrase, above.label) = (Phrase::read(&label), Some(label.into()));
+                (line.kind, line.label) = (LineKind::Wrapped, None);
+                continue;
+            }
             let open = above.kind == LineKind::Section && line.kind != LineKind::Header && !start.ends_with(':');
-            let goes_on = end.starts_with(char::is_lowercase)
-                || above.phrase.last.any(JOINER)
-                || start.ends_with([',', ';', '&'])
-                || (above.phrase.first.any(BALANCE)
-                    && above.phrase.when.has_day()
-                    && line.kind == LineKind::Data
-                    && !line.phrase.has(BALANCE));
+            let goes_on = continues(above, line);
             if open && goes_on && !line.cells[0].after_gap && wrapped < MAX_WRAPPED_ROWS {
                 let label = [&**start, &**end].join(" ");
                 let mut phrase = Phrase::read(&label);
-                if above.phrase.first.any(BALANCE) && above.phrase.when.has_day() {
+                if above.phrase.first.any(BALANCE) && above.phrase.when.has_day() && !start.ends_with(',') {
                     phrase.when = above.phrase.when.clone();
                 }
                 (line.phrase, line.indent) = (phrase, above.indent);
@@ -240,6 +246,15 @@ impl<'a> Outline<'a> {
             at = end;
         }
     }
+}
+
+/// Whether the label of `line` is the rest of the label above it.
+fn continues(above: &Line, line: &Line) -> bool {
+    let (start, end) = (above.label.as_deref().unwrap_or_default(), line.label.as_deref().unwrap_or_default());
+    let breaks_off =
+        above.phrase.last.any(JOINER) || start.ends_with([',', ';', '&']) || end.starts_with(char::is_lowercase);
+    let lacks_figures = above.phrase.first.any(BALANCE) && !above.phrase.when.stamps.is_empty();
+    breaks_off || (lacks_figures && line.kind == LineKind::Data && !line.phrase.has(BALANCE))
 }
 
 pub fn clipped(text: &str) -> &str {

@@ -7,6 +7,7 @@ use super::confidence::Doubt;
 use super::frames::{self, Frame, Sections};
 use super::headers::Head;
 use super::outline::{Line, LineKind, Outline};
+use super::phrase::Phrase;
 use super::reading::{Measure, Period, Reading};
 use super::roles::{self, Role};
 use super::when::{Length, Stamp};
@@ -52,7 +53,7 @@ pub fn assign(reading: &mut Reading, calendar: &Calendar) {
         }
         if line.kind == LineKind::Section && roles::names_period(&line.phrase) {
             // "Three months ended" may stand over "2023" and "2022", or the other way round.
-            let differs = |outer: &&super::phrase::Phrase| outer.when.has_year() != line.phrase.when.has_year();
+            let differs = |outer: &&Phrase| outer.when.has_year() != line.phrase.when.has_year();
             sections = [Some(&line.phrase), sections.into_iter().flatten().find(differs)];
             columns.clear();
         }
@@ -100,12 +101,12 @@ fn lean(cues: Cues) -> i32 {
 
 /// Reports show flows for three years, and balances for two.
 fn spans_three_years(outline: &Outline) -> bool {
-    let years = outline.bands[0]
-        .heads
-        .iter()
-        .filter_map(|head| head.phrase.when.stamp())
-        .map(|stamp| stamp.year)
-        .filter(|year| *year != 0);
+    let heads = &outline.bands[0].heads;
+    if heads.iter().any(|head| head.phrase.has(PRIOR | VINTAGE | THEREAFTER)) {
+        return false;
+    }
+    let years =
+        heads.iter().filter_map(|head| head.phrase.when.stamp()).map(|stamp| stamp.year).filter(|year| *year != 0);
     years.clone().max().zip(years.min()).is_some_and(|(last, first)| last - first == 2)
 }
 

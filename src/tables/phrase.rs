@@ -127,7 +127,9 @@ fn read_scale(tokens: &[Token]) -> ScaleNote {
         let end = (at + 1..end).find(|&next| tokens[next].cues.any(EXCEPT | IN)).unwrap_or(end);
         let start = if excepting { from } else { from.max(at.saturating_sub(SUBJECT_REACH)) };
         let names = |cues: Cues| tokens[start.min(at)..end].iter().any(|token| token.cues.any(cues));
-        let (money, shares) = (names(DOLLARS), names(SHARE | SHARES));
+        let shares = names(SHARE | SHARES);
+        // In "in thousands, except net income in millions" the exception is money.
+        let money = names(DOLLARS) || (excepting && !shares);
         if money {
             note.money.get_or_insert(power);
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::confidence::{Doubt, Doubts};
 use super::headers::Head;
 use super::outline::{Line, LineKind, Outline};
-use super::words::IDENTIFIER;
+use super::words::{CONTENTS, IDENTIFIER};
 use crate::document::grid::{Currency, Figure, GridCell};
 use crate::rows::Date;
 
@@ -86,9 +86,10 @@ impl<'a> Reading<'a> {
     pub fn new(outline: &'a Outline<'a>) -> Self {
         let (mut entries, mut rows) = (Vec::new(), Vec::with_capacity(outline.lines.len()));
         let mut doubts = Doubts::default();
+        let holds_figures = outline.grid.unreadable.is_none() && !lists_pages(outline);
         for line in &outline.lines {
             let start = entries.len();
-            if line.kind == LineKind::Data && outline.grid.unreadable.is_none() {
+            if line.kind == LineKind::Data && holds_figures {
                 // A label may be a figure too, such as a bond's rate.
                 let labels = line.cells.len() - outline.values(line.cells).len();
                 let is_value = |at: usize, cell: &GridCell, figure: Figure| match at < labels {
@@ -132,4 +133,18 @@ impl<'a> Reading<'a> {
     pub fn width(&self) -> usize {
         self.outline.grid.column_count as usize
     }
+}
+
+/// Whether it is a table of contents, whose numbers are pages.
+fn lists_pages(outline: &Outline) -> bool {
+    const MAX_PAGE: u64 = 1000;
+    let data = outline.lines.iter().filter(|line| line.kind == LineKind::Data);
+    let pages = data.filter_map(|line| line.cells.last()?.figure);
+    let has_headers = outline.bands[0].heads.iter().any(|head| head.label.is_some() && !head.own.any(IDENTIFIER));
+    let is_announced =
+        outline.caption.cues.any(CONTENTS) || outline.lines.iter().any(|line| line.phrase.first.any(CONTENTS));
+    is_announced
+        && !has_headers
+        && pages.clone().all(|page| page.is_bare() && page.digits < MAX_PAGE)
+        && pages.map(|page| page.digits).is_sorted()
 }

@@ -11,6 +11,8 @@ use super::words::*;
 
 /// No total has more addends.
 const MAX_ADDENDS: usize = 60;
+/// A difference that no label announces has no more terms.
+const MAX_UNMARKED_TERMS: usize = 3;
 /// Sums are looked for in this many of a total's columns, and then checked in all.
 const PROBED_COLUMNS: usize = 3;
 /// The digits of a total that could not be a sum by chance: when exact, when rounded, and with nothing else to go by.
@@ -132,7 +134,9 @@ fn judge(total: &Entry, result: f64, addends: usize) -> Outcome {
 /// Whether the row's label, or the lack of one, announces a total.
 fn is_marked(reading: &Reading, at: usize) -> bool {
     let line = &reading.outline.lines[at];
-    line.phrase.has(TOTAL | RESULT | BALANCE | CLOSING) || (line.label.is_none() && reading.outline.labelled)
+    line.phrase.has(TOTAL | RESULT | BALANCE | CLOSING)
+        || line.phrase.first.any(NET)
+        || (line.label.is_none() && reading.outline.labelled)
 }
 
 fn can_be_total(entry: &Entry) -> bool {
@@ -146,7 +150,9 @@ fn find(reading: &Reading, matrix: &Matrix, at: usize, candidates: &[usize]) -> 
     let columns = totals.clone().count();
     let mut best: Option<(usize, (usize, Form))> = None;
     for probe in totals.clone().take(if marked { PROBED_COLUMNS } else { 1 }) {
-        for (count, form) in runs_giving(probe, matrix, candidates) {
+        // The last addend of a balance sheet is a difference too, of total assets and all the rest.
+        let runs = runs_giving(probe, matrix, candidates).into_iter();
+        for (count, form) in runs.filter(|(count, form)| marked || *form == Form::Sum || *count <= MAX_UNMARKED_TERMS) {
             let (mut agreeing, mut proofs) = (0, 0);
             for outcome in totals.clone().map(|total| matrix.test(total, &candidates[candidates.len() - count..], form))
             {

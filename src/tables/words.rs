@@ -49,8 +49,10 @@ macro_rules! cues {
 // An underscore joins two words that must follow each other.
 cues! {
     TOTAL = "total totals subtotal subtotals";
-    /// A result that may be a difference.
-    RESULT = "net gross operating_income operating_loss income_before loss_before earnings_before income_from loss_from";
+
+    NET = "net";
+        /// A result that may be a difference.
+    RESULT = "net_income net_loss net_earnings net_cash gross operating_income operating_loss income_before loss_before earnings_before income_from loss_from";
     BALANCE = "balance balances outstanding nonvested unvested non_vested";
     OPENING = "beginning opening start_of";
     CLOSING = "end_of at_end ending_balance closing_balance period_end year_end quarter_end balance_end ending";
@@ -126,6 +128,7 @@ cues! {
     /// Heads a column of numbers that only name things.
     IDENTIFIER = "cusip exhibit page zip";
     CASH_FLOW = "activities";
+    CONTENTS = "contents index item section article page";
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -27,13 +27,16 @@ pub(super) fn push_row(grid: &mut Grid, mut row: &[RawCell], content: &Content, 
         let columns = cell.columns.clone();
         for _ in 0..MAX_ENDINGS {
             let Some(ending) = row.first().and_then(|raw| ending(raw, &cell, content)) else { break };
-            let text = content.text_of(row[0].text);
+            let (text, is_marked) = (content.text_of(row[0].text), cell.words_end < cell.text.end);
             if ending == Ending::Mark || text.starts_with(char::is_alphabetic) {
                 grid.cell_text.push(' ');
             }
-            let words = if ending == Ending::Mark { 0 } else { words_length(&row[0], content) };
+            let words = if ending == Ending::Mark || is_marked { 0 } else { words_length(&row[0], content) };
             append(grid, &mut cell, &row[0], content, words);
             cell.figure = Figure::parse(grid.words_of(&cell)).or(cell.figure);
+            if let Some(figure) = cell.figure.as_mut().filter(|_| is_marked && text.contains('%')) {
+                figure.suffix = Some(Suffix::Percent);
+            }
             row = &row[1..];
         }
         grid.cells.push(GridCell { columns, ..cell });

@@ -156,9 +156,9 @@ impl Grid {
 /// Whether a row holds data rather than headers. Years are headers, and so is a stray footnote mark among them.
 pub fn holds_amounts(row: &[GridCell]) -> bool {
     let is_mark = |figure: Figure| figure.negative && figure.digits < 10 && figure.decimals == 0;
-    let has_years = || row.iter().any(|cell| cell.columns.start > 0 && cell.figure.is_some_and(Figure::is_year));
+    let has_headers = || row.iter().any(|cell| cell.columns.start > 0 && cell.amount().is_none());
     let is_thousands_note =
         |figure: Figure| figure.digits == 0 && figure.negative && !figure.dash && figure.decimals == 0;
     let mut amounts = row.iter().filter_map(GridCell::amount).filter(|figure| !is_thousands_note(*figure));
-    amounts.any(|figure| !(is_mark(figure) && has_years()))
+    amounts.any(|figure| !(is_mark(figure) && has_headers()))
 }
