@@ -184,6 +184,13 @@ fn only_the_filers_own_statements_give_metrics() {
     };
     assert_eq!(revenue("8-K", "Test Works reports its results"), Some(1e7));
     assert_eq!(revenue("8-K", "Bought Corp."), None);
+    assert_eq!(
+        revenue(
+            "8-K",
+            "Test Works has agreed to buy the company whose statements are set out on this page and the next.\n\nBOUGHT CORP."
+        ),
+        None
+    );
     assert_eq!(revenue("DEFM14A", "Test Works"), None);
 }
 

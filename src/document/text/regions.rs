@@ -13,6 +13,8 @@ const MAX_LABEL_LINES: usize = 14;
 const MAX_HEADER_LINES: usize = 16;
 /// More blank lines end a table that has no tags.
 const MAX_BLANKS: u8 = 3;
+/// The two sides of a balance sheet can stand far apart.
+const MAX_BLANKS_AMONG_FIGURES: u8 = 12;
 /// A line at least this long that runs under the figures reads as prose.
 const PROSE_WIDTH: u32 = 50;
 /// Lines that read as prose between two rows, with and without tags.
@@ -60,7 +62,8 @@ fn column_edge(page: &Page, line: &Line) -> u32 {
 fn last_row(page: &Page, first: usize) -> usize {
     let mut rows = Rows { last: first, edge: column_edge(page, &page.lines[first]), ..Rows::default() };
     for (at, line) in page.lines.iter().enumerate().skip(first) {
-        let is_far = line.blanks_before > MAX_BLANKS && !line.marked || at - rows.last > MAX_LABEL_LINES;
+        let max_blanks = if rows.with_figures > 2 { MAX_BLANKS_AMONG_FIGURES } else { MAX_BLANKS };
+        let is_far = line.blanks_before > max_blanks && !line.marked || at - rows.last > MAX_LABEL_LINES;
         if at > first && (is_far || line.after_boundary || !line.fits_a_table()) {
             break;
         }

@@ -146,7 +146,14 @@ impl Statement<'_> {
         cells.any(|cell| cell.period_end.is_some() && cell.text.contains([',', '.', '$']) && cell.value.is_some())
     }
 
-    fn is_titled(&self) -> bool {
+    /// A table with no title may repeat its rows for one subsidiary after another, under the company's own.
+    pub fn own_lines(&self) -> &[Line<'_>] {
+        let opens = |line: &Line| line.role == Role::Revenue && line.opens_section;
+        let second = (0..self.lines.len()).filter(|&at| opens(&self.lines[at])).nth(1).filter(|_| !self.is_titled());
+        &self.lines[..second.unwrap_or(self.lines.len())]
+    }
+
+    pub fn is_titled(&self) -> bool {
         self.caption.kind != TableKind::Other && !self.caption.is_extract
     }
 

@@ -12,6 +12,7 @@ mod income;
 mod kinds;
 mod labels;
 mod lines;
+mod owner;
 mod per_share;
 mod schedule;
 mod words;
@@ -23,16 +24,6 @@ use crate::rows::{Confidence, Problem, TableKind};
 use crate::submission::Header;
 use crate::tables::Sheet;
 use crate::xbrl::Facts;
-
-/// The beginnings of forms whose statements are the filer's own. A proxy's may be a target's, and an 11-K's a plan's.
-const REPORTS: &[&str] = &["10-K", "10K", "10-Q", "10Q", "20-F", "40-F", "ARS", "10-12", "S-1", "F-1", "SB-2"];
-/// Forms that carry earnings releases.
-const RELEASES: &[&str] = &["8-K", "6-K"];
-/// The 8-K Items for results and for an acquisition, by number and by title.
-const RESULTS_ITEMS: &[&str] = &["2.02", "12", "Results of Operations"];
-const ACQUISITION_ITEMS: &[&str] = &["2.01", "2", "Acquisition or Disposition", "Completion of Acquisition"];
-/// How far into an exhibit the filer's name is looked for.
-const OPENING_LENGTH: usize = 3000;
 
 /// Statements of one kind that are read for metrics.
 const MAX_STATEMENTS: usize = 4;
@@ -63,8 +54,12 @@ pub fn read(
 ) -> Vec<Reading> {
     let mut readings = Vec::new();
     let mut found = kinds::find(documents, sheets);
-    found.statements.retain(|statement| is_filers(header, statement.document));
-    found.summaries.retain(|summary| is_filers(header, summary.document));
+    let is_filers = |statement: &Statement| {
+        let title = sheets[statement.table_ids[0] as usize].table.title.as_deref();
+        owner::is_filers(header, statement.document, title.unwrap_or_default())
+    };
+    found.statements.retain(is_filers);
+    found.summaries.retain(is_filers);
     READERS.into_iter().for_each(|(kind, reader)| read_kind(&found, kind, reader, &mut readings));
     schedule::fill(facts, &mut readings, problems);
     let has_cover = header.key.form.as_deref().is_none_or(|form| form.starts_with("10") || form.starts_with("20-F"));
@@ -76,42 +71,17 @@ pub fn read(
 /// A second statement adds only periods that the first lacks. Selected data stands in where there is no statement.
 fn read_kind(found: &Found, kind: TableKind, reader: Reader, readings: &mut Vec<Reading>) {
     let first = readings.len();
-    let mut add = |statement: &Statement, cap: Confidence| {
+    let mut add = |statement: &Statement| {
+        let cap = if statement.is_titled() { Confidence::Medium } else { Confidence::Low };
         let mut new = Vec::new();
-        reader(&statement.lines, &mut new);
+        reader(statement.own_lines(), &mut new);
         let same_period = |a: &Reading, b: &Reading| (a.period_start, a.period_end) == (b.period_start, b.period_end);
         new.retain(|reading| !readings[first..].iter().any(|known| same_period(known, reading)));
         readings.extend(new.into_iter().map(|reading| Reading { confidence: reading.confidence.min(cap), ..reading }));
     };
     let statements = found.statements.iter().filter(|statement| statement.kind == kind);
-    statements.take(MAX_STATEMENTS).for_each(|statement| add(statement, Confidence::Medium));
+    statements.take(MAX_STATEMENTS).for_each(&mut add);
     if found.best(kind).is_none() {
-        found.summaries.iter().take(MAX_STATEMENTS).for_each(|summary| add(summary, Confidence::Low));
-    }
-}
-
-/// Whether the statements in the document are the filer's own, and not those of a business that it bought or part owns.
-fn is_filers(header: &Header, document: &Parsed) -> bool {
-    let Some(form) = header.key.form.as_deref() else { return true };
-    let is_form = |forms: &[&str]| forms.iter().any(|known| form.starts_with(known));
-    let has_item = |items: &[&str]| {
-        header
-            .items
-            .iter()
-            .any(|item| items.iter().any(|known| item == known || known.len() > 4 && item.starts_with(known)))
-    };
-    let names_filer = || {
-        let name = header.company.as_deref().unwrap_or_default().to_ascii_lowercase();
-        let word = name.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| word.len() > 1 && *word != "the");
-        let text = &document.content.text;
-        word.is_none_or(|word| captions::has_any(&text[..text.floor_char_boundary(OPENING_LENGTH)], &[word]))
-    };
-    match is_form(REPORTS) {
-        true => !document.r#type.starts_with("EX-") || document.r#type.starts_with("EX-13") || names_filer(),
-        false => {
-            is_form(RELEASES)
-                && (has_item(RESULTS_ITEMS)
-                    || !has_item(ACQUISITION_ITEMS) && !form.starts_with("8-K/A") && names_filer())
-        }
+        found.summaries.iter().take(MAX_STATEMENTS).for_each(add);
     }
 }
