@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import time
 import venv
 import zipfile
@@ -18,7 +19,7 @@ from moto.server import ThreadedMotoServer
 from support import EDGARMILL, ROOT, accession, correction, edgarmill, feed_archive, query, rows, tables
 
 DAYS, FILINGS_A_DAY = 8, 14
-KILLS = 50
+KILLS, KILLS_A_DATASET = 50, 5
 
 
 @pytest.fixture(scope="module")
@@ -67,17 +68,18 @@ def test_runs_killed_at_random_moments(feed, expected, tmp_path):
     edgarmill("run", feed, "--out", tmp_path / "timed")
     duration, moments, kills = time.monotonic() - started, random.Random(7), 0
     while kills < KILLS:
-        dataset = tmp_path / f"after-{kills}"
+        dataset = Path(tempfile.mkdtemp(dir=tmp_path))
         command = [EDGARMILL, "run", feed, "--out", dataset]
-        while True:
+        for _ in range(KILLS_A_DATASET):
             try:
                 # A timeout kills with SIGKILL.
-                subprocess.run(command, timeout=moments.uniform(0, duration * 0.6), capture_output=True, check=True)
+                subprocess.run(command, timeout=moments.uniform(0, duration), capture_output=True, check=True)
                 break
             except subprocess.TimeoutExpired:
                 kills += 1
                 # No engine may meet a partial file.
                 assert all(path.read_bytes().endswith(b"PAR1") for path in dataset.glob("[a-z]*/year=*/*"))
+        edgarmill("run", feed, "--out", dataset)
         assert rows(dataset) == expected
 
 
