@@ -3,9 +3,12 @@
 use smallvec::SmallVec;
 
 use super::label::{self, ItemLabel, Number};
-use super::registry::{Entry, Form, Topic};
+use super::registry::{Entry, Form, Topic, part_name};
 use super::units::{Role, Units};
-use super::words::{Plain, ends_open, ends_sentence, is_capitals, is_title_case, says_continued, starts_lower};
+use super::words::{
+    Plain, ends_open, ends_sentence, is_capitals, is_title_case, says_continued, says_nothing, starts_lower,
+};
+use crate::rows::Short;
 
 /// What each piece of evidence adds to the case that a line opens an Item.
 pub mod weight {
@@ -33,6 +36,16 @@ pub struct Slot {
     pub part: u8,
     pub number: Number,
     pub topic: Option<&'static Topic>,
+}
+
+impl Slot {
+    pub fn name(&self) -> Short {
+        compact_str::format_compact!("{}", self.number)
+    }
+
+    pub fn part_name(&self) -> Option<Short> {
+        part_name(self.part).map(Short::const_new)
+    }
 }
 
 /// One way to read a candidate: in a 10-Q, `Item 1` may belong to either Part.
@@ -133,9 +146,9 @@ fn title_unit(units: &Units, at: usize, title: &str) -> Option<usize> {
         return None;
     }
     let is_title = is_capitals(text) || is_title_case(text) || units.emphasis(next).any();
-    let is_answer = Plain::title(text).is(&["none", "not applicable"]);
+
     let wraps = ends_open(title) || is_title && !ends_sentence(title) && Plain::title(text).opens_with(WRAPPED);
-    (!is_answer && (title.is_empty() && (is_title || !ends_sentence(text)) || wraps)).then_some(next)
+    (!says_nothing(text) && (title.is_empty() && (is_title || !ends_sentence(text)) || wraps)).then_some(next)
 }
 
 /// How the second line of a long title starts.

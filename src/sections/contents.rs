@@ -94,7 +94,8 @@ fn title_above(units: &Units, first: usize) -> usize {
     let near = above.take_while(|at| is_open(&units.list[*at]) && !is_prose(&units.list[*at]));
     let belongs = |at: &usize| {
         let unit = &units.list[*at];
-        is_title(unit) || label::part(&unit.text).is_some() || unit.is_table() && units.list[*at + 1].is_tail
+        unit.is_free()
+            && (is_title(unit) || label::part(&unit.text).is_some() || unit.is_table() && units.list[*at + 1].is_tail)
     };
     near.filter(belongs).last().unwrap_or(first)
 }
@@ -113,5 +114,9 @@ fn end_of_entries(units: &Units, mut end: usize) -> usize {
 }
 
 fn set(units: &mut Units, range: Range<usize>) {
+    let first = &mut units.list[range.start];
+    if first.is_free() && !first.is_table() && is_title(first) {
+        first.role = Role::ContentsTitle;
+    }
     units.list[range].iter_mut().filter(|unit| unit.is_free()).for_each(|unit| unit.role = Role::Contents);
 }

@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use super::label::{self, Series};
 use super::style::Styles;
-use super::words::{self, DASHES, ends_open, ends_sentence, is_capitals, is_title_case, starts_lower};
+use super::words::{
+    DASHES, after, ends_open, ends_sentence, is_capitals, is_company, is_title_case, says_nothing, starts_lower,
+};
 use crate::document::{Content, Paragraph, Run};
 use crate::span::Span;
 
@@ -14,6 +16,9 @@ const LONGEST_TITLE: usize = 260;
 const LONGEST_LEAD: usize = 700;
 /// The longest title of a clause or a note.
 const LONGEST_CAPTION: usize = 110;
+/// The longest paragraph that can be the lines above a statement.
+const LONGEST_TITLE_BLOCK: usize = 260;
+const ABBREVIATIONS: &[&str] = &["Mr.", "Ms.", "Mrs.", "Dr.", "No.", "Inc.", "Co.", "Corp.", "St.", "vs."];
 /// A typed line that is shorter than the next by this much did not wrap.
 const SHORT_BY: usize = 18;
 /// Text that is parted only by line breaks is cut into paragraphs of about this length.
@@ -27,11 +32,15 @@ pub struct Cutter<'a> {
     paragraph: &'a Paragraph,
     runs: &'a [Run],
     styles: Styles<'a>,
+    /// Whether it is all in one style.
+    is_uniform: bool,
 }
 
 impl<'a> Cutter<'a> {
     pub fn new(content: &'a Content, paragraph: &'a Paragraph, styles: Styles<'a>) -> Self {
-        Self { text: content.text_of(paragraph.text), paragraph, runs: content.runs_of(&paragraph.runs), styles }
+        let runs = content.runs_of(&paragraph.runs);
+        let is_uniform = runs.iter().all(|run| run.style == runs[0].style);
+        Self { text: content.text_of(paragraph.text), paragraph, runs, styles, is_uniform }
     }
 
     pub fn cuts(&self) -> Cuts {
@@ -64,6 +73,12 @@ impl<'a> Cutter<'a> {
         if above.is_empty() || line - start > LONGEST_PARAGRAPH && !self.paragraph.typed && ends_sentence(above) {
             return true;
         }
+        if self.text.len() <= LONGEST_TITLE_BLOCK && parts_title_block(above, text) {
+            return true;
+        }
+        if self.is_uniform {
+            return false;
+        }
         let (upper, lower) = (self.emphasised(previous, line), self.emphasised(line, end));
         match self.paragraph.typed {
             true => upper && !lower && !ends_open(above) && !is_capitals(text),
@@ -91,7 +106,8 @@ impl<'a> Cutter<'a> {
 
     fn heading_length(&self, start: usize, text: &str) -> Option<usize> {
         let lead = || {
-            let end = self.styles.end_of_lead(self.runs, self.span(start, start + text.len()))?;
+            let runs = Some(self.runs).filter(|_| !self.is_uniform)?;
+            let end = self.styles.end_of_lead(runs, self.span(start, start + text.len()))?;
             Some((end - self.paragraph.text.start) as usize - start).filter(|length| *length <= LONGEST_LEAD)
         };
         let titled = |rest: &str, longest: usize| {
@@ -151,7 +167,9 @@ fn title_length(text: &str, longest: usize) -> Option<usize> {
         }
         let bare = word.trim_end();
         let next_line = rest.split('\n').next().unwrap_or_default();
-        let is_initial = bare.len() <= 2 || bare[..bare.floor_char_boundary(bare.len() - 1)].contains('.');
+        let is_initial = bare.len() <= 2
+            || ABBREVIATIONS.contains(&bare)
+            || bare[..bare.floor_char_boundary(bare.len() - 1)].contains('.');
         let full_stop = bare.ends_with(['.', ':']) && !is_initial && !rest.starts_with(|c: char| c.is_ascii_digit());
         let dash = bare.chars().all(|c| DASHES.contains(&c)) && (!is_title(next_line) || says_nothing(rest));
         let line_end = word.ends_with('\n') && !ends_open(title) && (!is_title(next_line) || says_nothing(rest));
@@ -167,6 +185,10 @@ fn opens_sentence(text: &str) -> bool {
     matches!(text.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..])
 }
 
-fn says_nothing(text: &str) -> bool {
-    ["none", "not applicable", "inapplicable", "omitted"].iter().any(|answer| words::after(text, answer).is_some())
+/// Whether two lines of a title block say different things: the company, the title, the period, the scale.
+fn parts_title_block(above: &str, line: &str) -> bool {
+    let is_detail =
+        ["(", "for the ", "year ended", "years ended", "as of "].iter().any(|word| after(line, word).is_some());
+    let is_name = |line| is_company(line) && is_title(line) && after(line, "and ").is_none();
+    !ends_open(above) && (is_detail && is_title(above) || is_name(line) || is_name(above) && is_title(line))
 }

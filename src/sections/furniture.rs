@@ -5,9 +5,12 @@ use std::hash::Hasher;
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
+use super::candidates::link_target;
 use super::label::{self, PageNumber};
 use super::units::{Role, Unit, Units};
-use super::words::{DASHES, Plain, after, ends_sentence, says_continued};
+use super::words::{
+    DASHES, Plain, after, ends_open, ends_sentence, is_title_case, says_continued, says_nothing, starts_lower,
+};
 
 /// How many units at the top or bottom of a page can be furniture.
 const EDGE_UNITS: usize = 6;
@@ -18,8 +21,9 @@ const FEWEST_REPEATS: u32 = 3;
 const NEARBY_PAGES: usize = 2;
 /// Shorter lines, such as `None`, repeat by chance.
 const FEWEST_LETTERS: usize = 5;
-/// Only a line with this many letters may differ in its number; `Note 5` and `Note 6` are different lines.
-const FEWEST_LETTERS_BESIDE_NUMBER: usize = 12;
+/// The number after one of these words is no page number: `Note 5` and `Note 6` are different lines.
+const NUMBERED: &[&str] =
+    &["note", "item", "section", "article", "exhibit", "schedule", "table", "figure", "annex", "appendix"];
 const LINKS_TO_CONTENTS: &[&str] = &[
     "table of contents",
     "back to contents",
@@ -30,7 +34,6 @@ const LINKS_TO_CONTENTS: &[&str] = &[
     "table of contents index to financial statements",
     "toc",
 ];
-const ANSWERS: &[&str] = &["not applicable", "omitted", "reserved"];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Side {
@@ -50,11 +53,24 @@ pub fn mark(units: &mut Units) {
             mark_edge(units, &edges, &counts, page, side);
         }
     }
-    // Some documents print page numbers and mark no page breaks.
-    if units.pages.len() == 1 {
-        let numbers = units.list.iter_mut().filter(|unit| unit.is_centred() && lone_number(&unit.text).is_some());
-        numbers.for_each(|unit| unit.role = Role::Furniture);
+    mark_without_breaks(units);
+}
+
+/// Some documents print page numbers and mark no page breaks.
+fn mark_without_breaks(units: &mut Units) {
+    let is_unnumbered = units.pages.iter().all(|page| page.number.is_none());
+    let mut paged: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    let lines =
+        units.list.iter_mut().enumerate().filter(|(_, unit)| unit.text.len() <= LONGEST_LINE && !unit.is_table());
+    for (at, unit) in lines {
+        if is_unnumbered && unit.is_centred() && lone_number(&unit.text).is_some() {
+            unit.role = Role::Furniture;
+        } else if label::trailing_page_number(&unit.text).is_some_and(|(_, rest)| rest.ends_with(" Page ")) {
+            paged.entry(wording(&unit.text)).or_default().push(at);
+        }
     }
+    let running = paged.into_values().filter(|lines| lines.len() >= FEWEST_REPEATS as usize).flatten();
+    running.for_each(|at| units.list[at].role = Role::Furniture);
 }
 
 fn edge(units: &Units, page: usize, side: Side) -> Edge {
@@ -71,22 +87,29 @@ fn mark_edge(units: &mut Units, edges: &[Edge], counts: &FxHashMap<u64, u32>, pa
     let holds = |edges: &[Edge], wording| edges.iter().flatten().any(|(_, other)| *other == wording);
     let earlier = &edges[page.saturating_sub(NEARBY_PAGES)..page];
     let later = &edges[page + 1..edges.len().min(page + 1 + NEARBY_PAGES)];
+    let mut is_numbered = false;
     for (depth, &(at, wording)) in edges[page].iter().enumerate() {
         let unit = &units.list[at];
         let repeats = counts[&wording] >= FEWEST_REPEATS;
         let (seen, to_come) = (repeats && holds(earlier, wording), repeats && holds(later, wording));
         let mut number = None;
+        // Anywhere else, a number in brackets opens a footnote.
+        let bare = if side == Side::Bottom && depth == 0 {
+            unit.text.trim_ascii().trim_matches(['(', ')'])
+        } else {
+            &unit.text
+        };
         let role = if !unit.is_free() {
             continue;
-        } else if let Some(lone) = lone_number(&unit.text).filter(|_| edges.len() > 1) {
-            number = lone;
+        } else if let Some(lone) = lone_number(bare).filter(|_| edges.len() > 1 && !is_numbered) {
+            (number, is_numbered) = (lone, true);
             Role::Furniture
         } else if side == Side::Top && page > 0 && is_repeated_title(&units.list, edges, page, depth) {
             Role::Furniture
         } else if !(seen || to_come) || !can_run(unit) {
             // A line that repeats below one that doesn't is a statement's scale note, or the like.
             return;
-        } else if seen || side == Side::Bottom || Plain::title(&unit.text).is(LINKS_TO_CONTENTS) {
+        } else if seen || side == Side::Bottom || is_navigation(units, at) {
             number = beside_number(&unit.text).map(|(number, _)| number);
             Role::Furniture
         } else {
@@ -102,19 +125,23 @@ fn is_repeated_title(list: &[Unit], edges: &[Edge], page: usize, depth: usize) -
     let mut lines = edges[page][depth..].iter().map(|(at, _)| &list[*at]).take(2);
     let is_line = |unit: &Unit| !unit.is_table() || !unit.text.contains('\n');
     let Some(first) = lines.next().filter(|unit| is_line(unit)) else { return false };
-    let wraps = |next: &Unit| next.is_tail || super::words::ends_open(&first.text) || next.text.starts_with('(');
-    says_continued(&first.text) && !super::words::starts_lower(&first.text)
+    let wraps = |next: &Unit| next.is_tail || ends_open(&first.text) || next.text.starts_with('(');
+    says_continued(&first.text) && !starts_lower(&first.text)
         || lines.any(|next| is_line(next) && says_continued(&next.text) && wraps(next))
 }
 
+fn is_navigation(units: &Units, at: usize) -> bool {
+    let text = &units.list[at].text;
+    Plain::title(text).is(LINKS_TO_CONTENTS) || label::item(text).is_none() && link_target(units, at, at).is_some()
+}
+
 fn can_run(unit: &Unit) -> bool {
-    let letters = unit.text.bytes().filter(u8::is_ascii_alphabetic).count();
-    let is_sentence = ends_sentence(&unit.text) && !super::words::is_title_case(&unit.text);
-    letters >= FEWEST_LETTERS && !is_sentence && !Plain::title(&unit.text).is(ANSWERS)
+    let is_sentence = ends_sentence(&unit.text) && !is_title_case(&unit.text);
+    has_wording(&unit.text) && !is_sentence && !says_nothing(&unit.text)
 }
 
 /// `Some` if the line is only a page number, such as `- 12 -`, `Page 2 of 9` or `iv`; roman ones give no number.
-fn lone_number(text: &str) -> Option<Option<PageNumber>> {
+pub fn lone_number(text: &str) -> Option<Option<PageNumber>> {
     let text = text.trim_matches(|c: char| c.is_whitespace() || DASHES.contains(&c) || matches!(c, '[' | ']' | '|'));
     let text = after(text, "page").map_or(text, str::trim_start);
     if (1..=5).contains(&text.len()) && text.bytes().all(|byte| b"ivx".contains(&byte)) {
@@ -130,7 +157,12 @@ fn lone_number(text: &str) -> Option<Option<PageNumber>> {
 fn beside_number(text: &str) -> Option<(PageNumber, &str)> {
     let leading = || label::page_number(text).filter(|(_, rest)| rest.starts_with([' ', '\t', '\n', '|']));
     let found = label::trailing_page_number(text).or_else(leading);
-    found.filter(|(_, rest)| rest.bytes().filter(u8::is_ascii_alphanumeric).count() >= FEWEST_LETTERS_BESIDE_NUMBER)
+    let is_counted = |rest: &str| NUMBERED.iter().any(|word| rest.trim_end().eq_ignore_ascii_case(word));
+    found.filter(|(_, rest)| has_wording(rest) && !is_counted(rest))
+}
+
+fn has_wording(text: &str) -> bool {
+    text.bytes().filter(u8::is_ascii_alphanumeric).count() >= FEWEST_LETTERS && text.contains(char::is_alphabetic)
 }
 
 fn wording(text: &str) -> u64 {

@@ -1,5 +1,6 @@
 //! The issuer's own headings, known by how they differ from body text, and how prominent each is.
 
+use super::captions::is_caption;
 use super::label::{self, Series};
 use super::style::Emphasis;
 use super::units::{Role, Unit, Units};
@@ -15,77 +16,11 @@ const LONGEST_RUN_IN: usize = 110;
 const PROSE_BYTES: usize = 100;
 /// More headings in a row than this are a list or a title page.
 const MOST_IN_A_ROW: usize = 5;
-
-/// Lines that describe a table's columns or units.
-const CAPTIONS: &[&str] = &[
-    "in millions",
-    "in thousands",
-    "in billions",
-    "dollars in",
-    "amounts in",
-    "dollar amounts",
-    "unaudited ",
-    "see accompanying",
-    "see notes",
-    "see note",
-    "the accompanying",
-    "source ",
-    "s ",
-    "by ",
-    "dear ",
-];
-const PERIODS: &[&str] = &[
-    "as of",
-    "at ",
-    "for the",
-    "year",
-    "fiscal",
-    "three",
-    "six",
-    "nine",
-    "twelve",
-    "quarter",
-    "period",
-    "january",
-    "february",
-    "march",
-    "april",
-    "may ",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
-const PERIOD_WORDS: &[&str] = &[
-    "as",
-    "of",
-    "at",
-    "for",
-    "the",
-    "year",
-    "years",
-    "fiscal",
-    "three",
-    "six",
-    "nine",
-    "twelve",
-    "quarter",
-    "quarters",
-    "period",
-    "periods",
-    "month",
-    "months",
-    "weeks",
-    "ended",
-    "ending",
-    "and",
-    "unaudited",
-];
-const COMPANY_ENDINGS: &[&str] =
-    &["inc", "corp", "corporation", "incorporated", "ltd", "limited", "llc", "llp", "lp", "plc", "co", "subsidiary"];
+/// A line with this many words is a sentence, even with no full stop.
+const FEWEST_SENTENCE_WORDS: usize = 20;
+/// These rank above other headings in the same style.
+const LEADING_TITLES: &[&str] =
+    &["risk factors", "summary of risk factors", "summary risk factors", "risk factor summary"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Level {
@@ -96,15 +31,17 @@ pub struct Level {
 /// A heading nests under those that are more prominent. The earlier a field, the more it counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Prominence {
-    /// Run-in headings in capitals head whole chapters of some reports, so they count as standing alone.
-    stands_alone: bool,
+    /// False for a sentence, such as a risk factor.
     is_title: bool,
     /// In points.
     size: u16,
+    /// Run-in headings in capitals head whole chapters of some reports, so they count as standing alone.
+    stands_alone: bool,
     /// Capitals, weight and centring, less italics.
     weight: i8,
     underline: bool,
     coloured: bool,
+    leads: bool,
 }
 
 /// Marks the headings from unit `start` on.
@@ -173,8 +110,12 @@ fn level(units: &Units, at: usize) -> Option<Level> {
         None if emphasis.any() => line.is_emphasised_heading(),
         None => line.is_plain_heading(),
     };
-    let level = || Level { prominence: line.prominence(runs_in), series: series.map(|(series, _)| series) };
-    (is_heading && !is_caption(text)).then(level)
+    let plain = is_heading.then(|| Plain::title(line.title))?;
+    let heads_prose = !line.next.is_table() && line.next.text.len() >= PROSE_BYTES || runs_in;
+    let is_bulleted = line.previous().is_some_and(|unit| words::is_bullet(&unit.text));
+    let level = Level { prominence: line.prominence(&plain, runs_in), series: series.map(|(series, _)| series) };
+    (!is_bulleted && (line.title.is_empty() || !is_caption(line.title, &plain, heads_prose || series.is_some())))
+        .then_some(level)
 }
 
 /// Whether the next unit goes on in the same line.
@@ -204,7 +145,8 @@ impl Line<'_, '_> {
         let is_title = title.len() <= LONGEST_TITLE && (is_capitals(title) || is_title_case(title));
         let is_named = !self.unit.text.starts_with(|c: char| c.is_ascii_digit() || c == '(');
         let is_listed = !is_named && series == Series::Numbered && !runs_in && !self.leads_to_prose();
-        let is_footnote = self.emphasis.smaller && !self.emphasis.bold;
+        let follows_table = self.unit.text.starts_with('(') && self.previous().is_some_and(Unit::is_table) && runs_in;
+        let is_footnote = (self.emphasis.smaller || follows_table) && !self.emphasis.bold;
         let is_entry = super::candidates::names_page(title) && !self.leads_to_prose();
         !is_entry && !is_footnote && (self.emphasis.any() || is_title && !is_listed && !ends_open(title))
     }
@@ -222,7 +164,7 @@ impl Line<'_, '_> {
         if self.is_sentence() {
             // A whole paragraph in one emphasis heads the plain text below it, as a risk factor does.
             let heads_text =
-                !self.next.is_table() && !self.units.after(self.at).is_some_and(|next| self.shares_style(next));
+                self.leads_to_prose() && !self.units.after(self.at).is_some_and(|next| self.shares_style(next));
             return (bold || italic || underline)
                 && !smaller
                 && heads_text
@@ -290,48 +232,29 @@ impl Line<'_, '_> {
         })
     }
 
-    fn prominence(&self, runs_in: bool) -> Prominence {
+    fn prominence(&self, plain: &Plain, runs_in: bool) -> Prominence {
         let Emphasis { bold, italic, underline, coloured, size, .. } = self.emphasis;
         // A short word in capitals is more often an acronym than a style.
         let capitals = self.emphasis.capitals || is_capitals(self.title) && self.title.len() > 5;
+        let words = self.title.split_ascii_whitespace().count();
+        let is_closed = self.title.ends_with(['.', '"', '”'])
+            && (words >= 8 || words >= 3 && !runs_in && !is_title_case(self.title));
+        let is_statement =
+            is_closed && !(capitals && runs_in) || words >= FEWEST_SENTENCE_WORDS && !is_title_case(self.title);
         Prominence {
             stands_alone: !runs_in || capitals,
-            is_title: !self.is_sentence(),
+            is_title: !is_statement,
             size: size.saturating_add(5) / 10,
             weight: 3 * i8::from(capitals) + 4 * i8::from(bold) + 2 * i8::from(self.unit.is_centred())
                 - i8::from(italic)
                 + 2 * i8::from(!bold && (italic || underline)),
             underline,
             coloured,
+            leads: plain.opens_with(LEADING_TITLES),
         }
     }
 }
 
 fn has_figure(text: &str) -> bool {
     text.contains(['$', '%']) || text.ends_with(|c: char| c.is_ascii_digit())
-}
-
-/// Whether a line that stands out is still no heading: a date, a scale note, a company's name, a signature.
-fn is_caption(text: &str) -> bool {
-    let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
-    let is_aside = text.starts_with(['(', '[']) && text.ends_with([')', ']']) && !text[1..].contains('(');
-    if letters < 2 || is_aside || text.starts_with(['*', '$', '_']) || words::says_continued(text) {
-        return true;
-    }
-    let plain = Plain::title(text);
-    let is_period_word = |word: &str| {
-        PERIOD_WORDS.contains(&word)
-            || PERIODS.contains(&word)
-            || word == "may"
-            || word.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    let is_period = plain.opens_with(PERIODS) && plain.as_str().split(' ').all(is_period_word);
-    let last = plain.as_str().rsplit(' ').next().unwrap_or_default();
-    let is_company = is_capitals(text) && COMPANY_ENDINGS.contains(&last)
-        || plain.has(&["and subsidiaries ", "and subsidiary companies"]) && !plain.has(&["statement", "balance sheet"]);
-    is_period
-        || is_company
-        || plain.opens_with(CAPTIONS) && !plain.opens_with(&["unaudited ", "by ", "s "])
-        || plain.is(&["unaudited", "none", "not applicable", "table of contents", "page", "or", "and"])
-        || text.starts_with("/s/")
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::candidates::{Candidate, Slot, link_target, weight};
 use super::items::confidence;
+use super::tree::Tree;
 use super::units::{Role, Units};
 use super::words::Plain;
 use super::{label, pages};
@@ -13,6 +14,8 @@ use super::{label, pages};
 const FOUND: f32 = 2.5;
 /// How many units past a link's anchor its heading can be.
 const HEADING_DISTANCE: usize = 4;
+/// No form has more Items.
+const MOST_ENTRIES: usize = 64;
 
 pub struct Mapped {
     pub slot: Slot,
@@ -24,6 +27,7 @@ pub struct Mapped {
 }
 
 pub fn map(units: &Units, entries: &[Candidate]) -> Vec<Mapped> {
+    let entries = &entries[..entries.len().min(MOST_ENTRIES)];
     let named: Vec<Vec<pages::Pages>> = (0..entries.len()).map(|at| pages_of(units, entries, at)).collect();
     // An index gives whole ranges; a table of contents only says where each Item starts.
     let gives_ranges = named.iter().flatten().any(|(first, last)| first != last);
@@ -55,6 +59,22 @@ pub fn map(units: &Units, entries: &[Candidate]) -> Vec<Mapped> {
     }
     mapped.iter_mut().for_each(|item| item.stretches = without_contents(units, &item.stretches));
     mapped
+}
+
+/// Gives each node that lies within an Item's pages that Item, or the shortest of several.
+pub fn name_nodes(mapped: &[Mapped], tree: &mut Tree) {
+    let mut stretches: Vec<_> =
+        mapped.iter().flat_map(|item| item.stretches.iter().map(|stretch| (stretch, item.slot))).collect();
+    stretches.sort_by_key(|(stretch, _)| Reverse(stretch.len()));
+    for (stretch, slot) in stretches {
+        let first = tree.units.partition_point(|units| units.start < stretch.start);
+        let nodes = tree.sections[first..].iter_mut().zip(&tree.units[first..]);
+        for (node, units) in nodes.take_while(|(_, units)| units.start < stretch.end) {
+            if units.end <= stretch.end || node.title.is_none() {
+                (node.part, node.item) = (slot.part_name(), Some(slot.name()));
+            }
+        }
+    }
 }
 
 /// The pages that end the lines of an entry and of the sub-entries below it.
@@ -102,7 +122,10 @@ fn run_to_next(units: &Units, mapped: &mut [Mapped]) {
 
 /// An index's rows are never an Item's text.
 fn without_contents(units: &Units, stretches: &[Range<usize>]) -> Vec<Range<usize>> {
-    let kept = stretches.iter().flat_map(Range::clone).filter(|at| units.list[*at].role != Role::Contents);
+    let kept = stretches
+        .iter()
+        .flat_map(Range::clone)
+        .filter(|at| !matches!(units.list[*at].role, Role::Contents | Role::ContentsTitle));
     let mut stretches = pages::in_order(kept.map(|at| at..at + 1).collect());
     stretches.retain(|stretch| units.text_length(stretch.clone()) > 0);
     stretches

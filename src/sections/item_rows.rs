@@ -1,6 +1,5 @@
 //! The rows of `items`, and warnings about the Items that a report lacks.
 
-use compact_str::format_compact;
 use rustc_hash::FxHashSet;
 
 use super::Outline;
@@ -23,13 +22,9 @@ pub fn of(outline: &Outline, report: &Report, exhibits: &[&Outline]) -> Vec<Item
             if index == 0 || taken.insert(rank(slot)) {
                 let pointer = Pointer::of(outline, units.clone(), slot.topic);
                 let incorporated_text = pointer.as_ref().and_then(|pointer| pointer.follow(outline, exhibits));
+                let is_pointer = pointer.is_some_and(|pointer| pointer.says_so) || incorporated_text.is_some();
                 let row = named(slot, of_node(outline, node));
-                rows.push(Item {
-                    is_pointer: pointer.is_some(),
-                    incorporated_text,
-                    confidence: heading.confidence,
-                    ..row
-                });
+                rows.push(Item { is_pointer, incorporated_text, confidence: heading.confidence, ..row });
             }
         }
     }
@@ -39,9 +34,8 @@ pub fn of(outline: &Outline, report: &Report, exhibits: &[&Outline]) -> Vec<Item
 }
 
 fn named(slot: &Slot, row: Item) -> Item {
-    let (part, topic) =
-        (part_name(slot.part).map(Short::const_new), slot.topic.map(|topic| Short::const_new(topic.name)));
-    Item { part, item: format_compact!("{}", slot.number), topic, ..row }
+    let topic = slot.topic.map(|topic| Short::const_new(topic.name));
+    Item { part: slot.part_name(), item: slot.name(), topic, ..row }
 }
 
 fn of_node(outline: &Outline, node: usize) -> Item {
@@ -59,7 +53,12 @@ fn of_node(outline: &Outline, node: usize) -> Item {
 /// The cover ends where the first Item starts, so it is as sure as that Item.
 fn cover(outline: &Outline) -> Option<Item> {
     outline.tree.sections.first().filter(|node| node.kind == SectionKind::Cover)?;
-    let confidence = outline.headings.first().map_or(super::items::confidence(0.0), |heading| heading.confidence);
+    let first = outline
+        .headings
+        .first()
+        .map(|heading| heading.confidence)
+        .or(outline.mapped.first().map(|item| item.confidence));
+    let confidence = first.unwrap_or(super::items::confidence(0.0));
     let name = Short::const_new("cover");
     Some(Item { item: name.clone(), topic: Some(name), confidence, ..of_node(outline, 0) })
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::candidates::{Candidate, Reading, Report, Slot, weight};
 use super::label;
-use super::registry::{MDA, STATEMENTS};
+use super::registry::{CONTROLS, MARKET_RISK, MDA, STATEMENTS, Topic};
 use super::units::{Role, Units};
 use super::words::{Plain, after, ends_sentence, is_capitals, is_title_case};
 
@@ -21,6 +21,13 @@ const RIVAL: f32 = 2.0;
 const EVEN_ODDS: f32 = 2.0;
 const LONGEST_PART_TITLE: usize = 120;
 const LONGEST_BARE_TITLE: usize = 140;
+/// How the titles start that open an Item without its label. Only the first is sure enough outside a 10-Q.
+const BARE_TITLES: [(&Topic, &[&str]); 4] = [
+    (&MDA, &["managements discussion", "management s discussion"]),
+    (&STATEMENTS, &["financial statements"]),
+    (&MARKET_RISK, &["quantitative and qualitative"]),
+    (&CONTROLS, &["controls and procedures"]),
+];
 
 pub struct Heading {
     pub unit: usize,
@@ -52,9 +59,7 @@ pub fn choose(units: &mut Units, candidates: &[Candidate], report: &Report) -> V
         headings.push(Heading { unit, slots, is_printed: true, confidence: confidence(score) });
     }
     headings.sort_by_key(|heading| heading.unit);
-    if report.form.restarts {
-        add_unlabelled(units, &mut headings, report);
-    }
+    add_unlabelled(units, &mut headings, report);
     for (index, heading) in headings.iter().enumerate().filter(|(_, heading)| heading.is_printed) {
         units.list[heading.unit].role = Role::Item(index);
     }
@@ -103,24 +108,31 @@ fn add_out_of_order<'a>(chosen: &mut Vec<Choice<'a>>, candidates: &'a [Candidate
     chosen.extend(others.into_iter().filter(|(_, reading)| found.insert(report.rank(reading))));
 }
 
-/// Quarterly reports often open their first two Items with a title alone, or with nothing.
+/// Adds missing Items that a title alone opens, between their neighbours. Quarterly reports often do so throughout
+/// Part I, and start their statements with no title at all.
 fn add_unlabelled(units: &Units, headings: &mut Vec<Heading>, report: &Report) {
-    for topic in [&MDA, &STATEMENTS] {
-        let Some(entry) = report.form.entries.iter().find(|entry| entry.topic == topic) else { continue };
-        let rank = |slot: &Slot| (slot.part, slot.number);
+    for (topic, titles) in BARE_TITLES.into_iter().take(if report.form.restarts { BARE_TITLES.len() } else { 1 }) {
+        let Some(entry) = report.form.entries.iter().find(|entry| entry.topic == topic && report.in_force(entry))
+        else {
+            continue;
+        };
+        let rank = |slot: &Slot| report.form.rank(slot.part, slot.number);
         let slot = Slot { part: entry.part, number: entry.number, topic: Some(topic) };
         if headings.iter().flat_map(|heading| &heading.slots).any(|other| rank(other) == rank(&slot)) {
             continue;
         }
         let Some(next) = headings.iter().position(|heading| rank(&heading.slots[0]) > rank(&slot)) else { continue };
+        if next == 0 && !report.form.restarts {
+            continue;
+        }
         let start = next.checked_sub(1).map_or(0, |previous| headings[previous].unit + 1);
         let mut gap = (start..headings[next].unit).filter(|at| units.list[*at].is_free());
-        let found = match topic == &MDA {
-            true => gap.find(|at| is_bare_title(units, *at, &["managements discussion", "management s discussion"])),
-            false => start_of_statements(units, gap),
+        let found = match topic == &STATEMENTS {
+            true => start_of_statements(units, gap),
+            false => gap.find(|at| is_bare_title(units, *at, titles)),
         };
         if let Some(unit) = found {
-            let is_printed = topic == &MDA || is_bare_title(units, unit, &["financial statements"]);
+            let is_printed = is_bare_title(units, unit, titles);
             let score = if is_printed { weight::TITLE_FITS } else { weight::RIGHT_PART } + IN_ORDER;
             let slots = smallvec::smallvec![slot];
             headings.insert(next, Heading { unit, slots, is_printed, confidence: confidence(score) });

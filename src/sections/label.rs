@@ -77,7 +77,8 @@ pub fn item(text: &str) -> Option<ItemLabel<'_>> {
 }
 
 fn after_item_word(text: &str) -> Option<&str> {
-    let rest = after(text, "item")?;
+    // A decorated or mistyped initial can leave `TEM` or `lTEM`.
+    let rest = ["item", "tem", "ltem", "i tem"].iter().find_map(|word| after(text, word))?;
     let rest = rest.strip_prefix(['s', 'S']).unwrap_or(rest).trim_start();
     Some(without_punctuation(after(rest, "no").unwrap_or(rest)).trim_start_matches('#'))
 }

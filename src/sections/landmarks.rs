@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::registry::{MDA, SELECTED_DATA, STATEMENTS, Topic};
-use super::units::{Role, Units};
+use super::units::{Role, Unit, Units};
 use super::words::{Plain, ends_sentence, is_title_case};
 
 const LONGEST_TITLE: usize = 220;
@@ -36,8 +36,26 @@ const AROUND_STATEMENTS: &[&str] = &[
     "managements responsibility for",
     "managements report",
     "responsibility for financial",
-    "index to financial statements",
-    "index to consolidated",
+];
+const INDEX: &[&str] = &["index to financial statements", "index to consolidated"];
+const ATTACHMENTS: &[&str] = &["exhibit ", "exhibits ", "annex ", "appendix "];
+/// Every title above holds one of these; few other headings do.
+const CLUES: &[&str] = &[
+    "statement",
+    "sheet",
+    "management",
+    "review",
+    "report",
+    "independent",
+    "responsib",
+    "select",
+    "year",
+    "director",
+    "corporate",
+    "information",
+    "exhibit",
+    "annex",
+    "appendix",
 ];
 const SELECTED: &[&str] = &[
     "selected financial",
@@ -61,24 +79,41 @@ const BACK_MATTER: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Landmark {
+pub enum Landmark {
     Discussion,
     Statement,
     Notes,
-    /// An auditor's or management's report, or an index to the statements.
+    /// An auditor's or management's report.
     Report,
     Selected,
-    /// Back matter, or the heading of an Item.
+    /// An index to the statements.
+    Index,
+    /// Back matter, an attachment, or the heading of an Item.
     Other,
 }
 
-fn landmark(units: &Units, at: usize) -> Option<Landmark> {
+impl Landmark {
+    pub fn is_financial(self) -> bool {
+        matches!(self, Self::Statement | Self::Notes | Self::Report)
+    }
+
+    /// Whether it closes any open note or clause. Notes hold statements and summaries of their own.
+    pub fn ends_notes(self) -> bool {
+        !matches!(self, Self::Statement | Self::Selected)
+    }
+}
+
+pub fn landmark(units: &Units, at: usize) -> Option<Landmark> {
     let unit = &units.list[at];
     match unit.role {
         Role::Item(_) | Role::Part(_) | Role::Signatures => return Some(Landmark::Other),
         Role::Heading(_) => {}
         Role::Body | Role::FirstHeader if unit.is_table() => {}
-        Role::Body | Role::FirstHeader if unit.text.len() <= LONGEST_TITLE && is_title_case(&unit.text) => {}
+        Role::Body | Role::FirstHeader
+            if unit.text.len() <= LONGEST_TITLE
+                && (!ends_sentence(&unit.text) || is_title_case(&unit.text))
+                && !unit.text.starts_with('(')
+                && (unit.text.len() <= LONGEST_TITLE / 3 || is_title_case(&unit.text)) => {}
         _ => return None,
     }
     // A statement's title is often the first line of its table.
@@ -90,34 +125,32 @@ fn landmark(units: &Units, at: usize) -> Option<Landmark> {
     let has_table =
         || units.list[at..].iter().take(TABLE_DISTANCE).take_while(|unit| !is_prose(unit)).any(|unit| unit.is_table());
     Some(match () {
+        () if !title.has(CLUES) => return None,
+        () if title.opens_with(INDEX) => Landmark::Index,
         () if is_notes_title(&title) => Landmark::Notes,
         () if title.has(DISCUSSION) && !ends_sentence(text) => Landmark::Discussion,
         () if title.opens_with(AROUND_STATEMENTS) => Landmark::Report,
         () if title.has(SELECTED) => Landmark::Selected,
         () if title.has(STATEMENT) && !title.has(&["off balance"]) && has_table() => Landmark::Statement,
-        () if title.is(BACK_MATTER) && !unit.is_table() => Landmark::Other,
+        () if (title.is(BACK_MATTER) || title.opens_with(ATTACHMENTS) && matches!(unit.role, Role::Heading(_)))
+            && !unit.is_table() =>
+        {
+            Landmark::Other
+        }
         () => return None,
     })
 }
 
-fn is_prose(unit: &super::units::Unit) -> bool {
+fn is_prose(unit: &Unit) -> bool {
     !unit.is_table() && unit.text.len() > LONGEST_TITLE
 }
 
-pub fn is_notes_title(title: &Plain) -> bool {
+fn is_notes_title(title: &Plain) -> bool {
     title.has(&["notes to"]) && title.has(&["statements"]) && !title.has(&["see ", "accompanying"])
 }
 
 pub fn is_statement_title(units: &Units, at: usize) -> bool {
     landmark(units, at) == Some(Landmark::Statement)
-}
-
-/// Whether a heading starts a new division of the report, whatever is open above it.
-pub fn divides(units: &Units, at: usize) -> bool {
-    let is_attachment =
-        || Plain::title(&units.list[at].text).opens_with(&["exhibit ", "annex ", "appendix ", "schedule i"]);
-    matches!(landmark(units, at), Some(Landmark::Discussion | Landmark::Notes | Landmark::Report | Landmark::Other))
-        || is_attachment()
 }
 
 /// The stretches of a document that hold each topic.
@@ -133,7 +166,9 @@ impl Divisions {
             let topic = match mark {
                 Landmark::Discussion => Some(&MDA),
                 Landmark::Statement if !opens_set(units, at, marks.get(index + 1)) => continue,
-                Landmark::Statement | Landmark::Notes | Landmark::Report => Some(&STATEMENTS),
+                // A title with no text below it is an entry in a list.
+                Landmark::Notes | Landmark::Report if !heads_prose(units, at, marks.get(index + 1)) => continue,
+                Landmark::Statement | Landmark::Notes | Landmark::Report | Landmark::Index => Some(&STATEMENTS),
                 // Discussions and notes have summaries of their own, under lesser headings.
                 Landmark::Selected if open.is_some() && is_lesser(units, at, starts[starts.len() - 1].1) => continue,
                 Landmark::Selected => Some(&SELECTED_DATA),
@@ -150,7 +185,12 @@ impl Divisions {
     /// Every sizeable stretch on a topic.
     pub fn on(&self, topic: &Topic, units: &Units) -> Vec<Range<usize>> {
         let stretches = self.0.iter().filter(|(other, _)| *other == topic).map(|(_, range)| range.clone());
-        stretches.filter(|range| units.text_length(range.clone()) >= SHORTEST_STRETCH).collect()
+        let mut stretches: Vec<_> =
+            stretches.filter(|range| units.text_length(range.clone()) >= SHORTEST_STRETCH).collect();
+        if topic == &STATEMENTS {
+            stretches.retain(|range| units.list[range.clone()].iter().any(Unit::has_amounts));
+        }
+        stretches
     }
 }
 
@@ -160,6 +200,11 @@ fn opens_set(units: &Units, at: usize, next: Option<&(usize, Landmark)>) -> bool
         let prose = units.list[at..next].iter().filter(|unit| is_prose(unit)).map(|unit| unit.text.len());
         matches!(mark, Landmark::Statement | Landmark::Notes) && prose.sum::<usize>() <= PROSE_AMONG_STATEMENTS
     })
+}
+
+fn heads_prose(units: &Units, at: usize, next: Option<&(usize, Landmark)>) -> bool {
+    let below = &units.list[at..next.map_or(units.list.len(), |(next, _)| *next)];
+    below.iter().filter(|unit| is_prose(unit)).map(|unit| unit.text.len()).sum::<usize>() >= SHORTEST_STRETCH
 }
 
 fn is_lesser(units: &Units, at: usize, opener: usize) -> bool {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::tree::{self, Tree};
 use super::units::{Role, Source, Unit, Units};
-use super::words::{after_bullet, split_digits};
+use super::words::{after_bullet, is_bullet, split_digits};
 use crate::document::Grid;
 use crate::document::grid::GridCell;
 
@@ -38,7 +38,7 @@ impl Markdown {
                 node += 1;
             }
             match (unit.role, &unit.source) {
-                (Role::Part(_) | Role::Item(_) | Role::Signatures | Role::Heading(_), _) => {
+                (Role::Part(_) | Role::Item(_) | Role::Signatures | Role::ContentsTitle | Role::Heading(_), _) => {
                     push_heading(&mut text, &unit.text, tree.sections[node].path.len() + 1);
                 }
                 (_, Source::Rows(grid, cells)) => push_table(&mut text, grid, &grid.cells[cells.clone()]),
@@ -73,6 +73,9 @@ pub fn push_heading(out: &mut String, title: &str, depth: usize) {
 
 fn push_paragraph(out: &mut String, unit: &Unit) {
     let Some(paragraph) = unit.paragraph() else { return };
+    if is_bullet(&unit.text) {
+        return out.push('-');
+    }
     if paragraph.list_item && !unit.is_tail && after_bullet(&unit.text).is_none() {
         out.push_str("- ");
     }
@@ -152,9 +155,12 @@ fn find_special(bytes: &[u8]) -> Option<usize> {
             | (byte == b'&')
             | (byte == b'*')
             | (byte == b'<')
-            | (byte.wrapping_sub(b'\\') < 2)
-            | (byte.wrapping_sub(b'_') < 2)
-            | (byte | 2 == b'~')
+            | (byte == b'\\')
+            | (byte == b']')
+            | (byte == b'_')
+            | (byte == b'`')
+            | (byte == b'|')
+            | (byte == b'~')
     };
     let (chunks, _) = bytes.as_chunks::<16>();
     let clean = chunks.iter().take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_special(*byte)));

@@ -1,6 +1,7 @@
 //! Section trees and Items. [`outline`] lists the steps for one document.
 
 mod candidates;
+mod captions;
 mod contents;
 mod cuts;
 mod furniture;

@@ -49,7 +49,8 @@ impl<'a> Outline<'a> {
         headings::mark(&mut units, front_end);
         let mapped = index.map_or_else(Vec::new, |entries| index::map(&units, &entries));
         units.mend();
-        let tree = tree::build(&units, &headings, first_item.unwrap_or(0), document.sequence);
+        let mut tree = tree::build(&units, &headings, first_item.unwrap_or(0), document.sequence);
+        index::name_nodes(&mapped, &mut tree);
         Self { document, report, units, headings, mapped, tree, markdown: OnceCell::new(), divisions: OnceCell::new() }
     }
 
@@ -79,7 +80,7 @@ impl<'a> Outline<'a> {
 fn end_of_front(units: &Units, first_item: Option<usize>) -> usize {
     let front = &units.list[..first_item.unwrap_or(units.list.len())];
     let front = &front[..front.partition_point(|unit| unit.page < FRONT_PAGES)];
-    let ends_front = |role| matches!(role, Role::Contents | Role::Part(_));
+    let ends_front = |role| matches!(role, Role::Contents | Role::ContentsTitle | Role::Part(_));
     let first_page = units.pages.first().map(|page| page.units.end).filter(|_| units.pages.len() > 1);
     front.iter().position(|unit| ends_front(unit.role)).or(first_item.map(|_| front.len())).or(first_page).unwrap_or(0)
 }

@@ -3,23 +3,27 @@
 use std::ops::Range;
 
 use super::Outline;
+use super::pages;
 use super::registry::{EXHIBITS, MARKET_RISK, MDA, SELECTED_DATA, STATEMENTS, Topic};
 use super::units::Role;
-use super::words::Plain;
-use super::{pages, registry};
+use super::words::{Plain, says_nothing};
 use crate::rows::SectionKind;
 
 /// An Item with more prose than this says something itself.
 const LONGEST_POINTER: usize = 1500;
-/// The statements and the discussion are long, so even a longer Item can be a pointer, with an index in it.
-const LONGEST_POINTER_TO_CHAPTER: usize = 6000;
+/// A pointer to the statements often lists them.
+const LONGEST_POINTER_WITH_INDEX: usize = 6000;
 /// Sentences that point nowhere may make up this much of a pointer.
-const MOST_OWN_BYTES: usize = 300;
+const MOST_OWN_BYTES: usize = 400;
 const MOST_CAPTIONS: usize = 16;
 
+const INCORPORATES: &[&str] = &["by reference", "by this reference"];
+/// A sentence points if it holds one of these and one of [`PLACES`].
 const POINTS: &[&str] = &[
-    "by reference",
-    "by this reference",
+    "reported on",
+    "reported in",
+    "are in ",
+    "is in ",
     "reference is made",
     "refer to",
     "see ",
@@ -77,28 +81,39 @@ pub struct Pointer {
     /// The Item's own units.
     own: Range<usize>,
     topic: Option<&'static Topic>,
+    /// Whether its own words point elsewhere.
+    pub says_so: bool,
 }
 
 impl Pointer {
     /// `Some` if the Item with these units does little but point.
     pub fn of(outline: &Outline, own: Range<usize>, topic: Option<&'static Topic>) -> Option<Self> {
-        let is_chapter = topic.is_some_and(|topic| [&MDA, &STATEMENTS].contains(&topic));
-        let longest = if is_chapter { LONGEST_POINTER_TO_CHAPTER } else { LONGEST_POINTER };
-        let list = &outline.units.list[own.clone()];
-        let has_table = list.iter().any(|unit| unit.role == Role::Body && unit.is_table());
-        if topic == Some(&EXHIBITS) || has_table && !is_chapter || outline.units.text_length(own.clone()) > longest {
+        let is_statements = topic == Some(&STATEMENTS);
+        let longest = if is_statements { LONGEST_POINTER_WITH_INDEX } else { LONGEST_POINTER };
+        if topic == Some(&EXHIBITS) || outline.units.text_length(own.clone()) > longest {
             return None;
         }
-        let body = list.iter().filter(|unit| matches!(unit.role, Role::Body | Role::Contents));
-        let text = body.map(|unit| &*unit.text).collect::<Vec<_>>().join(" ");
+        let body =
+            || outline.units.list[own.clone()].iter().filter(|unit| matches!(unit.role, Role::Body | Role::Contents));
+        if body().any(|unit| unit.has_amounts() || unit.is_table() && !is_statements) {
+            return None;
+        }
+        let text = body().map(|unit| &*unit.text).collect::<Vec<_>>().join(" ");
         let points = |sentence: &&str| {
             let plain = Plain::new(sentence);
-            plain.has(&POINTS[..2]) || plain.has(POINTS) && plain.has(PLACES)
+            plain.has(INCORPORATES) || plain.has(POINTS) && plain.has(PLACES)
         };
         let (pointing, other): (Vec<&str>, Vec<&str>) = sentences(&text).partition(points);
-        let is_index = topic == Some(&STATEMENTS) && text.contains("F-");
-        let says_little = is_chapter || other.concat().len() <= MOST_OWN_BYTES.min(pointing.concat().len());
-        (is_index || !pointing.is_empty() && says_little).then(|| Self { plain: Plain::new(&text), text, own, topic })
+        let says_little = is_statements || other.concat().len() <= pointing.concat().len().min(MOST_OWN_BYTES);
+        let says_so = !pointing.is_empty() && says_little;
+        // Statements with no figures are somewhere else, whatever the Item says.
+        (says_so || is_statements && !says_nothing(&text)).then(|| Self {
+            plain: Plain::new(&text),
+            text,
+            own,
+            topic,
+            says_so,
+        })
     }
 
     /// The text pointed to, from the report itself or one of its exhibits.
@@ -151,7 +166,7 @@ impl Pointer {
         let mut captions: Vec<Plain> = last_parts.map(Plain::title).collect();
         captions.retain(|caption| !caption.as_str().is_empty());
         if self.topic != Some(&MDA) && captions.len() > 1 {
-            captions.retain(|caption| !registry::MDA.fits(caption));
+            captions.retain(|caption| !MDA.fits(caption));
         }
         let is_named = |title: &Plain| match captions.is_empty() {
             true => self.topic == Some(&MARKET_RISK) && title.has(&["market risk"]),

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::headings::Level;
 use super::items::Heading;
 use super::label::Series;
-use super::landmarks;
+use super::landmarks::{self, Landmark};
 use super::registry::part_name;
 use super::units::{Role, Source, Units};
-use super::words::{Plain, ends_open, ends_sentence, one_line, starts_lower};
+use super::words::{after_bullet, ends_open, ends_sentence, is_bullet, one_line, starts_lower};
 use crate::rows::{Section, SectionKind, Shared, Short};
 
 const BYTES_PER_TOKEN: usize = 4;
@@ -33,8 +33,13 @@ struct Open {
     /// The number of its next child.
     next: u32,
     level: Option<Level>,
-    /// Whether it is the title above the notes to the statements.
-    holds_notes: bool,
+    landmark: Option<Landmark>,
+}
+
+impl Open {
+    fn holds_notes(&self) -> bool {
+        self.landmark == Some(Landmark::Notes)
+    }
 }
 
 struct Builder<'a, 'd> {
@@ -66,6 +71,7 @@ pub fn build(units: &Units, headings: &[Heading], cover_end: usize, document: u3
                 builder.close_to(0);
                 builder.open(at, SectionKind::Signatures, builder.title(at));
             }
+            Role::ContentsTitle => builder.open_contents(at, builder.title(at)),
             Role::Heading(level) => builder.open_heading(at, level, at < cover_end),
             Role::Contents | Role::Body | Role::FirstHeader => builder.add_content(at),
         }
@@ -76,11 +82,14 @@ pub fn build(units: &Units, headings: &[Heading], cover_end: usize, document: u3
     builder.tree
 }
 
-/// Whether a paragraph finishes one that a page break cut.
+/// Whether a paragraph finishes one that a page break cut, or follows its bullet.
 pub fn resumes(units: &Units, at: usize, previous: usize) -> bool {
     let (unit, previous) = (&units.list[at], &units.list[previous]);
     let is_text = [unit, previous].iter().all(|unit| unit.role == Role::Body && !unit.is_table());
-    if !is_text || unit.page == previous.page || super::words::after_bullet(&unit.text).is_some() {
+    if is_text && is_bullet(&previous.text) {
+        return true;
+    }
+    if !is_text || unit.page == previous.page || after_bullet(&unit.text).is_some() || is_bullet(&unit.text) {
         return false;
     }
     let is_long = previous.text.len() >= SHORTEST_BROKEN_PARAGRAPH;
@@ -118,7 +127,7 @@ impl Builder<'_, '_> {
 
     fn open(&mut self, at: usize, kind: SectionKind, title: Shared) -> &mut Section {
         let node = self.add_node(at, kind, Some(title));
-        self.open.push(Open { node, next: 1, level: None, holds_notes: false });
+        self.open.push(Open { node, next: 1, level: None, landmark: None });
         &mut self.tree.sections[node]
     }
 
@@ -156,7 +165,7 @@ impl Builder<'_, '_> {
         }
         let title = if heading.is_printed { self.title(at) } else { format!("Item {}", slot.number).into() };
         self.tree.items.push(self.tree.sections.len());
-        self.open(at, SectionKind::Item, title).item = Some(compact_str::format_compact!("{}", slot.number));
+        self.open(at, SectionKind::Item, title).item = Some(slot.name());
     }
 
     /// Opens a node for what comes before a document's or a Part's first division, so that it shifts no ids.
@@ -169,28 +178,28 @@ impl Builder<'_, '_> {
     }
 
     fn open_heading(&mut self, at: usize, mut level: Level, in_cover: bool) {
-        if matches!(self.kind(), Some(SectionKind::Toc | SectionKind::Signatures)) {
-            self.close_to(self.open.len() - 1);
+        self.close_contents();
+        if self.kind() == Some(SectionKind::Signatures) {
+            self.close_to(0);
         }
         if self.open.len() == 1 && self.kind() == Some(SectionKind::Cover) && !in_cover {
             self.close_to(0);
         } else if in_cover || !self.open.is_empty() {
             self.open_front(at);
         }
-        if level.series == Some(Series::Numbered) && self.open.iter().any(|open| open.holds_notes) {
+        if level.series == Some(Series::Numbered) && self.open.iter().any(Open::holds_notes) {
             level.series = Some(Series::Note);
         }
-        self.close_to(self.depth_for(at, level).min(DEEPEST));
-        let title = self.title(at);
-        let holds_notes = title.contains(['N', 'n']) && landmarks::is_notes_title(&Plain::title(&title));
-        self.open(at, SectionKind::Heading, title);
+        let landmark = landmarks::landmark(self.units, at).filter(|_| level.series.is_none());
+        self.close_to(self.depth_for(level, landmark).min(DEEPEST));
+        self.open(at, SectionKind::Heading, self.title(at));
         if let Some(open) = self.open.last_mut() {
-            (open.level, open.holds_notes) = (Some(level), holds_notes);
+            (open.level, open.landmark) = (Some(level), landmark);
         }
     }
 
     /// How many open nodes stay open above a new heading.
-    fn depth_for(&self, at: usize, level: Level) -> usize {
+    fn depth_for(&self, level: Level, landmark: Option<Landmark>) -> usize {
         let is_sibling = |open: &Open| {
             let same = |other: Level| other.series == level.series;
             open.level.is_some_and(|other| same(other) && (level.series != Some(Series::Numbered) || other == level))
@@ -200,29 +209,47 @@ impl Builder<'_, '_> {
         }
         let is_firm = |open: &Open| {
             let series = open.level.and_then(|level| level.series).filter(|series| *series != Series::Numbered);
-            series.is_some() && level.series != Some(Series::Article) || open.holds_notes
+            series.is_some() && level.series != Some(Series::Article) || open.holds_notes()
         };
         let outermost = self.open.iter().position(is_firm);
-        if let Some(outermost) = outermost.filter(|_| landmarks::divides(self.units, at)) {
+        if let Some(outermost) = outermost.filter(|_| landmark.is_some_and(Landmark::ends_notes)) {
             return outermost;
         }
+        // The statements, their notes and the auditor's report are siblings, however each is styled.
+        let is_financial = |landmark: Option<Landmark>| landmark.is_some_and(Landmark::is_financial);
+        if outermost.is_none()
+            && (is_financial(landmark) || level.series == Some(Series::Note))
+            && let Some(sibling) = self.open.iter().position(|open| is_financial(open.landmark))
+        {
+            return sibling;
+        }
         let stays = |open: &Open| match (open.level, level.series) {
-            (Some(_), Some(Series::Note)) if outermost.is_some() => open.holds_notes,
+            (Some(_), Some(Series::Note)) if self.open.iter().any(Open::holds_notes) => open.holds_notes(),
             (Some(other), _) => is_firm(open) || other.prominence > level.prominence,
             (None, _) => true,
         };
         self.open.iter().rposition(stays).map_or(0, |depth| depth + 1)
     }
 
-    fn add_content(&mut self, at: usize) {
-        let unit = &self.units.list[at];
-        let in_contents = self.kind() == Some(SectionKind::Toc);
-        if in_contents && unit.role != Role::Contents {
+    fn close_contents(&mut self) {
+        if self.kind() == Some(SectionKind::Toc) {
             self.close_to(self.open.len() - 1);
         }
+    }
+
+    fn open_contents(&mut self, at: usize, title: Shared) {
+        self.close_contents();
         self.open_front(at);
-        if !in_contents && unit.role == Role::Contents {
-            self.open(at, SectionKind::Toc, "Contents".into());
+        self.open(at, SectionKind::Toc, title);
+    }
+
+    fn add_content(&mut self, at: usize) {
+        let unit = &self.units.list[at];
+        if unit.role != Role::Contents {
+            self.close_contents();
+            self.open_front(at);
+        } else if self.kind() != Some(SectionKind::Toc) {
+            self.open_contents(at, "Contents".into());
         }
         if let Source::Rows(grid, _) = unit.source {
             let node = self.add_node(at, SectionKind::Table, None);

@@ -17,6 +17,8 @@ use crate::span::Span;
 
 /// With fewer page breaks than this, a document's rules stand for them.
 const FEWEST_BREAKS: usize = 2;
+/// How much furniture can lie between two units that count as neighbours.
+const FARTHEST_NEIGHBOUR: usize = 64;
 
 pub struct Units<'a> {
     pub list: Vec<Unit<'a>>,
@@ -59,6 +61,7 @@ pub enum Role {
     /// Its text has moved into an earlier unit.
     Merged,
     Contents,
+    ContentsTitle,
     Part(u8),
     /// An index into the document's Item headings.
     Item(usize),
@@ -76,6 +79,12 @@ impl<'a> Unit<'a> {
 
     pub fn is_table(&self) -> bool {
         self.paragraph().is_none()
+    }
+
+    /// Whether it is a table of money, rather than a list or an index.
+    pub fn has_amounts(&self) -> bool {
+        let is_grouped = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']);
+        self.is_table() && (self.text.contains('$') || self.text.as_bytes().windows(5).any(is_grouped))
     }
 
     pub fn is_centred(&self) -> bool {
@@ -104,12 +113,16 @@ impl<'a> Units<'a> {
             match block {
                 Block::Paragraph(paragraph) => units.add_paragraph(paragraph),
                 Block::Table(grid) => units.add_table(grid, is_report),
-                Block::Rule(_) if breaks >= FEWEST_BREAKS => {}
+                Block::Rule(_) if breaks >= FEWEST_BREAKS && !units.ends_with_page_number() => {}
                 Block::Rule(_) | Block::PageBreak(_) => units.end_page(),
             }
         }
         units.end_page();
         units
+    }
+
+    fn ends_with_page_number(&self) -> bool {
+        self.list.last().is_some_and(|unit| super::furniture::lone_number(&unit.text).is_some())
     }
 
     fn end_page(&mut self) {
@@ -197,11 +210,11 @@ impl<'a> Units<'a> {
 
     /// The next unit that is shown.
     pub fn after(&self, at: usize) -> Option<usize> {
-        (at + 1..self.list.len()).find(|next| self.list[*next].is_shown())
+        (at + 1..self.list.len()).take(FARTHEST_NEIGHBOUR).find(|next| self.list[*next].is_shown())
     }
 
     pub fn before(&self, at: usize) -> Option<usize> {
-        (0..at).rfind(|previous| self.list[*previous].is_shown())
+        (0..at).rev().take(FARTHEST_NEIGHBOUR).find(|previous| self.list[*previous].is_shown())
     }
 
     /// The unit that holds an offset, or the first after it.

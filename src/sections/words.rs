@@ -7,6 +7,23 @@ const CONNECTIVES: &[&str] = &[
 ];
 const BULLETS: &[char] =
     &['•', '·', '●', '○', '◦', '▪', '■', '♦', '◆', '‣', '∙', '➢', '►', '⚫', '\u{f0b7}', '\u{f0a7}'];
+const COMPANY_ENDINGS: &[&str] = &[
+    "inc",
+    "corp",
+    "corporation",
+    "incorporated",
+    "company",
+    "companies",
+    "co",
+    "ltd",
+    "limited",
+    "llc",
+    "llp",
+    "l.p",
+    "plc",
+    "subsidiary",
+    "subsidiaries",
+];
 pub const DASHES: [char; 6] = ['-', '–', '—', '‑', '‒', '−'];
 /// How much of a title is compared with a vocabulary.
 const COMPARED_BYTES: usize = 160;
@@ -38,16 +55,24 @@ impl Plain {
 
     /// Whether one of the phrases starts at the start of a word. A trailing space makes a phrase end with a word.
     pub fn has(&self, phrases: &[&str]) -> bool {
-        self.0.match_indices(' ').any(|(at, _)| phrases.iter().any(|phrase| self.0[at + 1..].starts_with(phrase)))
+        let bytes = self.0.as_bytes();
+        (1..bytes.len()).any(|at| bytes[at - 1] == b' ' && opens(&bytes[at..], phrases))
     }
 
     pub fn opens_with(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| self.0[1..].starts_with(phrase))
+        opens(&self.0.as_bytes()[1..], phrases)
     }
 
     pub fn is(&self, phrases: &[&str]) -> bool {
         phrases.contains(&self.as_str())
     }
+}
+
+fn opens(text: &[u8], phrases: &[&str]) -> bool {
+    phrases
+        .iter()
+        .map(|phrase| phrase.as_bytes())
+        .any(|phrase| text.first() == phrase.first() && text.starts_with(phrase))
 }
 
 /// What follows `prefix`, in any letter case.
@@ -78,8 +103,26 @@ pub fn is_title_case(text: &str) -> bool {
     !starts_lower(text) && text.split_ascii_whitespace().all(|word| !starts_lower(word) || is_connective(word))
 }
 
+/// Names such as `eBay` don't count.
 pub fn starts_lower(text: &str) -> bool {
-    text.as_bytes().first().is_some_and(u8::is_ascii_lowercase)
+    matches!(text.as_bytes(), [b'a'..=b'z', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_uppercase))
+}
+
+pub fn is_bullet(text: &str) -> bool {
+    text.strip_prefix(BULLETS) == Some("")
+}
+
+/// Whether it ends as a company's name does.
+pub fn is_company(text: &str) -> bool {
+    let mut words = text.trim_end_matches('.').rsplit([' ', '\n']);
+    let is_one_of = |word: &str, words: &[&str]| words.iter().any(|other| other.eq_ignore_ascii_case(word));
+    words.next().is_some_and(|last| is_one_of(last, COMPANY_ENDINGS))
+        && words.next().is_some_and(|before| !is_one_of(before, &["the", "our", "of", "parent", "in", "other"]))
+}
+
+/// Whether it says that there is nothing to report.
+pub fn says_nothing(text: &str) -> bool {
+    ["none", "not applicable", "inapplicable", "omitted"].iter().any(|answer| after(text, answer).is_some())
 }
 
 fn is_connective(word: &str) -> bool {
