@@ -1,6 +1,7 @@
 //! Finds filings: in a dataset first, then in the cache, then on EDGAR.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -54,7 +55,8 @@ pub struct Reader {
 /// A filing, and where it is to be had.
 struct Found {
     about: About,
-    in_dataset: Option<dataset::Listing>,
+    /// The tables that the dataset has for it.
+    in_dataset: Option<Arc<[String]>>,
 }
 
 impl Reader {
@@ -137,8 +139,8 @@ impl Reader {
     }
 
     fn load(&self, Found { about, in_dataset }: Found, needs: Needs) -> Result<FilingView> {
-        if let (Some(dataset), Some(listing)) = (&self.dataset, in_dataset) {
-            let lacking = needs.tables().iter().filter(|table| !listing.tables.iter().any(|has| has == table.as_str()));
+        if let (Some(dataset), Some(tables)) = (&self.dataset, in_dataset) {
+            let lacking = needs.tables().iter().filter(|table| !tables.iter().any(|has| has == table.as_str()));
             let lacking: Vec<&str> = lacking.map(|table| table.as_str()).collect();
             ensure!(
                 lacking.is_empty(),
@@ -146,6 +148,9 @@ impl Reader {
                 about.accession,
                 lacking.join(", ")
             );
+            let About { accession, cik, form, filed, company, tickers, period } = about;
+            let listing =
+                dataset::Listing { key: Key { accession, cik, form, filed }, company, tickers, period, tables };
             return Ok(FilingView::new(dataset.load(&listing, needs.tables())?));
         }
         let path = match (self.cache.as_ref().and_then(|folder| fetch::cached(folder, &about.accession)), &self.edgar) {
@@ -159,8 +164,8 @@ impl Reader {
     fn in_dataset(&self, query: &Query) -> Result<Vec<Found>> {
         let Some(dataset) = &self.dataset else { return Ok(Vec::new()) };
         let found = dataset.filings(query)?.into_iter().map(|listing| {
-            let dataset::Listing { key, company, tickers, period, .. } = listing.clone();
-            Found { about: About::new(key, company, tickers, period), in_dataset: Some(listing) }
+            let dataset::Listing { key, company, tickers, period, tables } = listing;
+            Found { about: About::new(key, company, tickers, period), in_dataset: Some(tables) }
         });
         Ok(found.collect())
     }

@@ -23,13 +23,16 @@ pub fn escape(text: &str) -> String {
 /// A table that also lines up as plain text. The first row is the header; cells are already Markdown.
 /// Columns from `first_number` on are set to the right.
 pub fn table(out: &mut String, rows: &[Vec<String>], first_number: usize) {
+    let spaces = " ".repeat(WIDEST_PADDING);
     let mut widths = vec![3; rows.first().map_or(0, Vec::len)];
     for (at, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
         widths[at] = widths[at].max(cell.chars().count().min(WIDEST_PADDING));
     }
     for (index, row) in rows.iter().enumerate() {
         for (at, (cell, width)) in row.iter().zip(&widths).enumerate() {
-            _ = if at < first_number { write!(out, "| {cell:<width$} ") } else { write!(out, "| {cell:>width$} ") };
+            let padding = &spaces[..width.saturating_sub(cell.chars().count())];
+            let [left, right] = if at < first_number { [cell.as_str(), padding] } else { [padding, cell.as_str()] };
+            out.extend(["| ", left, right, " "]);
         }
         out.push_str("|\n");
         if index == 0 {
