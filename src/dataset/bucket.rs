@@ -107,3 +107,24 @@ fn if_present<T>(result: object_store::Result<T>) -> Result<Option<T>> {
         other => Ok(Some(other?)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_of_several_parts_arrives_whole_and_a_replaced_one_is_not_mixed_with_it() {
+        let (bucket, staged) = (Bucket::in_memory(), tempfile::NamedTempFile::new().unwrap());
+        let bytes = b"0123456".repeat(PART_BYTES / 3);
+        std::fs::write(&staged, &bytes).unwrap();
+        bucket.upload(staged.path(), "facts/year=2024/a.parquet").unwrap();
+        assert!(bucket.get("facts/year=2024/a.parquet").unwrap().unwrap() == bytes);
+        assert_eq!(bucket.list("facts").unwrap(), ["facts/year=2024/a.parquet"]);
+        assert_eq!(bucket.children().unwrap(), ["facts"]);
+
+        let opened = bucket.head("facts/year=2024/a.parquet").unwrap().unwrap();
+        assert_eq!(bucket.read(&opened, 1..3).unwrap(), "12");
+        bucket.put("facts/year=2024/a.parquet", b"replaced").unwrap();
+        assert!(bucket.read(&opened, 1..3).is_err());
+    }
+}

@@ -47,6 +47,7 @@ impl Amendment {
                 fiscal_year_end: later.fiscal_year_end.or(before.fiscal_year_end),
                 items: if later.items.is_empty() { before.items } else { later.items },
                 parties: if later.parties.is_empty() { before.parties } else { later.parties },
+                other_fields: overlay(before.other_fields, &later.other_fields),
                 document_types: [before.document_types, later.document_types].concat(),
                 ..later
             };
@@ -117,8 +118,17 @@ fn correct_filing(row: FilingRow, header: &Correction) -> FilingRow {
         period: header.period.or(row.period),
         fiscal_year_end: header.fiscal_year_end.clone().or(row.fiscal_year_end),
         items: if header.items.is_empty() { row.items } else { header.items.clone() },
+        other_fields: overlay(row.other_fields, &header.other_fields),
         ..row
     }
+}
+
+/// `NAME=value` fields, with those that `later` names replaced.
+fn overlay(mut fields: Vec<String>, later: &[String]) -> Vec<String> {
+    let names: BTreeSet<_> = later.iter().map(|field| field.split('=').next()).collect();
+    fields.retain(|field| !names.contains(&field.split('=').next()));
+    fields.extend_from_slice(later);
+    fields
 }
 
 fn correct_document(row: DocumentRow, header: &Correction) -> DocumentRow {

@@ -16,10 +16,10 @@ use super::batch::{ENTRIES, PUBLISHING};
 
 use super::edit::Edit;
 use super::file::ParquetFile;
-use super::index::{self, Entry, Index, file_name};
+use super::index::{self, ByAccession, Entry, Index, STAND_INS, file_name};
 use super::ledger::{LEDGER, Ledger, RECEIPT, WORK};
 use super::schema::TableSchema;
-use super::settle::Settlement;
+use super::settle::{Settlement, Successors};
 use super::store::Store;
 use super::{Session, views};
 use crate::rows::{Correction, Problem, Row, Short};
@@ -124,9 +124,10 @@ impl Session {
     fn absorb(&self, round: Vec<Entry>, catalog: &mut Catalog) -> Result<()> {
         let mut settlement = Settlement::new(&self.dataset.format.tables);
         let mut corrections = Corrections { store: self.store(), files: FxHashMap::default() };
+        let successors = Successors::among(&round);
         for (shelf, mut entries) in index::shelve(round) {
             let accessions: FxHashSet<Short> = entries.iter().map(|entry| entry.accession.clone()).collect();
-            entries.extend(catalog.index.take(self, &shelf, |accession| accessions.contains(accession))?);
+            entries.extend(catalog.index.take(self, &shelf, |old: &ByAccession| accessions.contains(&old.accession))?);
             entries.sort_unstable_by(|a, b| a.accession.cmp(&b.accession));
             let (mut settled, mut entries) = (Vec::with_capacity(entries.len()), entries.into_iter().peekable());
             while let Some(first) = entries.next() {
@@ -140,6 +141,9 @@ impl Session {
                 }
             }
             catalog.index.add(self, &shelf, settled)?;
+        }
+        for stale in catalog.index.take(self, STAND_INS, |old: &Entry| successors.replace(old))? {
+            settlement.remove(&stale, stale.tables);
         }
         catalog.edits = settlement.edits;
         Ok(())

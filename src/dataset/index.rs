@@ -15,6 +15,8 @@ use super::{Session, unique_name};
 use crate::rows::{CorrectionKind, Date, Key, Row, Short, names, row};
 
 pub const FOLDER: &str = "_edgarmill/index";
+/// The shelf of filings with no known accession, which are named after their content.
+pub const STAND_INS: &str = "stand-ins";
 const SEGMENT_ENTRIES: usize = 25_000;
 
 row! {
@@ -48,6 +50,8 @@ row! {
         /// The number of the run that read it.
         pub generation: u32,
         pub extractor: u32,
+        /// Whether a copy from another source gave way to it.
+        pub stands_for_others: bool,
     }
 }
 
@@ -97,7 +101,8 @@ pub fn year_of(filed: Option<Date>) -> i32 {
 
 /// The two digits of an accession's year.
 pub fn shelf_of(accession: &str) -> &str {
-    accession.get(11..13).filter(|year| year.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or("other")
+    let year = accession.get(10..13).and_then(|dashed| dashed.strip_prefix('-'));
+    year.filter(|year| year.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(STAND_INS)
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -126,15 +131,17 @@ impl Index {
         select(store, files.collect(), |entry: &ByAccession| entry.accession == accession)
     }
 
-    /// Removes and returns a shelf's entries for some accessions. What stays of their segments is written anew.
-    pub fn take(&mut self, session: &Session, shelf: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<Entry>> {
+    /// Removes and returns the entries of a shelf that pass a test on the columns of `P`. What stays of their
+    /// segments is written anew.
+    pub fn take<P: Row>(&mut self, session: &Session, shelf: &str, passes: impl Fn(&P) -> bool) -> Result<Vec<Entry>> {
         let mut taken = Vec::new();
         let segments = self.shelves.entry(shelf.into()).or_default();
         for segment in std::mem::take(segments) {
             let file = ParquetFile::open_existing(session.store(), &segment.file)?;
-            if file.all_rows::<ByAccession>()?.iter().any(|entry| wanted(&entry.accession)) {
-                let mut entries = file.all_rows::<Entry>()?;
-                taken.extend(entries.extract_if(.., |entry| wanted(&entry.accession)));
+            let verdicts: Vec<bool> = file.all_rows::<P>()?.iter().map(&passes).collect();
+            if verdicts.contains(&true) {
+                let (mut entries, mut verdicts) = (file.all_rows::<Entry>()?, verdicts.into_iter());
+                taken.extend(entries.extract_if(.., |_| verdicts.next() == Some(true)));
                 segments.extend(write(session, entries)?);
             } else {
                 segments.push(segment);

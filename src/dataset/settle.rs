@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::edit::{Amendment, Edit};
-use super::index::{Entry, year_of};
+use super::index::{Damage, Entry, year_of};
 use super::schema::{TableSet, places};
 use crate::rows::{Correction, CorrectionKind};
 
@@ -63,6 +65,7 @@ impl<'a> Settlement<'a> {
         // Nothing can supersede the latest run's copies, which keeps a pile of duplicates from taking quadratic time.
         let is_old = |copy: &Entry| Some(copy.generation) != latest && copies.iter().any(|new| supersedes(new, copy));
         let old: Vec<bool> = copies.iter().map(is_old).collect();
+        let stands_for_others = copies.iter().any(|copy| copy.stands_for_others || copy.source != copies[0].source);
         let mut ranked: Vec<_> = old.into_iter().zip(copies).collect();
         ranked.sort_by(|a, b| (a.0, rank(&a.1)).cmp(&(b.0, rank(&b.1))));
         let mut taken = 0;
@@ -70,12 +73,12 @@ impl<'a> Settlement<'a> {
             self.remove(&copy, copy.tables & taken);
             let tables = copy.tables & !taken;
             taken |= tables;
-            (tables != 0).then_some(Entry { tables, ..copy })
+            (tables != 0).then_some(Entry { tables, stands_for_others, ..copy })
         });
         standing.collect()
     }
 
-    fn remove(&mut self, entry: &Entry, tables: TableSet) {
+    pub fn remove(&mut self, entry: &Entry, tables: TableSet) {
         for place in places(tables) {
             self.edits.entry(entry.file(&self.tables[place])).or_default().remove.insert(entry.slot);
         }
@@ -94,6 +97,34 @@ impl<'a> Settlement<'a> {
             }
         }
     }
+}
+
+/// The latest reading of each place, a source or a member of one, among some new entries.
+///
+/// A filing with a stand-in accession gets another when its bytes change, so only its place links the two.
+pub struct Successors(FxHashMap<u128, (u32, u64, Damage)>);
+
+impl Successors {
+    pub fn among(entries: &[Entry]) -> Self {
+        let mut latest = FxHashMap::default();
+        for entry in entries {
+            let reading = (entry.generation, entry.source_version, entry.damage);
+            latest.entry(place(entry)).and_modify(|known| *known = reading.max(*known)).or_insert(reading);
+        }
+        Self(latest)
+    }
+
+    /// Whether the entry's input has since changed, and holds something no more damaged in its place.
+    pub fn replace(&self, old: &Entry) -> bool {
+        let is_later = |&(generation, version, damage): &(u32, u64, Damage)| {
+            generation > old.generation && version != old.source_version && damage <= old.damage
+        };
+        old.notice.is_none() && !old.stands_for_others && self.0.get(&place(old)).is_some_and(is_later)
+    }
+}
+
+fn place(entry: &Entry) -> u128 {
+    xxh3_128(entry.source.as_bytes()).rotate_left(1) ^ xxh3_128(entry.member.as_deref().unwrap_or_default().as_bytes())
 }
 
 /// Whether `new` is a later reading of the same input: of the same bytes, or of a changed input and no more damaged.

@@ -102,6 +102,7 @@ impl Worker<'_> {
             period: header.period,
             fiscal_year_end: header.fiscal_year_end,
             items: header.items,
+            other_fields: header.other_fields,
             parties: header.parties.iter().map(to_json).collect(),
             document_types: typed.map(|(sequence, name)| format!("{sequence}={name}")).collect(),
             ..Correction::default()

@@ -22,6 +22,8 @@ row! {
         pub fiscal_year_end: Option<String>,
         /// As in `filings`.
         pub items: Vec<String>,
+        /// As in `filings`. They replace the fields of the same names.
+        pub other_fields: Vec<String>,
         /// The rows of `parties`, each as a JSON object.
         pub parties: Vec<String>,
         /// The types of documents, each as `sequence=type`.

@@ -34,6 +34,54 @@ fn finished_inputs_are_skipped_and_new_or_changed_ones_are_read() {
 }
 
 #[test]
+fn a_changed_report_with_no_accession_replaces_itself_unless_another_input_holds_it_too() {
+    let desk = Desk::new();
+    let report =
+        |text| format!("<html><p>SECURITIES AND EXCHANGE COMMISSION<p>Washington, D.C.<p>FORM 10-K<p>{text}</html>");
+    let holds = |texts: &[&str]| {
+        let held: Vec<String> = desk.filings("data").iter().map(text_of).collect();
+        assert_eq!(desk.table::<rows::FilingRow>("data").len(), texts.len());
+        assert!(texts.iter().all(|text| held.iter().any(|held| held.contains(text))), "{held:?}");
+    };
+    for text in ["Draft", "Second draft"] {
+        desk.write("a.htm", report(text));
+        desk.ok("run a.htm --out data");
+        holds(&[text]);
+    }
+    desk.write("b.htm", report("Second draft"));
+    desk.ok("run b.htm --out data");
+    desk.write("a.htm", report("Final"));
+    desk.ok("run a.htm --out data");
+    holds(&["Second draft", "Final"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_stops_a_run_and_leaves_it_resumable() {
+    use std::io::Write;
+
+    let desk = Desk::new();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    gzip.write_all(filing(1, "10-K", "One.").repeat(1000).as_bytes()).unwrap();
+    let thousand = gzip.finish().unwrap();
+    for signal in ["-INT", "-TERM"] {
+        desk.write("in/long.gz", thousand.repeat(5000));
+        let out = desk.path(signal);
+        let mut run = edgarmill().arg("run").arg(desk.path("in")).arg("--out").arg(&out).spawn().unwrap();
+        while !out.join("_edgarmill/work").exists() && run.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        std::process::Command::new("sh").args(["-c", &format!("kill {signal} {}", run.id())]).status().unwrap();
+        assert_eq!(run.wait().unwrap().code(), Some(130));
+        assert_eq!(desk.status(1, &format!("./{signal}"))["filings"], 0);
+
+        desk.write("in/long.gz", &thousand);
+        desk.ok(&format!("run in --out ./{signal}"));
+        assert_eq!(desk.status(0, &format!("./{signal}"))["tables"]["filings"]["rows"], 1);
+    }
+}
+
+#[test]
 fn wider_runs_add_rows_and_narrower_ones_remove_none() {
     let desk = with_two_forms();
     desk.ok("run in --out data --forms 10-k --tables sections");

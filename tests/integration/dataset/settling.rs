@@ -42,7 +42,7 @@ fn corrections_change_the_header_in_every_table_and_keep_the_documents() {
         "late.nc",
         correction(1, "20240210", &(fields + "<DOCUMENT>\n<TYPE>10-K/A\n<SEQUENCE>1\n</DOCUMENT>\n")),
     );
-    desk.write("early.nc", correction(1, "20240201", "<TYPE>10-Q\n<PERIOD>20230930\n"));
+    desk.write("early.nc", correction(1, "20240201", "<TYPE>10-Q\n<PERIOD>20230930\n<REASON>Typing\n"));
     desk.ok("run day.tar.gz --out data");
     let before = desk.filings("data");
     desk.ok("run late.nc --out data --forms 8-K");
@@ -53,6 +53,7 @@ fn corrections_change_the_header_in_every_table_and_keep_the_documents() {
     let Filing { key, about, parties, documents, sections, cells, .. } = &after[0];
     assert_eq!((key.form.as_deref(), key.cik, key.filed), (Some("10-K/A"), Some(77), "2023-12-29".parse().ok()));
     assert_eq!((about.company.as_deref(), about.period), (Some("RIGHT NAME INC"), "2023-09-30".parse().ok()));
+    assert_eq!(about.other_fields, ["REASON=Typing"]);
     assert_eq!((parties.len(), parties[0].party_cik), (1, Some(77)));
     assert_eq!(documents[0].r#type.as_deref(), Some("10-K/A"));
     assert!(!cells.is_empty() && (sections, cells) == (&before[0].sections, &before[0].cells));
