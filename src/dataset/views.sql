@@ -34,7 +34,8 @@ WITH
     known AS (
         SELECT
             k.*,
-            if(k.metric = 'shares_outstanding' AND k.is_current, coalesce(report_end, k.period_end), k.period_end) AS shown_at
+            coalesce(CASE WHEN k.metric = 'shares_outstanding' AND k.is_current THEN report_end END, k.period_end)
+                AS shown_at
         FROM as_of(known_on) AS k LEFT JOIN reports USING (accession)
     ),
     durations AS (SELECT DISTINCT cik, period_start, period_end FROM known WHERE period_start IS NOT NULL),
@@ -112,21 +113,22 @@ WITH
             longer.accession,
             shorter.accession AS subtracted_accession
         FROM flows AS longer LEFT JOIN flows AS shorter
-            ON longer.cik = shorter.cik AND longer.metric = shorter.metric AND longer.period_start = shorter.period_start
-            AND longer.unit IS NOT DISTINCT FROM shorter.unit
+            ON longer.cik = shorter.cik AND longer.metric = shorter.metric
+            AND longer.period_start = shorter.period_start AND longer.unit IS NOT DISTINCT FROM shorter.unit
             AND longer.period_end - shorter.period_end BETWEEN 77 AND 120
         WHERE longer.fiscal_period IN ('H1', '9M', 'FY')
         -- Figures filed within half a year of each other rest on the same restatements, so such a pair comes first.
         QUALIFY row_number() OVER (
             PARTITION BY longer.cik, longer.metric, longer.period_end
             ORDER BY
-                shorter.value IS NULL, longer.is_doubtful OR shorter.is_doubtful, abs(longer.filed - shorter.filed) > 183,
+                shorter.value IS NULL, longer.is_doubtful OR shorter.is_doubtful,
+                abs(longer.filed - shorter.filed) > 183,
                 longer.filed DESC, shorter.filed DESC, longer.accession DESC, shorter.accession DESC
         ) = 1
     )
 SELECT
-    cik, metric, period_start, period_end, fiscal_year, fiscal_period, value, unit, false AS is_derived, filed, accession,
-    CAST(NULL AS VARCHAR) AS subtracted_accession
+    cik, metric, period_start, period_end, fiscal_year, fiscal_period, value, unit, false AS is_derived,
+    filed, accession, CAST(NULL AS VARCHAR) AS subtracted_accession
 FROM reported
 UNION ALL
 SELECT * FROM derived ANTI JOIN reported USING (cik, metric, period_end);
@@ -137,18 +139,26 @@ SELECT * FROM quarters_as_of(DATE 'infinity');
 -- Each fact with the passage or table that it starts in; for a fact in a heading, the first one below. A fact in an
 -- instance, or hidden ahead of the text, has none.
 CREATE OR REPLACE VIEW fact_sections AS
-WITH leaves AS (
-    SELECT
-        accession, document, node_id, part, item, path, table_id, byte_end,
-        lag(byte_end) OVER (PARTITION BY accession, document ORDER BY ordinal) AS previous_end,
-        byte_start
-    FROM sections
-    WHERE text IS NOT NULL
-)
-SELECT facts.*, leaf.* EXCLUDE (accession, document, fact_id)
-FROM facts LEFT JOIN (
-    SELECT facts.accession, facts.document, fact_id, node_id, part, item, path, table_id
-    FROM facts ASOF JOIN leaves
-        ON facts.accession = leaves.accession AND facts.document = leaves.document AND facts.byte_start < leaves.byte_end
-    WHERE previous_end IS NOT NULL OR facts.byte_end > leaves.byte_start
-) AS leaf USING (accession, fact_id);
+WITH
+    leaves AS (SELECT * FROM sections WHERE text IS NOT NULL),
+    -- Leaves by their last byte and facts by their first, so that one sort finds the leaf that follows each fact.
+    marks AS (
+        SELECT accession, document, byte_end - 1 AS byte, byte_start, ordinal, NULL AS fact_id FROM leaves
+        UNION ALL
+        SELECT accession, document, byte_start, NULL, NULL, fact_id FROM facts WHERE origin = 'inline'
+    ),
+    found AS (
+        SELECT
+            accession,
+            fact_id,
+            min(ordinal) OVER (PARTITION BY accession, document ORDER BY byte DESC) AS ordinal,
+            min(byte_start) OVER (PARTITION BY accession, document) AS text_start
+        FROM marks
+        QUALIFY fact_id IS NOT NULL
+    )
+SELECT facts.*, leaves.node_id, leaves.part, leaves.item, leaves.path, leaves.table_id
+FROM facts
+LEFT JOIN found ON facts.accession = found.accession AND facts.fact_id = found.fact_id
+LEFT JOIN leaves
+    ON facts.accession = leaves.accession AND facts.document = leaves.document
+    AND leaves.ordinal = if(facts.byte_end > found.text_start, found.ordinal, NULL);

@@ -11,6 +11,8 @@ const CASH_FLOW_FLOOR: f64 = 0.25;
 const COVERAGE_FLOOR: f64 = 0.5;
 /// How many totals mark a sparse column as a period of its own.
 const MIN_TOTALS: usize = 2;
+/// The most notes that are searched for one fact.
+const MAX_NOTES: usize = 256;
 
 type Column<'a> = (Period, Option<&'a str>);
 /// A concept, alone or with one member.
@@ -50,7 +52,7 @@ impl Usages {
                 let admits = |note| {
                     members.iter().all(|&(a, m)| lists(note, a) && (lists(note, m) || concepts.is_typed_value(m)))
                 };
-                if notes[concept as usize].iter().any(admits) {
+                if notes[concept as usize].iter().take(MAX_NOTES).any(admits) {
                     let members = members.iter().map(|&(_, member)| Some(member)).chain([None]);
                     usages.tables.extend(members.map(|member| ((concept, member), 1)));
                 }

@@ -6,10 +6,10 @@ use crate::tables::Sheet;
 
 /// The share of printed rows and figures that a `high` projection must reproduce.
 const MIN_AGREEMENT: f64 = 0.95;
-/// The share of projected figures that the SEC's own rendering shows with the same value and date,
-/// in projections with no reason for doubt and in the others.
-const SOUND_SCORE: f64 = 0.999;
-const DOUBTED_SCORE: f64 = 0.99;
+/// The share of projected figures that the page prints, measured beside classic instances, where the two are typed
+/// apart: with no reason for doubt (4,328 of 4,333), and with one (316 of 321).
+const SOUND_SCORE: f64 = 0.998;
+const DOUBTED_SCORE: f64 = 0.98;
 
 /// These linkbases only check a projection. Where they are missing, the printed page can check it in their place.
 pub const NO_CALCULATIONS: &str = "no_calculation_linkbase";

@@ -9,6 +9,7 @@ use super::concepts::Concepts;
 use super::tree::{Block, Edge, Tree};
 use crate::rows::{Date, Fact};
 
+const BYTES_PER_CELL: usize = 256;
 const DAYS_PER_MONTH: f64 = 365.25 / 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -125,7 +126,7 @@ pub fn entries<'a>(
                 _ => &own,
             };
             let Some(block) = tree.admit(fact, concepts) else { continue };
-            budget.spend(shown_under.len())?;
+            budget.spend(shown_under.len() * cost(fact))?;
             let entry = |&period| Entry { fact, line: at, block: block.clone(), period, other_currency: None };
             entries.extend(shown_under.iter().map(entry));
         }
@@ -143,13 +144,18 @@ pub fn merge_instants<'a>(entries: Vec<Entry<'a>>, budget: &mut Budget) -> Optio
     for entry in entries {
         match durations.at(Edge::Closing, entry.period.end) {
             closed @ [_, ..] if entry.period.start.is_none() => {
-                budget.spend(closed.len())?;
+                budget.spend(closed.len() * cost(entry.fact))?;
                 merged.extend(closed.iter().map(|&period| Entry { period, ..entry.clone() }));
             }
             _ => merged.push(entry),
         }
     }
     Some(merged)
+}
+
+/// Long text counts as several cells, since each cell holds a copy.
+fn cost(fact: &Fact) -> usize {
+    1 + (fact.text.as_ref().map_or(0, |text| text.len()) + fact.dimensions.key().len()) / BYTES_PER_CELL
 }
 
 /// The ISO code in `USD` or `USD/shares`.

@@ -84,7 +84,7 @@ impl<'a> Statement<'a> {
         if kind == TableKind::CashFlow {
             columns::drop_stunted(&mut self.entries);
         }
-        if !usages.has_notes && !matches!(kind, TableKind::Parenthetical | TableKind::Other) {
+        if !usages.has_notes && !matches!(kind, TableKind::Parenthetical | TableKind::Equity | TableKind::Other) {
             columns::drop_sparse(&mut self.entries, |line| self.tree.lines[line].is_sum(&self.calculation));
         }
     }

@@ -16,6 +16,8 @@ use crate::rows::Fact;
 const FLOAT_ERROR: f64 = 1e-13;
 /// The most rows or arcs of a total that are tried as its items.
 pub const MAX_ITEMS: usize = 64;
+/// A sum with more arcs than this is not checked.
+const MAX_ARCS: usize = 512;
 const ASSETS: &str = "Assets";
 const CLAIMS: [&str; 2] = ["LiabilitiesAndStockholdersEquity", "EquityAndLiabilities"];
 
@@ -100,7 +102,7 @@ impl Group {
         let added_up = self.totals_of_the_page(tree, calculation);
         let mut checked = FxHashSet::default();
         for &concept in self.figures.keys().map(|&line| &tree.lines[line].concept).filter(|&&c| checked.insert(c)) {
-            let arcs = calculation.arcs_from(concept);
+            let arcs = Some(calculation.arcs_from(concept)).filter(|arcs| arcs.len() <= MAX_ARCS).unwrap_or_default();
             let (mut sum, mut with_parts, mut found) = (Interval::default(), Interval::default(), 0);
             for arc in arcs {
                 let item = own.get(&arc.to).copied();

@@ -1,16 +1,14 @@
 """The views and macros of `views.sql`, in DuckDB."""
 
-import os
 import re
-import subprocess
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import pytest
+from support import ROOT, edgarmill
 
-ROOT = Path(__file__).parents[2]
 PERIODS = {
     "Q1": ("2023-01-01", "2023-03-31"),
     "H1": ("2023-01-01", "2023-06-30"),
@@ -23,7 +21,7 @@ PERIODS = {
 @pytest.fixture(scope="module")
 def dataset(tmp_path_factory: pytest.TempPathFactory) -> Path:
     out = tmp_path_factory.mktemp("views") / "dataset"
-    subprocess.run([os.environ["EDGARMILL"], "run", ROOT / "fixtures/sample", "--out", out], check=True)
+    edgarmill("run", ROOT / "fixtures/sample", "--out", out)
     return out
 
 
@@ -41,12 +39,21 @@ class Company:
     def __init__(self, dataset: Path) -> None:
         self.connection = duckdb.connect()
         for table in ("filings", "financials", "facts", "sections"):
-            self.connection.execute(f"CREATE TABLE {table} AS FROM read_parquet('{dataset}/{table}/**/*.parquet') LIMIT 0")
+            self.connection.execute(
+                f"CREATE TABLE {table} AS FROM read_parquet('{dataset}/{table}/**/*.parquet') LIMIT 0"
+            )
         self.connection.execute((ROOT / "src/dataset/views.sql").read_text())
 
     def files(self, filed: str, period: str, value: float, **columns: Any) -> None:
         start, end = PERIODS[period]
-        row = {"accession": filed, "cik": 1, "filed": filed, "metric": "revenue", "period_start": start, "period_end": end}
+        row = {
+            "accession": filed,
+            "cik": 1,
+            "filed": filed,
+            "metric": "revenue",
+            "period_start": start,
+            "period_end": end,
+        }
         row |= {"fiscal_year": 2023, "fiscal_period": period, "is_current": True, "value": value, "unit": "USD"}
         row |= {"method": "xbrl", "confidence": "high", **columns}
         marks = ", ".join("?" * len(row))
@@ -81,8 +88,12 @@ def test_a_doubtful_reading_restates_nothing(company: Company) -> None:
 def test_metrics_join_balances_and_the_covers_shares_to_their_period(company: Company) -> None:
     company.files("2024-02-20", "FY", 100)
     company.files("2024-02-20", "FY", 70, metric="total_assets", period_start=None)
-    company.files("2024-02-20", "FY", 60, metric="total_assets", period_start=None, period_end="2022-12-31", is_current=False)
-    company.files("2024-02-20", "FY", 5, metric="shares_outstanding", period_start=None, period_end="2024-02-10", unit="shares")
+    company.files(
+        "2024-02-20", "FY", 60, metric="total_assets", period_start=None, period_end="2022-12-31", is_current=False
+    )
+    company.files(
+        "2024-02-20", "FY", 5, metric="shares_outstanding", period_start=None, period_end="2024-02-10", unit="shares"
+    )
     columns = "period_start, period_end, currency, revenue, total_assets, shares_outstanding"
     assert company.rows(f"SELECT {columns} FROM metrics ORDER BY period_end") == [
         (None, date(2022, 12, 31), "USD", None, 60, None),
@@ -110,7 +121,9 @@ def test_a_quarter_with_no_operand_is_null_and_eps_is_never_derived(company: Com
     company.files("2024-02-20", "FY", 100)
     company.files("2023-11-01", "9M", 1, metric="eps_basic")
     company.files("2024-02-20", "FY", 2, metric="eps_basic")
-    assert company.rows("SELECT metric, value, is_derived FROM quarters WHERE fiscal_period = 'Q4'") == [("revenue", None, True)]
+    assert company.rows("SELECT metric, value, is_derived FROM quarters WHERE fiscal_period = 'Q4'") == [
+        ("revenue", None, True)
+    ]
 
 
 def test_a_derived_quarter_never_mixes_restatements(company: Company) -> None:
@@ -121,20 +134,24 @@ def test_a_derived_quarter_never_mixes_restatements(company: Company) -> None:
 
 
 def test_metrics_has_a_column_for_every_metric_of_the_sample(sample: duckdb.DuckDBPyConnection) -> None:
-    wide = "UNPIVOT (SELECT cik, COLUMNS(c -> c IN (%s)) FROM metrics) ON COLUMNS(* EXCLUDE cik) INTO NAME metric VALUE value"
     metrics = [name for (name,) in sample.execute("SELECT DISTINCT metric FROM financials").fetchall()]
-    shown = sample.execute(wide % ", ".join(f"'{name}'" for name in metrics)).fetchall()
+    shown = sample.execute(
+        f"FROM (SELECT cik, {', '.join(metrics)} FROM metrics) UNPIVOT (value FOR metric IN (COLUMNS(* EXCLUDE cik)))"
+    ).fetchall()
     assert len(metrics) >= 10
     assert set(shown) == set(sample.execute("SELECT cik, metric, value FROM latest").fetchall())
 
 
 def test_each_printed_fact_lies_in_its_section(sample: duckdb.DuckDBPyConnection) -> None:
-    assert sample.execute("SELECT count(*) FROM fact_sections").fetchall() == sample.execute("SELECT count(*) FROM facts").fetchall()
-    tables = """SELECT bool_and(f.table_id IS NOT DISTINCT FROM c.table_id) FROM fact_sections f
-                JOIN cells c USING (accession, fact_id) JOIN tables t ON (t.accession, t.table_id) = (c.accession, c.table_id)
+    counts = "SELECT (SELECT count(*) FROM fact_sections) - (SELECT count(*) FROM facts)"
+    assert sample.execute(counts).fetchall() == [(0,)]
+    tables = """SELECT bool_and(f.table_id IS NOT DISTINCT FROM c.table_id)
+                FROM fact_sections f JOIN cells c USING (accession, fact_id)
+                JOIN tables t ON (t.accession, t.table_id) = (c.accession, c.table_id)
                 WHERE t.method = 'html' AND f.byte_start BETWEEN c.byte_start AND c.byte_end"""
     assert sample.execute(tables).fetchall() == [(True,)]
-    items = "SELECT DISTINCT origin, item FROM fact_sections WHERE concept = 'us-gaap:Assets' AND form = '10-K' ORDER BY ALL"
+    items = """SELECT DISTINCT origin, item FROM fact_sections
+               WHERE concept = 'us-gaap:Assets' AND (form = '10-K' OR origin = 'instance') ORDER BY ALL"""
     assert sample.execute(items).fetchall() == [("inline", "8"), ("instance", None)]
 
 

@@ -105,12 +105,12 @@ pub const MEANINGS: &[Meaning] = &[
         Metric::Revenue,
         INCOME,
         &[
-            concepts(&["RevenuesNetOfInterestExpense"]).or_labels(&["total revenues net of interest expense"]),
             concepts(&[
                 "Revenues",
                 "RevenueFromContractWithCustomerExcludingAssessedTax",
                 "RevenueFromContractWithCustomerIncludingAssessedTax",
                 "SalesRevenueNet",
+                "RevenuesNetOfInterestExpense",
                 "RegulatedAndUnregulatedOperatingRevenue",
                 "RealEstateRevenueNet",
                 "Revenue",
@@ -118,6 +118,7 @@ pub const MEANINGS: &[Meaning] = &[
             ])
             .or_labels(TOTAL_REVENUE_LABELS)
             .unless(OTHER_REVENUE),
+            concepts(&["RevenuesNetOfInterestExpense"]).or_labels(&["total revenues net of interest expense"]),
             concepts(&["Revenues", "Revenue"]).or_labels(TOTAL_REVENUE_LABELS),
             concepts(&["GrossInvestmentIncomeOperating"]).unless(OTHER_REVENUE),
             concepts(&[

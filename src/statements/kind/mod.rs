@@ -66,9 +66,13 @@ const SIGNS: [(TableKind, &[&[&str]]); 5] = [
 struct Shown<'a>(FxHashSet<&'a str>);
 
 impl<'a> Shown<'a> {
+    /// Members count only where nothing is consolidated, since a subsidiary's block may be another statement.
     fn new(cells: &'a [Cell]) -> Self {
-        let rows = cells.chunk_by(|a, b| a.row_index == b.row_index);
-        Self(rows.filter_map(|row| row.iter().find_map(|cell| cell.concept.as_deref())).map(local).collect())
+        let is_whole = |cell: &Cell| cell.concept.is_some() && cell.dimensions.is_empty();
+        let only_members = !cells.iter().any(is_whole);
+        let concept =
+            |row: &'a [Cell]| row.iter().filter(|c| only_members || is_whole(c)).find_map(|c| c.concept.as_deref());
+        Self(cells.chunk_by(|a, b| a.row_index == b.row_index).filter_map(concept).map(local).collect())
     }
 
     fn any_of(&self, group: &[&str]) -> bool {

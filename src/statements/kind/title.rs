@@ -126,3 +126,32 @@ fn words_of(title: &str) -> u32 {
     }
     words
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rows::TableKind::*;
+
+    #[test]
+    fn titles_name_their_statements() {
+        let titles = [
+            ("CONSOLIDATED STATEMENTS OF OPERATIONS AND COMPREHENSIVE LOSS", Income),
+            ("Statement of Profit or Loss and Other Comprehensive Income", Income),
+            ("Statements of Income and Retained Earnings", Income),
+            ("Statements of Comprehensive Income (Loss)", ComprehensiveIncome),
+            ("Statements of Shareholders' Equity and Comprehensive Income", Equity),
+            ("Statements of Changes in Net Assets", Equity),
+            ("Statements of Retained Earnings", Equity),
+            ("Statements of Financial Condition", Balance),
+            ("Statements of Assets and Liabilities", Balance),
+            ("Cash Flows Statements", CashFlow),
+            ("Balance Sheets (Parentheticals)", Parenthetical),
+            ("Statements of Cash Flows (Details)", Other),
+            ("Statements of Capitalization", Other),
+            ("Income Taxes", Other),
+        ];
+        for (title, kind) in titles {
+            assert_eq!(of_title(title), kind, "{title}");
+        }
+    }
+}

@@ -10,6 +10,8 @@ use crate::xbrl::xml::Element;
 
 /// The most labels that one concept has, and the most concepts that share one label.
 const MAX_LABELS: usize = 64;
+/// A longer label is cut, since every row that shows it holds a copy.
+const MAX_LABEL_BYTES: usize = 1024;
 /// Suffixes that a taxonomy's labels have and a printed page does not.
 const TECHNICAL_SUFFIXES: [&str; 5] = ["[Abstract]", "[Member]", "[Roll Forward]", "[Domain]", "[Line Items]"];
 
@@ -78,7 +80,7 @@ impl<'a> Label<'a> {
         let is_english = element.attribute("lang").is_none_or(|language| language.starts_with("en"));
         let text = link.text_of(element);
         let text = TECHNICAL_SUFFIXES.iter().find_map(|end| text.trim_end().strip_suffix(end)).unwrap_or(&text);
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = text[..text.floor_char_boundary(MAX_LABEL_BYTES)].split_whitespace().collect::<Vec<_>>().join(" ");
         (!text.is_empty()).then(|| Self { role, is_english, text: text.into() })
     }
 }

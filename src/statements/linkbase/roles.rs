@@ -8,6 +8,25 @@ use crate::statements::concepts::spaced;
 use crate::statements::kind;
 
 const RENDERING_HINTS: [&str; 3] = ["{Transposed}", "{Unlabeled}", "{Elements}"];
+/// Words to part in a URI that is written in capitals.
+const RUN_TOGETHER: [&str; 16] = [
+    "CONSOLIDATED",
+    "STATEMENTS",
+    "BALANCE",
+    "SHEETS",
+    "OPERATIONS",
+    "COMPREHENSIVE",
+    "INCOME",
+    "EARNINGS",
+    "CASH",
+    "FLOWS",
+    "EQUITY",
+    "UNAUDITED",
+    "PARENTHETICAL",
+    "DETAILS",
+    "TABLES",
+    "POLICIES",
+];
 
 pub struct Role<'a> {
     pub uri: &'a str,
@@ -47,6 +66,8 @@ fn declared_title(definition: &str) -> Option<String> {
 /// Roles are named after their titles: `.../role/StatementsOfCashFlows`.
 fn title_in_uri(uri: &str) -> Option<String> {
     let title = spaced(uri.rsplit('/').next()?).replace('-', " ");
+    let title = RUN_TOGETHER.iter().fold(title, |title, word| title.replace(word, &format!(" {word} ")));
+    let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
     let lowered = title.to_ascii_lowercase();
     let is_named_so = ["statement", "sheet"].iter().any(|word| lowered.contains(word));
     let is_note = ["disclosure", "supplement", "component", "information"].iter().any(|word| lowered.contains(word));

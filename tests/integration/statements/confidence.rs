@@ -1,6 +1,6 @@
 //! What raises and lowers a projection's confidence.
 
-use edgarmill::rows::{Confidence, Filing, Severity};
+use edgarmill::rows::{Confidence, Filing, Severity, Stage};
 use proptest::prelude::*;
 
 use super::report::*;
@@ -24,7 +24,8 @@ fn rating(filing: &Filing) -> (Confidence, Vec<&str>) {
 }
 
 fn codes(filing: &Filing) -> Vec<(&str, Severity)> {
-    filing.problems.iter().map(|problem| (problem.code.as_str(), problem.severity)).collect()
+    let own = filing.problems.iter().filter(|problem| problem.stage == Stage::Statements);
+    own.map(|problem| (problem.code.as_str(), problem.severity)).collect()
 }
 
 #[test]
@@ -101,13 +102,22 @@ fn a_missing_linkbase_is_named_and_loses_no_fact() {
 }
 
 #[test]
+fn with_no_schema_a_role_in_capitals_is_still_told_from_a_note() {
+    let report = balance_sheet(923, 923).statement("CONDENSED BALANCE SHEETS", "Assets");
+    let filing = report.role("Disclosure", "BALANCE SHEETS DETAILS", "Cash").read_without(&["EX-101.SCH"]);
+    let titles: Vec<_> = projections(&filing).iter().flat_map(|table| table.title.as_deref()).collect();
+    assert_eq!(titles, ["Balance Sheets", "CONDENSED BALANCE SHEETS"]);
+}
+
+#[test]
 fn a_cut_linkbase_is_an_error_and_the_rest_is_read() {
     let filing = balance_sheet(923, 923).read_edited(|documents| {
         let labels = &mut documents[3].1;
         labels.truncate(labels.find("Total assets").unwrap());
     });
     assert_eq!(rating(&filing), (Confidence::Low, vec!["broken_linkbase"]));
-    assert_eq!((codes(&filing), filing.problems[0].document), (vec![("broken_linkbase", Severity::Error)], Some(4)));
+    assert_eq!(codes(&filing), [("broken_linkbase", Severity::Error)]);
+    assert!(filing.problems.iter().any(|problem| problem.code == "broken_linkbase" && problem.document == Some(4)));
     assert_eq!(shown(&filing, 0)[2..4], ["Stock|512", "Assets|923"]);
 }
 
