@@ -22,6 +22,10 @@ const OPENINGS: &[&str] = &[
     "the following table",
     "the following is",
     "this discussion",
+    "this annual report",
+    "this quarterly report",
+    "this report",
+    "certain statements",
     "in addition to the other",
     "unless otherwise",
     "unless the context",
@@ -67,12 +71,16 @@ const PERIOD_WORDS: &[&str] = &[
 ];
 const STATEMENT_WORDS: &[&str] = &["statement", "balance sheet"];
 
+pub fn is_signature(text: &str) -> bool {
+    ["/s/", "By:", "By -", "By _", "Name:", "Title:", "Its "].iter().any(|mark| text.starts_with(mark))
+}
+
 /// A period or a company's name is a heading only where it `heads_prose`.
 pub fn is_caption(text: &str, plain: &Plain, heads_prose: bool) -> bool {
     let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
     let is_aside = text.starts_with(['(', '[']) && text.ends_with([')', ']']) && !text[1..].contains('(');
-    let is_signature = ["/s/", "By:", "By -", "By _", "Name:", "Title:"].iter().any(|mark| text.starts_with(mark));
-    if letters < 2 || is_aside || is_signature || text.starts_with(['*', '$', '_']) || says_continued(text) {
+
+    if letters < 2 || is_aside || is_signature(text) || text.starts_with(['*', '$', '_']) || says_continued(text) {
         return true;
     }
     let is_period_word = |word: &str| PERIOD_WORDS.contains(&word) || word.bytes().all(|byte| byte.is_ascii_digit());

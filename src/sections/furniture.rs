@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
 use super::candidates::link_target;
+use super::captions::is_signature;
 use super::label::{self, PageNumber};
 use super::units::{Role, Unit, Units};
 use super::words::{
@@ -63,7 +64,9 @@ fn mark_without_breaks(units: &mut Units) {
     let lines =
         units.list.iter_mut().enumerate().filter(|(_, unit)| unit.text.len() <= LONGEST_LINE && !unit.is_table());
     for (at, unit) in lines {
-        if is_unnumbered && unit.is_centred() && lone_number(&unit.text).is_some() {
+        let is_set_apart =
+            is_unnumbered && unit.is_centred() || unit.text.starts_with("Page ") && unit.text.contains(" of ");
+        if is_set_apart && lone_number(&unit.text).is_some() {
             unit.role = Role::Furniture;
         } else if label::trailing_page_number(&unit.text).is_some_and(|(_, rest)| rest.ends_with(" Page ")) {
             paged.entry(wording(&unit.text)).or_default().push(at);
@@ -126,7 +129,7 @@ fn is_repeated_title(list: &[Unit], edges: &[Edge], page: usize, depth: usize) -
     let is_line = |unit: &Unit| !unit.is_table() || !unit.text.contains('\n');
     let Some(first) = lines.next().filter(|unit| is_line(unit)) else { return false };
     let wraps = |next: &Unit| next.is_tail || ends_open(&first.text) || next.text.starts_with('(');
-    says_continued(&first.text) && !starts_lower(&first.text)
+    says_continued(&first.text) && (!starts_lower(&first.text) || first.is_tail)
         || lines.any(|next| is_line(next) && says_continued(&next.text) && wraps(next))
 }
 
@@ -137,7 +140,11 @@ fn is_navigation(units: &Units, at: usize) -> bool {
 
 fn can_run(unit: &Unit) -> bool {
     let is_sentence = ends_sentence(&unit.text) && !is_title_case(&unit.text);
-    has_wording(&unit.text) && !is_sentence && !says_nothing(&unit.text)
+    has_wording(&unit.text)
+        && !is_sentence
+        && !unit.has_amounts()
+        && !is_signature(&unit.text)
+        && !says_nothing(&unit.text)
 }
 
 /// `Some` if the line is only a page number, such as `- 12 -`, `Page 2 of 9` or `iv`; roman ones give no number.
@@ -150,7 +157,8 @@ pub fn lone_number(text: &str) -> Option<Option<PageNumber>> {
     let in_part = text.split_once('-').filter(|(part, _)| matches!(*part, "II" | "III" | "IV"));
     let (number, rest) = label::page_number(in_part.map_or(text, |(_, number)| number))?;
     let total = after(rest, " of ").and_then(label::page_number).map_or(rest, |(_, rest)| rest);
-    matches!(total, "" | ".").then_some(in_part.is_none().then_some(number))
+    (matches!(total, "" | ".") || total.len() < rest.len() && total.starts_with(" (") && total.ends_with(')'))
+        .then_some(in_part.is_none().then_some(number))
 }
 
 /// The page number at either end of a running line, and the rest of the line.

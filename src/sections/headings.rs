@@ -2,6 +2,7 @@
 
 use super::captions::is_caption;
 use super::label::{self, Series};
+use super::landmarks::{Landmark, landmark};
 use super::style::Emphasis;
 use super::units::{Role, Unit, Units};
 use super::words::{self, DASHES, Plain, ends_open, ends_sentence, is_capitals, is_title_case, starts_lower};
@@ -93,22 +94,27 @@ fn level(units: &Units, at: usize) -> Option<Level> {
     let unit = &units.list[at];
     let paragraph = unit.paragraph().filter(|_| unit.is_free() && unit.text.len() <= LONGEST_SENTENCE)?;
     let (text, next) = (&*unit.text, units.after(at)?);
-    if paragraph.list_item || words::after_bullet(text).is_some() {
-        return None;
-    }
+    let bulleted = words::after_bullet(text).or(text.strip_prefix("* ")).or(paragraph.list_item.then_some(text));
     let emphasis = units.emphasis(at);
     if text.len() > LONGEST_TITLE && !emphasis.any() || unit.is_tail && runs_on(units, at - 1) && !emphasis.any() {
         return None;
     }
     let series = label::series(text);
-    let line =
-        Line { units, at, unit, next: &units.list[next], emphasis, title: series.map_or(text, |(_, title)| title) };
+    let line = Line {
+        units,
+        at,
+        unit,
+        next: &units.list[next],
+        emphasis,
+        title: bulleted.or(series.map(|(_, title)| title)).unwrap_or(text),
+    };
     let runs_in = runs_on(units, at);
     let is_heading = match series {
+        _ if bulleted.is_some() => !runs_in && line.is_bulleted_risk_factor(),
         Some((series, _)) => line.is_numbered_heading(series, runs_in),
         None if runs_in => line.is_run_in_heading(),
         None if emphasis.any() => line.is_emphasised_heading(),
-        None => line.is_plain_heading(),
+        None => line.is_plain_heading() || line.is_report_title(),
     };
     let plain = is_heading.then(|| Plain::title(line.title))?;
     let heads_prose = !line.next.is_table() && line.next.text.len() >= PROSE_BYTES || runs_in;
@@ -194,6 +200,27 @@ impl Line<'_, '_> {
             true => self.leads_to_prose() || after_full_stop && leads_to_heading(),
             false => words <= 8 && after_full_stop && self.leads_to_prose() && !has_figure(title),
         }
+    }
+
+    /// An emphasised sentence between plain paragraphs is no list, even with a bullet.
+    fn is_bulleted_risk_factor(&self) -> bool {
+        let is_prose = |unit: &Unit| {
+            unit.paragraph().is_some_and(|paragraph| !paragraph.list_item) && words::after_bullet(&unit.text).is_none()
+        };
+        let stands_alone =
+            self.previous().is_some_and(is_prose) && is_prose(self.next) && self.next.text.len() > LONGEST_TITLE;
+        self.emphasis.any() && self.is_sentence() && stands_alone && self.is_emphasised_heading()
+    }
+
+    /// The titles of the statements and of MD&A are headings even in a document with no styles.
+    fn is_report_title(&self) -> bool {
+        self.title.len() <= LONGEST_PLAIN_TITLE
+            && is_title_case(self.title)
+            && !ends_sentence(self.title)
+            && matches!(
+                landmark(self.units, self.at),
+                Some(Landmark::Statement | Landmark::Discussion | Landmark::Selected)
+            )
     }
 
     fn is_sentence(&self) -> bool {

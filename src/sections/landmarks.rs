@@ -129,7 +129,7 @@ pub fn landmark(units: &Units, at: usize) -> Option<Landmark> {
         () if title.opens_with(INDEX) => Landmark::Index,
         () if is_notes_title(&title) => Landmark::Notes,
         () if title.has(DISCUSSION) && !ends_sentence(text) => Landmark::Discussion,
-        () if title.opens_with(AROUND_STATEMENTS) => Landmark::Report,
+        () if title.opens_with(AROUND_STATEMENTS) && !title.has(&["fees"]) => Landmark::Report,
         () if title.has(SELECTED) => Landmark::Selected,
         () if title.has(STATEMENT) && !title.has(&["off balance"]) && has_table() => Landmark::Statement,
         () if (title.is(BACK_MATTER) || title.opens_with(ATTACHMENTS) && matches!(unit.role, Role::Heading(_)))
@@ -188,7 +188,9 @@ impl Divisions {
         let mut stretches: Vec<_> =
             stretches.filter(|range| units.text_length(range.clone()) >= SHORTEST_STRETCH).collect();
         if topic == &STATEMENTS {
-            stretches.retain(|range| units.list[range.clone()].iter().any(Unit::has_amounts));
+            let is_core = |at: usize| matches!(landmark(units, at), Some(Landmark::Statement | Landmark::Notes));
+            stretches
+                .retain(|range| range.clone().any(is_core) && units.list[range.clone()].iter().any(Unit::has_amounts));
         }
         stretches
     }

@@ -73,7 +73,13 @@ const PLACES: &[&str] = &[
     "discussion and analysis",
     "form 10",
 ];
-const IN_EXHIBIT: &[&str] = &["annual report", "exhibit 13", "exhibit 99", "financial report", "report to s"];
+const IN_EXHIBIT: &[&str] =
+    &["exhibit ", "financial report ", "report to share", "report to stock", "report to security"];
+const THIS_REPORT: &[&str] = &["this annual report", "annual report on form"];
+const PROXY: &[&str] = &["proxy", "information statement"];
+const EARLIER_REPORT: &[&str] = &["10 k", "annual report"];
+/// Where the named exhibit is missing, less than this in the report itself is only a schedule.
+const SHORTEST_SUBSTITUTE: usize = 30_000;
 
 pub struct Pointer {
     text: String,
@@ -107,23 +113,26 @@ impl Pointer {
         let says_little = is_statements || other.concat().len() <= pointing.concat().len().min(MOST_OWN_BYTES);
         let says_so = !pointing.is_empty() && says_little;
         // Statements with no figures are somewhere else, whatever the Item says.
-        (says_so || is_statements && !says_nothing(&text)).then(|| Self {
-            plain: Plain::new(&text),
-            text,
-            own,
-            topic,
-            says_so,
-        })
+        if !says_so && (!is_statements || says_nothing(&text)) {
+            return None;
+        }
+        // Captions and pages of other filings must not be looked for in this one.
+        let is_quarterly = outline.report.as_ref().is_some_and(|report| report.form.restarts);
+        let stays_here = |sentence: &&str| {
+            let plain = Plain::new(sentence);
+            !(plain.has(PROXY) || is_quarterly && plain.has(EARLIER_REPORT))
+        };
+        let text: String = sentences(&text).filter(stays_here).collect();
+        Some(Self { plain: Plain::new(&text), text, own, topic, says_so })
     }
 
     /// The text pointed to, from the report itself or one of its exhibits.
     pub fn follow(&self, report: &Outline, exhibits: &[&Outline]) -> Option<String> {
-        if self.plain.has(&["proxy", "information statement"]) && !self.plain.has(IN_EXHIBIT) {
+        if self.says_so && self.text.is_empty() {
             return None;
         }
-        let names_exhibit = self.plain.has(IN_EXHIBIT)
-            && !self.plain.has(&["this annual report", "annual report on form"])
-            || self.plain.has(&["exhibit"]);
+        let names_exhibit =
+            self.plain.has(IN_EXHIBIT) || self.plain.has(&["annual report"]) && !self.plain.has(THIS_REPORT);
         let in_exhibits = || exhibits.iter().find_map(|exhibit| exhibit.text_of(&self.find(exhibit, true)));
         let in_report = |by_page| {
             let mut stretches = self.find(report, by_page);
@@ -132,7 +141,11 @@ impl Pointer {
         };
         match names_exhibit {
             // Another document's page numbers mean nothing in this one.
-            true => in_exhibits().or_else(|| in_report(false).filter(|_| self.is_chapter())),
+            true => in_exhibits().or_else(|| {
+                in_report(false).filter(|text| {
+                    self.is_chapter() && (self.topic != Some(&STATEMENTS) || text.len() >= SHORTEST_SUBSTITUTE)
+                })
+            }),
             false => in_report(true).or_else(|| in_exhibits().filter(|_| self.is_chapter())),
         }
     }
@@ -147,10 +160,11 @@ impl Pointer {
         if let Some(topic) = self.topic.filter(|_| self.is_chapter()) {
             found = target.divisions().on(topic, &target.units);
         }
-        if found.is_empty() {
+        if found.is_empty() && self.topic != Some(&STATEMENTS) {
             found = self.captioned(target);
         }
-        if found.is_empty() && by_page {
+        // An exhibit's pages are often renumbered, so a caption that was not found rules them out.
+        if found.is_empty() && by_page && !self.text.contains(['"', '“']) {
             found.extend(
                 pages::named_in(&self.text).into_iter().filter_map(|pages| pages::units_on(&target.units, pages)),
             );

@@ -10,4 +10,6 @@ mod layout;
 mod printed_financials;
 mod reading;
 mod reference;
+mod section_trees;
+mod sections;
 mod statements;
