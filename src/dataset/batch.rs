@@ -137,11 +137,15 @@ impl Batch<'_> {
         let files = std::mem::take(&mut *locked(&self.files));
         let names: Vec<String> = files.keys().copied().map(name).collect();
         writer.session.commit(&format!("{work}{PUBLISHING}"), &names)?;
-        let files: Vec<_> = files.into_values().zip(names).collect();
-        files.into_par_iter().with_max_len(1).try_for_each(|((file, piece), name)| {
+        let closed = files.into_values().collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|(file, piece)| {
             file.write(piece)?;
-            file.publish(writer.session.store(), &name)
-        })?;
+            Ok(file.close()?.to_owned())
+        });
+        let (closed, store) = (closed.collect::<Result<Vec<_>>>()?, writer.session.store());
+        // The bytes reach the disk before their names do, and the names before the receipt.
+        store.sync()?;
+        closed.par_iter().zip(&names).try_for_each(|(staged, name)| store.add(staged, name))?;
+        store.sync()?;
         writer.session.commit(&format!("{work}{RECEIPT}"), receipt)
     }
 }

@@ -90,6 +90,7 @@ impl Dataset {
         }
         target.save_ledger(&self.ledger()?)?;
         target.drop_replaced_segments(&copy)?;
+        target.store().sync()?;
         target.commit(CATALOG, &copy)?;
         Ok(target.dataset.clone())
     }

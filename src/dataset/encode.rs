@@ -167,10 +167,15 @@ impl StagedFile {
 
     /// Closes the file and moves it into the dataset.
     pub fn publish(&self, store: &Store, name: &str) -> Result<()> {
+        store.publish(self.close()?, name)
+    }
+
+    /// Writes the footer, and returns where the file lies.
+    pub fn close(&self) -> Result<&Path> {
         let (writer, runs) = &mut *locked(&self.open);
         writer.append_key_value_metadata(KeyValue::new(RUNS_KEY.into(), serde_json::to_string(runs)?));
         self.explain(writer.finish().and_then(|_| Ok(writer.flush()?)))?;
-        store.publish(&self.path, name)
+        Ok(&self.path)
     }
 
     fn explain(&self, result: parquet::errors::Result<()>) -> Result<()> {

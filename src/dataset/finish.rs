@@ -21,7 +21,7 @@ use super::ledger::{LEDGER, Ledger, RECEIPT, WORK};
 use super::schema::TableSchema;
 use super::settle::{Settlement, Successors};
 use super::store::Store;
-use super::{Session, views};
+use super::{Session, stage_rows, views};
 use crate::rows::{Correction, Problem, Row, Short};
 
 pub const CATALOG: &str = "_edgarmill/catalog.json";
@@ -63,6 +63,7 @@ impl Session {
                 break;
             }
             self.absorb(round, &mut catalog)?;
+            store.sync()?;
             self.commit(CATALOG, &catalog)?;
         }
         if !work.is_empty() {
@@ -103,7 +104,9 @@ impl Session {
         let name = file_name(Problem::TABLE, 0, "inputs");
         match problems.is_empty() {
             true => self.store().delete(&name)?,
-            false => self.write_file(&name, &TableSchema::of::<Problem>(), &problems)?,
+            false => {
+                self.store().publish(&stage_rows(&self.staging, &TableSchema::of::<Problem>(), &problems)?, &name)?
+            }
         }
         self.commit(LEDGER, ledger)
     }

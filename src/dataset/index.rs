@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::file::ParquetFile;
 use super::schema::{TableSchema, TableSet};
 use super::store::Store;
-use super::{Session, unique_name};
+use super::{Session, stage_rows, unique_name};
 use crate::rows::{CorrectionKind, Date, Key, Row, Short, names, row};
 
 pub const FOLDER: &str = "_edgarmill/index";
@@ -178,7 +178,7 @@ fn write(session: &Session, entries: Vec<Entry>) -> Result<Option<Segment>> {
         return Ok(None);
     }
     let segment = Segment { file: format!("{FOLDER}/{}.parquet", unique_name()), entries: entries.len() };
-    session.write_file(&segment.file, &TableSchema::bare::<Entry>(), &entries)?;
+    session.store().add(&stage_rows(&session.staging, &TableSchema::bare::<Entry>(), &entries)?, &segment.file)?;
     Ok(Some(segment))
 }
 

@@ -27,6 +27,7 @@ mod texts;
 mod views;
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
@@ -105,9 +106,12 @@ impl Dataset {
         store
             .put(&format!("{}/README", store::PRIVATE), b"The records of an edgarmill dataset. Keep them with it.\n")?;
         let dataset = Self { store: Store::at(location)?, format };
+        let staging = dataset.store.staging("")?;
         for table in &layout.tables {
-            dataset.write_alone(&index::file_name(table.name, 0, PLACEHOLDER), table, &Vec::<Company>::new())?;
+            let staged = stage_rows(&staging, table, &Vec::<Company>::new())?;
+            dataset.store.add(&staged, &index::file_name(table.name, 0, PLACEHOLDER))?;
         }
+        dataset.store.sync()?;
         views::write(&dataset)?;
         dataset.store.put_json(FORMAT, &dataset.format)?;
         Ok(dataset)
@@ -141,7 +145,8 @@ impl Dataset {
     /// Replaces the `companies` table.
     pub fn write_companies(&self, companies: &[Company]) -> Result<()> {
         let name = index::file_name(Company::TABLE, 0, Company::TABLE);
-        self.write_alone(&name, &TableSchema::bare::<Company>(), &companies.to_vec())
+        let staging = self.store.staging("")?;
+        self.store.publish(&stage_rows(&staging, &TableSchema::bare::<Company>(), &companies.to_vec())?, &name)
     }
 
     /// Takes the whole dataset for writing. Fails if any other process is writing to it.
@@ -158,10 +163,6 @@ impl Dataset {
 
     pub(crate) fn ledger(&self) -> Result<Ledger> {
         Ledger::load(&self.store)
-    }
-
-    fn write_alone(&self, name: &str, table: &TableSchema, rows: &dyn Rows) -> Result<()> {
-        write_file(&self.store, &self.store.staging("")?, name, table, rows)
     }
 }
 
@@ -186,17 +187,13 @@ impl Session {
     fn stage(&self, encoder: Arc<Encoder>) -> Result<StagedFile> {
         StagedFile::new(self.staging.path(), encoder)
     }
-
-    fn write_file(&self, name: &str, table: &TableSchema, rows: &dyn Rows) -> Result<()> {
-        write_file(self.store(), &self.staging, name, table, rows)
-    }
 }
 
 /// Writes rows that belong to no filing as one file.
-fn write_file(store: &Store, staging: &TempDir, name: &str, table: &TableSchema, rows: &dyn Rows) -> Result<()> {
+fn stage_rows(staging: &TempDir, table: &TableSchema, rows: &dyn Rows) -> Result<PathBuf> {
     let file = StagedFile::new(staging.path(), Encoder::new(table.arrow.clone())?)?;
     file.write(Piece::new(TableBuilder::batches(table, &Key::default(), rows), Vec::new()))?;
-    file.publish(store, name)
+    Ok(file.close()?.to_owned())
 }
 
 /// A name that no other process, on any machine, will choose.

@@ -98,6 +98,26 @@ impl Store {
         self.put(name, &serde_json::to_vec(value)?)
     }
 
+    /// As [`Self::publish`], for one of many new files: it survives a power cut only after [`Self::sync`].
+    pub fn add(&self, staged: &Path, name: &str) -> Result<()> {
+        match self {
+            Self::Folder(root) if cfg!(target_os = "linux") => {
+                rename(staged, &root.join(name)).with_context(|| self.failed("write", name))
+            }
+            _ => self.publish(staged, name),
+        }
+    }
+
+    /// Flushes all staged and added files in one call, which costs far less than a call for each.
+    pub fn sync(&self) -> Result<()> {
+        #[cfg(target_os = "linux")]
+        if let Self::Folder(root) = self {
+            let synced = File::open(root).and_then(|root| Ok(rustix::fs::syncfs(root)?));
+            synced.with_context(|| self.failed("write", ""))?;
+        }
+        Ok(())
+    }
+
     /// Moves a staged file to its place.
     pub fn publish(&self, staged: &Path, name: &str) -> Result<()> {
         match self {
@@ -198,12 +218,16 @@ fn stage_in(root: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }
 
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to.parent().unwrap_or(to))?;
+    fs::rename(from, to)
+}
+
 /// Syncs first, so that after a power cut no record names a file whose bytes never reached the disk.
 fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
     let folder = to.parent().unwrap_or(to);
     File::options().write(true).open(from)?.sync_data()?;
-    fs::create_dir_all(folder)?;
-    fs::rename(from, to)?;
+    rename(from, to)?;
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
