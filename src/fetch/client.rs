@@ -13,6 +13,8 @@ use reqwest::blocking::Response;
 use reqwest::header::HeaderMap;
 use reqwest::{StatusCode, Url};
 
+use crate::source;
+
 pub const IDENTITY_VARIABLE: &str = "EDGARMILL_IDENTITY";
 pub const BASE_URL_VARIABLE: &str = "EDGARMILL_BASE_URL";
 
@@ -227,12 +229,12 @@ pub fn meaning_of_page(page: impl Read) -> Option<Miss> {
     let says = |words: &str| memmem::find(&page, words.as_bytes()).is_some();
     if crate::submission::is_envelope(&page) {
         None
-    } else if says("Undeclared Automated Tool") {
+    } else if says(source::UNDECLARED) {
         let why = "the server refused the identity: EDGARMILL_IDENTITY must give your real organisation and address";
         Some(Miss::Lasting(Halt::Refused(why.into()).into()))
-    } else if says("Request Rate Threshold Exceeded") {
+    } else if says(source::BLOCKED) {
         Some(Miss::Blocked)
     } else {
-        (says("AccessDenied") || says("NoSuchKey")).then_some(Miss::Absent)
+        source::ABSENT.into_iter().any(says).then_some(Miss::Absent)
     }
 }

@@ -6,6 +6,7 @@ use bytes::Bytes;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use super::kind::{is_named_as_archive, is_named_as_submission};
 use super::limits::{LARGEST_SUBMISSION, Meter, Metered, refuse};
 use super::object::Object;
 use super::unpack::{Outcome, Place, Stop, Unpacker};
@@ -26,6 +27,7 @@ struct Folder {
     files: Vec<(String, Bytes)>,
     size: u64,
     may_be_filing: bool,
+    may_lack_some: bool,
 }
 
 impl Unpacker<'_> {
@@ -67,7 +69,7 @@ impl Unpacker<'_> {
                         meter.count.set(entry.compressed_size());
                         this.member(root, folders, &path, &mut this.budget.guard(entry, &meter), size, &meter)?;
                     }
-                    Err(error) => this.report(&root.join(&path), Err(io::Error::other(error).into()))?,
+                    Err(error) => this.lose(root, folders, &path, io::Error::other(error).into())?,
                 }
             }
             Ok(())
@@ -82,7 +84,10 @@ impl Unpacker<'_> {
             self.stored.count.update(|count| count + object.size);
             match bytes.map_err(Stop::from).and_then(|bytes| self.bytes(&place, bytes)) {
                 Ok(bytes) => folder.files.extend(bytes.map(|bytes| (object.name().into(), bytes))),
-                Err(stop) => self.report(&place, Err(stop))?,
+                Err(stop) => {
+                    folder.may_lack_some = true;
+                    self.report(&place, Err(stop))?;
+                }
             }
         }
         self.settle(&root, folder)
@@ -93,6 +98,7 @@ impl Unpacker<'_> {
         let (root, mut folders) = (place.inside()?, Vec::new());
         let outcome = walk(self, &root, &mut folders);
         if !matches!(outcome, Err(Stop::Cancelled)) {
+            folders.iter_mut().for_each(|folder| folder.may_lack_some |= outcome.is_err());
             folders.into_iter().rev().try_for_each(|folder| self.settle(&root, folder))?;
         }
         outcome
@@ -120,21 +126,35 @@ impl Unpacker<'_> {
         match self.stream(&place, input, Some(size)) {
             Ok(Some(bytes)) => self.hold(root, folders, path, bytes),
             Err(stop) if archive.failed.get() || self.budget.is_spent() => Err(stop),
-            outcome => self.report(&place, outcome.map(drop)),
+            Err(stop) => self.lose(root, folders, path, stop),
+            Ok(None) => Ok(()),
         }
     }
 
+    /// Reports a member that cannot be read, and marks the folder whose filing it may have been a part of.
+    fn lose(&mut self, root: &Place, folders: &mut Vec<Folder>, path: &str, stop: Stop) -> Outcome {
+        self.report(&root.join(path), Err(stop))?;
+        if !is_named_as_submission(file_name(path)) && !is_named_as_archive(path) {
+            let folder = self.take_folder(root, folders, path)?;
+            folders.push(Folder { may_lack_some: true, ..folder });
+        }
+        Ok(())
+    }
+
     /// `folders` is the way from the root to the last file's folder, since a folder's files may surround a subfolder.
-    fn hold(&mut self, root: &Place, folders: &mut Vec<Folder>, path: &str, bytes: Bytes) -> Outcome {
-        let name = file_name(path);
-        let folder_path = &path[..path.len() - name.len()];
+    fn take_folder(&mut self, root: &Place, folders: &mut Vec<Folder>, path: &str) -> Outcome<Folder> {
+        let folder_path = &path[..path.len() - file_name(path).len()];
         while let Some(left) = folders.pop_if(|folder| !folder_path.starts_with(&folder.path)) {
             self.settle(root, left)?;
         }
-        let mut folder = folders.pop_if(|folder| folder.path == folder_path).unwrap_or_else(|| {
+        Ok(folders.pop_if(|folder| folder.path == folder_path).unwrap_or_else(|| {
             let may_be_filing = accession_in(&self.name(&folder_place(root, folder_path))).is_some();
             Folder { path: folder_path.into(), may_be_filing, ..Folder::default() }
-        });
+        }))
+    }
+
+    fn hold(&mut self, root: &Place, folders: &mut Vec<Folder>, path: &str, bytes: Bytes) -> Outcome {
+        let (name, mut folder) = (file_name(path), self.take_folder(root, folders, path)?);
         folder.may_be_filing |= group::is_sign_of_filing(name);
         folder.size += bytes.len() as u64 + BYTES_PER_FILE;
         folder.files.push((name.into(), bytes));
@@ -147,7 +167,7 @@ impl Unpacker<'_> {
     }
 
     /// Emits a folder's filings, then the files that belong to none.
-    fn settle(&mut self, root: &Place, Folder { path, mut files, .. }: Folder) -> Outcome {
+    fn settle(&mut self, root: &Place, Folder { path, mut files, may_lack_some, .. }: Folder) -> Outcome {
         let place = folder_place(root, &path);
         files.sort_by(|a, b| a.0.cmp(&b.0));
         let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
@@ -155,7 +175,8 @@ impl Unpacker<'_> {
         for group in group::filings(&self.name(&place), &names, &|at| Some(files[at].1.clone())) {
             group.files.iter().for_each(|&at| is_alone[at] = false);
             let place = place.join(group.known_by.map_or("", |at| names[at]));
-            self.filing(&place, StoredAs::Files(group.files.iter().map(|&at| files[at].clone()).collect()))?;
+            let files = group.files.iter().map(|&at| files[at].clone()).collect();
+            self.filing(&place, StoredAs::Files { files, may_lack_some })?;
         }
         for ((name, bytes), _) in files.into_iter().zip(is_alone).filter(|(_, is_alone)| *is_alone) {
             let place = place.join(&name);

@@ -13,6 +13,9 @@ use super::object::Object;
 use super::{Source, group, s3};
 use crate::submission::Listing;
 
+/// The folder that marks its parent as a dataset.
+pub const DATASET_RECORDS: &str = "_edgarmill";
+
 /// Every source under the inputs, once each, in order of location.
 pub fn discover(inputs: &[String]) -> anyhow::Result<Vec<Source>> {
     let mut objects = Vec::new();
@@ -62,7 +65,7 @@ fn list_disk(input: &Path) -> anyhow::Result<Vec<Object>> {
 /// Hidden files include unfinished downloads. A dataset may lie inside its own input.
 fn is_passed_over(entry: &DirEntry) -> bool {
     entry.file_name().as_encoded_bytes().starts_with(b".")
-        || (entry.file_type().is_dir() && entry.path().join("views.sql").exists())
+        || (entry.file_type().is_dir() && entry.path().join(DATASET_RECORDS).is_dir())
 }
 
 /// The file and, if it is an index page, the files beside it that it lists.

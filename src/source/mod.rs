@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 
 pub use discover::discover;
 use kind::Kind;
-pub(crate) use kind::{HEAD, is_tar};
+pub(crate) use kind::{ABSENT, BLOCKED, HEAD, UNDECLARED, is_tar};
 pub use limits::LARGEST_SUBMISSION;
 use limits::{Budget, Meter, Metered};
 use object::Object;

@@ -30,8 +30,7 @@ impl Splitter {
             let after = &bytes[at + 1..bytes.len().min(at + LOOKAHEAD)];
             memmem::find(after, b"ACCESSION").filter(|&accession| !OPENERS.is_match(&after[..accession]))?;
             let start = pem_start(&bytes[..at]).unwrap_or(at);
-            let follows_a_line = matches!(bytes[..start].last(), Some(b'\n' | b'\r' | b'>' | b'-'));
-            (follows_a_line && !without_preamble(&bytes[..start]).is_empty()).then_some(start)
+            (!without_preamble(&bytes[..start]).is_empty()).then_some(start)
         });
         self.scanned = found.unwrap_or(end);
         found

@@ -162,7 +162,7 @@ impl Unpacker<'_> {
             Kind::Loose if kind::is_named_as_archive(&name) || is_bad_download(place, &name, &bytes) => {
                 return Err(kind::not_as_named("not_an_archive", "an archive", &bytes).into());
             }
-            Kind::Loose => return Ok(Some(bytes)),
+            Kind::Loose => return Ok(kind::check_loose(&name, &bytes).map(|()| Some(bytes))?),
         }
         Ok(None)
     }

@@ -105,14 +105,19 @@ pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Docume
     let in_pem = without_preamble(bytes).starts_with(PEM_START);
     let mut documents = Vec::new();
     let (mut at, mut last_is_cut) = (0, false);
+    let closer = closer(from_opener(bytes)).unwrap_or(b"</SEC-DOCUMENT>");
     while let Some(start) = FIND_DOCUMENT.find(&bytes[at..]).map(|found| at + found + DOCUMENT.len()) {
+        if at > 0 && starts_another(&bytes[at..start], closer) {
+            let message = "it is named for one submission, and only the first of several was read: rename it";
+            problems.push(Problem::error(Stage::Submission, "several_submissions", message));
+            break;
+        }
         let end = document_end(&bytes[start..]).map(|length| start + length);
         documents.push(Document { in_pem, ..document(&bytes[..end.unwrap_or(bytes.len())], start) });
         (at, last_is_cut) = (end.unwrap_or(bytes.len()), end.is_none());
     }
     make_sequences_unique(&mut documents);
 
-    let closer = closer(from_opener(bytes)).unwrap_or(b"</SEC-DOCUMENT>");
     // A bare header closes before its documents, and any other opener after them.
     let after = if closes_header(closer) { bytes } else { &bytes[at..] };
     let document = documents.last().filter(|_| last_is_cut).map(|document| document.sequence);
@@ -122,6 +127,11 @@ pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Docume
         problems.push(Problem { document, ..Problem::error(Stage::Submission, "truncated_submission", message) });
     }
     documents
+}
+
+/// Whether what lies between two documents closes one submission and holds the header of the next.
+fn starts_another(between: &[u8], closer: &[u8]) -> bool {
+    memmem::find(between, closer).is_some_and(|end| memmem::find(&between[end..], b"ACCESSION").is_some())
 }
 
 /// A document's own text may hold the closing tag, so the tags beside it must agree.

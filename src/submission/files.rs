@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::cover::{self, Cover};
@@ -10,6 +11,8 @@ use crate::route;
 use crate::rows::{Format, Problem, Stage};
 
 const EXTRACTED_INSTANCE: &str = "_htm.xml";
+/// The comments and scripts that follow a page's last tag are shorter than this.
+const TRAILER: usize = 16 << 10;
 const DOCUMENT_TYPE: &str = "dei:DocumentType";
 /// The types that EDGAR gives XBRL files, by the ending of their names.
 const XBRL_TYPES: [(&str, &str); 5] = [
@@ -44,6 +47,7 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
     guess_types(&mut documents);
     documents.sort_by_cached_key(|document| (document.sequence == 0, document.sequence, Reverse(rank(document))));
     envelope::make_sequences_unique(&mut documents);
+    problems.extend(documents.iter().filter_map(cut_short));
     fill_from_report(&mut header, &mut documents);
     if header.key.accession.is_empty() {
         let zip = files.iter().find(|(name, _)| name.ends_with("-xbrl.zip"));
@@ -64,6 +68,22 @@ pub fn is_report(name: &str, bytes: &[u8]) -> bool {
         }
         _ => false,
     }
+}
+
+/// An inline report is XHTML, so a whole one closes its root. Other pages often don't.
+fn cut_short(document: &Document) -> Option<Problem> {
+    let closes_root = |at: usize| {
+        let tag = &document.stored[at + "</".len()..];
+        let name = tag.split(|&byte| byte == b'>').next().unwrap_or(tag);
+        let local = name.rsplit(|&byte| byte == b':').next().unwrap_or(name);
+        local.trim_ascii_end().eq_ignore_ascii_case(b"html")
+    };
+    let tail = document.stored.len().saturating_sub(TRAILER);
+    let is_closed = memmem::rfind_iter(&document.stored[tail..], "</").any(|at| closes_root(tail + at));
+    (!is_closed && route::format(document) == Format::InlineXbrl).then(|| {
+        let message = format!("{} ends without </html>: get it again", document.file_name.as_deref().unwrap_or("it"));
+        Problem { document: Some(document.sequence), ..Problem::error(Stage::Submission, "truncated_report", message) }
+    })
 }
 
 /// Gives each document that the listing names its number, type and description.

@@ -22,7 +22,7 @@ pub use files::is_report;
 pub use listing::Listing;
 pub use path::{accession_in, file_name, has_ending, without_compression};
 
-use crate::rows::{Date, Key, Party, Problem, Timestamp};
+use crate::rows::{Date, Key, Party, Problem, Stage, Timestamp};
 use crate::span::{OffsetMap, Span};
 
 /// A filing's bytes as they are kept, uncompressed.
@@ -39,8 +39,8 @@ pub struct Stored {
 pub enum StoredAs {
     /// A complete submission, or a lone report.
     One(Bytes),
-    /// One filing's separate files, by name.
-    Files(Vec<(String, Bytes)>),
+    /// One filing's separate files, by name. Some may be lacking if their archive or folder could not be read in full.
+    Files { files: Vec<(String, Bytes)>, may_lack_some: bool },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -126,7 +126,7 @@ impl Stored {
     pub fn size(&self) -> usize {
         match &self.form {
             StoredAs::One(bytes) => bytes.len(),
-            StoredAs::Files(files) => files.iter().map(|(_, bytes)| bytes.len()).sum(),
+            StoredAs::Files { files, .. } => files.iter().map(|(_, bytes)| bytes.len()).sum(),
         }
     }
 
@@ -144,6 +144,10 @@ impl Stored {
             Some(bytes) => (envelope::header(bytes), envelope::documents(bytes, &mut problems)),
             None => files::assemble(&self.files(), &mut problems),
         };
+        if matches!(self.form, StoredAs::Files { may_lack_some: true, .. }) {
+            let message = "some of the filing's files may be among what could not be read: get it again";
+            problems.push(Problem::error(Stage::Submission, "files_missing", message));
+        }
         Submission { header: self.identified(header), documents, content_hash: self.content_hash(), problems }
     }
 
@@ -158,7 +162,7 @@ impl Stored {
     fn files(&self) -> Vec<(&str, &[u8])> {
         let mut files = match &self.form {
             StoredAs::One(bytes) => vec![(file_name(self.member.as_ref().unwrap_or(&self.source)), &bytes[..])],
-            StoredAs::Files(files) => files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect(),
+            StoredAs::Files { files, .. } => files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect(),
         };
         files.iter_mut().for_each(|(name, _)| *name = without_compression(name));
         files.sort_by_key(|(name, _)| *name);

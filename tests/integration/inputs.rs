@@ -211,6 +211,53 @@ fn an_error_page_is_not_taken_for_a_filing_or_a_stray() {
     assert_eq!(read_one("19990104.gz", gzip(ERROR_PAGE.as_bytes())).errors, ["not_an_archive"]);
     assert_eq!(read_one(&filing(1).0, ERROR_PAGE).errors, ["not_a_submission"]);
     assert_eq!(read_one(&filing(1).0, "").warnings, ["empty_file"]);
+    for name in [format!("{}.htm", accession(1)), format!("{}/full-submission.txt", accession(1))] {
+        let found = read_one(&name, ERROR_PAGE);
+        assert_eq!((found.filings.len(), found.errors), (0, vec!["error_page".into()]));
+    }
+    assert_eq!(read_one("notes.md", "Wait on Request Rate Threshold Exceeded.").strays, 1);
+}
+
+#[test]
+fn filings_in_an_unread_packing_or_encoding_are_not_strays() {
+    let utf16 = |text: &str| ["\u{feff}", text].concat().encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    assert_eq!(read_one("a.htm", utf16(REPORT)).errors, ["unsupported_encoding"]);
+    assert_eq!(read_one("a.txt", utf16(str::from_utf8(&filing(1).1).unwrap())).errors, ["unsupported_encoding"]);
+    assert_eq!(read_one("notes.txt", utf16("call the auditor")).strays, 1);
+    assert_eq!(read_one("a.tar.xz", b"\xfd7zXZ\0\0\x04").errors, ["unsupported_packing"]);
+}
+
+#[test]
+fn joined_submissions_never_become_one_filing() {
+    let (first, second) = (filing(1).1, filing(2).1);
+    let cut_in_a_line = &first[..first.len() - 40];
+    for start in [cut_in_a_line, &[&first, "\u{feff}".as_bytes()].concat()] {
+        assert_eq!(read_one("all.txt", [start, &second].concat()).accessions(), [accession(1), accession(2)]);
+    }
+    let misnamed = read_one(&filing(1).0, [first, second].concat()).extracted().remove(0);
+    assert_eq!((misnamed.documents.len(), misnamed.problems[0].code.as_str()), (1, "several_submissions"));
+}
+
+#[test]
+fn separate_files_that_are_cut_or_lost_make_a_partial_filing() {
+    let is_cut = |found: Found| {
+        let problems = found.filings[0].submission().problems;
+        problems.iter().any(|problem| problem.severity == Severity::Error)
+    };
+    let mut files = xbrl_files("q/", "mill-20240630");
+    let (whole, report) = (tar(&files), &files[0].1);
+    assert!(!is_cut(read_one("a.htm", &report[..])) && !is_cut(read_one("a.tar", &whole[..])));
+    assert!(is_cut(read_one("a.htm", &report[..report.len() - "</html>".len()])));
+    assert!(is_cut(read_one("a.tar", &whole[..whole.len() - 1024])));
+    files.insert(0, file("q/ex13.htm", ERROR_PAGE));
+    assert!([read_files(&files), read_one("a.zip", zip(&files))].into_iter().all(is_cut));
+}
+
+#[test]
+fn only_a_dataset_is_passed_over_as_one() {
+    let (name, bytes) = filing(1);
+    let beside = |mark: &str| read_files(&vec![file(&format!("q/{name}"), &bytes[..]), file(mark, "")]).filings.len();
+    assert_eq!((beside("q/views.sql"), beside("q/_edgarmill/README")), (1, 0));
 }
 
 #[test]
