@@ -45,7 +45,7 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 
 /// Each stage costs the difference between a run that ends with it and one that ends before it.
 fn stages(paths: &[PathBuf]) -> Result<()> {
-    use TableName::{Cells, Financials, Sections};
+    use TableName::{Cells, Documents, Financials, Sections};
     let mut totals = [0.0; 6];
     for path in paths {
         let stored = Stored { source: String::new(), member: None, form: StoredAs::One(fs::read(path)?.into()) };
@@ -53,7 +53,7 @@ fn stages(paths: &[PathBuf]) -> Result<()> {
         let times = [
             seconds(|| split(&stored, false)),
             seconds(|| split(&stored, true)),
-            up_to(&[]),
+            up_to(&[Documents]),
             up_to(&[Cells]),
             up_to(&[Cells, Financials]),
             up_to(&[Cells, Financials, Sections]),

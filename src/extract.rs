@@ -2,7 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::document::{Block, Content, Parsed};
+use crate::document::{Block, Content, Parsed, is_schedule};
 use crate::rows::{DocumentRow, Filing, FilingRow, Format, Problem, Severity, Stage, Status, TableName};
 use crate::sections::Sections;
 use crate::span::{OffsetMap, Span};
@@ -14,7 +14,10 @@ use crate::{financials, route, sections, statements, tables, xbrl};
 /// Rises whenever the same input would give different rows.
 pub const EXTRACTOR_VERSION: u32 = 1;
 
-/// Extracts a filing. Tables that are not `wanted` may come back empty; the others don't depend on the choice.
+/// The tables that draw nothing from untagged documents.
+const WITHOUT_PAGES: [TableName; 4] = [TableName::Filings, TableName::Parties, TableName::Facts, TableName::Problems];
+
+/// Extracts a filing. Tables that are not `wanted` may come back incomplete; the others don't depend on the choice.
 pub fn extract(stored: &Stored, wanted: &[TableName]) -> Filing {
     let mut problems = Vec::new();
     let read = contain(Stage::Submission, None, &mut problems, |_| Some(from_submission(stored.submission(), wanted)));
@@ -32,16 +35,19 @@ pub fn extract(stored: &Stored, wanted: &[TableName]) -> Filing {
 pub fn from_submission(submission: Submission, wanted: &[TableName]) -> Filing {
     let Submission { mut header, documents, content_hash, mut problems } = submission;
     let mut rows: Vec<DocumentRow> = documents.iter().map(document_row).collect();
+    let wants_pages = wanted.iter().any(|table| !WITHOUT_PAGES.contains(table));
     let bodies: Vec<(usize, Body)> = documents
         .iter()
         .enumerate()
-        .filter(|(at, _)| rows[*at].parsed)
+        .filter(|(at, document)| rows[*at].parsed && (wants_pages || may_hold_facts(document, rows[*at].format)))
         .map(|(at, document)| (at, document.body()))
         .collect();
     let mut parsed = Vec::with_capacity(bodies.len());
     for (at, body) in &bodies {
         let document = parse(&documents[*at], rows[*at].format, body, &mut problems);
-        rows[*at].tag_density = route::tag_density(&document.content);
+        if wanted.contains(&TableName::Documents) {
+            rows[*at].tag_density = route::tag_density(&document.content);
+        }
         parsed.push(document);
     }
     number_grids(&mut parsed);
@@ -66,6 +72,14 @@ pub fn from_submission(submission: Submission, wanted: &[TableName]) -> Filing {
         ..filing.about
     };
     Filing { key, about, parties, ..filing }
+}
+
+fn may_hold_facts(document: &Document, format: Format) -> bool {
+    let has = |tag: &[u8]| memchr::memmem::find(document.stored, tag).is_some();
+    matches!(format, Format::InlineXbrl | Format::XbrlInstance)
+        // A page can declare inline XBRL too late for the router to see.
+        || (format == Format::Html && (has(b"inlineXBRL") || has(b"<ix:")))
+        || is_schedule(&document.r#type.as_deref().unwrap_or_default().to_ascii_uppercase())
 }
 
 fn document_row(document: &Document) -> DocumentRow {

@@ -29,10 +29,14 @@ pub struct Parsed<'a> {
 }
 
 impl Parsed<'_> {
-    /// Whether it is a financial data schedule, which holds facts and no prose.
     pub fn is_schedule(&self) -> bool {
-        self.r#type.strip_prefix("EX-27").is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+        is_schedule(&self.r#type)
     }
+}
+
+/// Whether a document of this type is a financial data schedule, which holds facts and no prose.
+pub fn is_schedule(r#type: &str) -> bool {
+    r#type.strip_prefix("EX-27").is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 #[derive(Debug, Default)]

@@ -27,6 +27,9 @@ pub fn read(document: &Parsed, collector: &mut Collector) {
     let offsets = if source.len() == document.bytes.len() { OffsetMap::default() } else { offsets(document.bytes) };
     let mut xml = Xml::new(&source);
     let prefixes = xml.next().map(|root| Prefixes::new(root.attributes())).unwrap_or_default();
+    if source[..xml.offset()].contains("<!ENTITY") {
+        collector.error(sequence, "entity_declared", || "its entities are left as written, never expanded".into());
+    }
     let (mut resources, mut written, mut links) = (Resources::default(), Vec::new(), Vec::new());
     while let Some(element) = xml.next() {
         let attributes = Attributes { name: element.name, ..Attributes::new(element.attributes()) };
