@@ -112,6 +112,10 @@ fn extract(args: RunArgs) -> Result<ExitCode> {
 fn finish(dataset: &Dataset, waive: &[String]) -> Result<ExitCode> {
     let session = dataset.lock()?;
     if !waive.is_empty() {
+        let status = dataset.status(&layouts())?;
+        for name in waive.iter().filter(|name| !status.lacks_name(name)) {
+            job::log(format_args!("`{}` is not among what `status` lists as lacking now.", printable(name)));
+        }
         session.waive(waive)?;
     }
     if !session.finish(job::stop_flag())? {

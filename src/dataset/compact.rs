@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use arrow_array::{Array, RecordBatch};
 
 use bytes::Bytes;
@@ -58,6 +58,9 @@ impl Dataset {
         let is_settled = !catalog.is_partial_copy && catalog.edits.is_empty() && self.store.list(WORK)?.is_empty();
         ensure!(is_settled, "{} has unsettled work; run `edgarmill finish` on it first", self.location());
         ensure!(self.format == super::Format::of(layout), "{} was written with other columns", self.location());
+        if let Some(gone) = self.missing_files(&catalog)?.first() {
+            bail!("{}/{gone} is gone; `edgarmill status` lists what to restore", self.location());
+        }
         let target = begin_copy(self, out, layout)?;
 
         let mut years = BTreeSet::new();

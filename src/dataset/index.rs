@@ -38,6 +38,8 @@ row! {
         pub slot: u32,
         /// The tables in which it stands for its accession, even with no rows.
         pub tables: TableSet,
+        /// The tables in which its reading gave rows.
+        pub filled: TableSet,
         pub damage: Damage,
         /// The rank of its header's dialect.
         pub dialect: u32,

@@ -10,9 +10,9 @@ use serde::Serialize;
 
 use super::file::ParquetFile;
 use super::finish::Catalog;
-use super::index::Damage;
+use super::index::{Damage, file_name, year_of};
 use super::ledger::{Ledger, State, WORK};
-use super::schema::TableSet;
+use super::schema::{TableSet, places};
 use super::{Dataset, Layout, calendar};
 use crate::rows::{Confidence, CorrectionKind, Date, FilingRow, Method, Row, Severity, Short, printable, row};
 
@@ -37,6 +37,8 @@ pub struct Status {
     pub problems: BTreeMap<Severity, BTreeMap<Short, u64>>,
     /// Whether there is published work that `finish` has not settled.
     pub needs_finish: bool,
+    /// Files that the index names and that are gone, by their path in the dataset.
+    pub missing_files: Vec<String>,
     pub missing_shards: Vec<String>,
     pub missing_days: Vec<Date>,
     pub unfinished_inputs: Vec<String>,
@@ -61,6 +63,16 @@ row! {
         pub tables: TableSet,
         pub damage: Damage,
         pub extractor: u32,
+    }
+}
+
+row! {
+    table = "index", key = [];
+    pub struct Placed {
+        pub filed: Option<Date>,
+        pub part: Short,
+        pub tables: TableSet,
+        pub filled: TableSet,
     }
 }
 
@@ -99,6 +111,10 @@ impl Dataset {
             entries.filter(stands).for_each(|entry| status.count_filing(entry, version, &ledger.waived));
         }
         status.damaged_filings.sort();
+        // Until its edits are made, the index runs ahead of the files.
+        if !status.needs_finish {
+            status.missing_files = self.missing_files(&catalog)?;
+        }
 
         for table in &self.format.tables {
             status.tables.insert(table.clone(), self.table_size(table)?);
@@ -115,6 +131,23 @@ impl Dataset {
         Ok(status)
     }
 
+    pub(super) fn missing_files(&self, catalog: &Catalog) -> Result<Vec<String>> {
+        let mut parts: BTreeMap<(i32, Short), TableSet> = BTreeMap::new();
+        for file in catalog.index.files() {
+            for entry in ParquetFile::open_existing(&self.store, file)?.all_rows::<Placed>()? {
+                *parts.entry((year_of(entry.filed), entry.part)).or_default() |= entry.tables & entry.filled;
+            }
+        }
+        let mut missing = BTreeSet::new();
+        for ((year, part), tables) in parts {
+            missing.extend(places(tables).map(|place| file_name(&self.format.tables[place], year, &part)));
+        }
+        for table in &self.format.tables {
+            self.table_files(table)?.iter().for_each(|name| _ = missing.remove(name));
+        }
+        Ok(missing.into_iter().collect())
+    }
+
     fn table_size(&self, table: &str) -> Result<TableSize> {
         let measure = |name: &String| {
             let file = ParquetFile::open_existing(&self.store, name)?;
@@ -129,6 +162,11 @@ impl Dataset {
 }
 
 impl Status {
+    /// Whether this day, input or accession keeps the dataset from being whole.
+    pub fn lacks_name(&self, name: &str) -> bool {
+        self.lacks().iter().any(|(_, names)| names.iter().any(|lacking| lacking == name))
+    }
+
     fn count_inputs(&mut self, ledger: &Ledger) {
         for (location, input) in &ledger.inputs {
             match input.state {
@@ -157,8 +195,9 @@ impl Status {
         }
     }
 
-    fn lacks(&self) -> [(&'static str, Vec<String>); 5] {
+    fn lacks(&self) -> [(&'static str, Vec<String>); 6] {
         [
+            ("Files that are gone; restore them, or extract into a new folder", self.missing_files.clone()),
             ("Shards that have not run", self.missing_shards.clone()),
             ("Missing days", self.missing_days.iter().map(Date::to_string).collect()),
             ("Unfinished inputs, which running again resumes", self.unfinished_inputs.clone()),

@@ -17,7 +17,7 @@ use walkdir::WalkDir;
 use super::bucket::Bucket;
 
 /// The folder of everything that is not a table.
-pub const PRIVATE: &str = "_edgarmill";
+pub const PRIVATE: &str = crate::source::DATASET_RECORDS;
 const STAGING: &str = "_edgarmill/staging";
 
 /// Files are named by their path from the dataset's root, with forward slashes.
@@ -38,6 +38,7 @@ impl Store {
         if location.contains("://") {
             return Ok(Self::Bucket(Bucket::connect(location)?));
         }
+        anyhow::ensure!(!std::path::Path::new(location).is_file(), "{location} is a file, and a dataset is a folder");
         let path = fs::canonicalize(location).or_else(|_| std::path::absolute(location));
         Ok(Self::Folder(path.with_context(|| format!("`{location}` is no path"))?))
     }

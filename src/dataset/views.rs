@@ -12,10 +12,7 @@ pub fn write(dataset: &Dataset) -> Result<()> {
     let mut sql =
         String::from("-- Written by edgarmill. If the dataset moves, `edgarmill finish` renews these paths.\n");
     for table in &dataset.format.tables {
-        let files = glob(&dataset.location(), table);
-        sql += &format!(
-            "CREATE OR REPLACE VIEW \"{table}\" AS SELECT * FROM read_parquet({files}, hive_partitioning = true);\n"
-        );
+        sql += &format!("CREATE OR REPLACE VIEW \"{table}\" AS {};\n", select(&dataset.location(), table));
     }
     if dataset.format.kind == Layout::FILINGS {
         sql = sql + "\n" + DERIVED;
@@ -32,6 +29,19 @@ impl Dataset {
         let views = format!("{}/{NAME}", self.location()).replace('\'', r"'\''");
         format!("duckdb -init '{views}' -c 'SELECT form, count(*) FROM filings GROUP BY ALL ORDER BY 2 DESC'")
     }
+}
+
+/// DuckDB takes every `name=value` folder of a path for a column, even in place of the files' own. Under such a
+/// root, the year is read from the file's path instead.
+fn select(root: &str, table: &str) -> String {
+    let files = glob(root, table);
+    if !root.contains('=') {
+        return format!("SELECT * FROM read_parquet({files}, hive_partitioning = true)");
+    }
+    format!(
+        "SELECT * EXCLUDE (filename), regexp_extract(filename, '.*year=([0-9]+)', 1)::BIGINT AS year \
+         FROM read_parquet({files}, hive_partitioning = false, filename = true)"
+    )
 }
 
 /// An SQL string that matches a table's files, whatever characters the dataset's own path holds.

@@ -15,6 +15,22 @@ pub use grid::Grid;
 use crate::rows::{Format, Problem};
 use crate::span::{OffsetMap, Span};
 
+/// The months' names, in lower case.
+pub const MONTHS: &[&str] = &[
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
 /// A document as the extractors see it.
 pub struct Parsed<'a> {
     pub sequence: u32,

@@ -42,7 +42,10 @@ impl Worker<'_> {
             Err(problem) => return Some(Fault::Problem(problem)),
         };
         let is_source_cut = entry.damage >= Damage::Envelope && stored.member.is_none();
+        let filled =
+            tables.iter().filter(|rows| rows.count() > 0).filter_map(|rows| self.layout.position(rows.table()));
         let entry = Entry {
+            filled: filled.fold(0, |set, place| set | (1 << place)),
             source: source.location.clone(),
             member: stored.member.clone(),
             source_version: xxh3_64(source.version.as_bytes()),

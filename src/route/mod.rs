@@ -8,7 +8,7 @@ mod tests;
 pub use density::tag_density;
 
 use crate::rows::Format;
-use crate::submission::Document;
+use crate::submission::{Document, has_ending};
 
 /// The files that the SEC's renderer adds to a filing, by whole name and by ending.
 const GENERATED_NAMES: [&str; 7] = [
@@ -36,10 +36,10 @@ fn is_generated(document: &Document) -> bool {
 }
 
 fn is_generated_name(name: &str) -> bool {
-    let report = name.strip_prefix('R').and_then(|rest| rest.strip_suffix(".htm").or(rest.strip_suffix(".xml")));
-    report.is_some_and(|number| number.parse::<u32>().is_ok())
-        || GENERATED_NAMES.contains(&name)
-        || GENERATED_ENDINGS.iter().any(|ending| name.ends_with(ending))
+    let report = name.strip_prefix(['R', 'r']).and_then(|rest| rest.rsplit_once('.'));
+    (report.is_some_and(|(number, _)| number.parse::<u32>().is_ok()) && has_ending(name, &[".htm", ".xml"]))
+        || GENERATED_NAMES.iter().any(|generated| generated.eq_ignore_ascii_case(name))
+        || has_ending(name, &GENERATED_ENDINGS)
 }
 
 /// Why no extractor reads documents of this format; `None` if one does.

@@ -1,6 +1,7 @@
 //! Lines that stand out and are still no headings: dates, scale notes, a company's name, salutations, disclaimers.
 
 use super::words::{Plain, is_capitals, is_company, says_continued};
+use crate::document::MONTHS;
 
 const OPENINGS: &[&str] = &[
     "in millions",
@@ -56,18 +57,6 @@ const PERIOD_WORDS: &[&str] = &[
     "ending",
     "and",
     "unaudited",
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
 ];
 const STATEMENT_WORDS: &[&str] = &["statement", "balance sheet"];
 
@@ -83,7 +72,9 @@ pub fn is_caption(text: &str, plain: &Plain, heads_prose: bool) -> bool {
     if letters < 2 || is_aside || is_signature(text) || text.starts_with(['*', '$', '_']) || says_continued(text) {
         return true;
     }
-    let is_period_word = |word: &str| PERIOD_WORDS.contains(&word) || word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_period_word = |word: &str| {
+        PERIOD_WORDS.contains(&word) || MONTHS.contains(&word) || word.bytes().all(|byte| byte.is_ascii_digit())
+    };
     let is_period = plain.as_str().split(' ').all(is_period_word);
     let is_name =
         is_company(text) && !plain.has(STATEMENT_WORDS) && (!heads_prose || is_capitals(text) && text.ends_with('.'));

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use rustc_hash::FxHashMap;
 
 use super::kind::{is_named_as_archive, is_named_as_submission};
-use crate::submission::{Listing, accession_in, has_ending, without_compression};
+use crate::submission::{Listing, accession_in, has_ending, is_metadata, without_compression};
 
 const PAGE_ENDINGS: [&str; 3] = [".htm", ".html", ".xhtml"];
 const DOCUMENT_ENDINGS: [&str; 6] = [".htm", ".html", ".xhtml", ".txt", ".xml", ".pdf"];
@@ -19,7 +19,11 @@ pub struct Group {
 /// Whether a file of this name suggests that its folder holds a filing's separate files.
 pub fn is_sign_of_filing(name: &str) -> bool {
     let name = without_compression(name);
-    matches!(name, "metadata.json" | "FilingSummary.xml") || has_ending(name, &[".xsd"]) || may_be_index_page(name)
+    is_metadata(name) || is_summary(name) || has_ending(name, &[".xsd"]) || may_be_index_page(name)
+}
+
+fn is_summary(name: &str) -> bool {
+    name.eq_ignore_ascii_case("FilingSummary.xml")
 }
 
 pub fn may_be_index_page(name: &str) -> bool {
@@ -37,12 +41,13 @@ pub fn filings(folder_name: &str, names: &[&str], read: &dyn Fn(usize) -> Option
     let all = |test: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&at| test(names[at])).collect::<Vec<_>>();
     let listing = |at: usize| Some((at, Listing::read(names[at], &read(at)?)?));
     let schemas = all(&|name| has_ending(name, &[".xsd"]));
-    let has_metadata = all(&|name| name == "metadata.json").into_iter().any(|at| listing(at).is_some());
-    let is_rendered = has_metadata || (names.contains(&"FilingSummary.xml") && schemas.len() <= 1);
+    let has_metadata = all(&is_metadata).into_iter().any(|at| listing(at).is_some());
+    let is_rendered = has_metadata || (names.iter().any(|name| is_summary(name)) && schemas.len() <= 1);
     // A rendered filing has a zip of its own XBRL. Any other archive is another filing, or many.
-    let has_own_zip = is_rendered && all(&|name| name.ends_with("-xbrl.zip")).len() == 1;
+    let has_own_zip = is_rendered && all(&|name| has_ending(name, &["-xbrl.zip"])).len() == 1;
     let is_part = |name: &str| {
-        !is_named_as_submission(name) && (!is_named_as_archive(name) || (has_own_zip && name.ends_with("-xbrl.zip")))
+        !is_named_as_submission(name)
+            && (!is_named_as_archive(name) || (has_own_zip && has_ending(name, &["-xbrl.zip"])))
     };
     let mut free: Vec<bool> = names.iter().map(|name| is_part(name)).collect();
 

@@ -46,7 +46,11 @@ pub fn of(head: &[u8], name: &str) -> Kind {
     match head {
         [0x1f, 0x8b, ..] => Kind::Gzip,
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Kind::Zstd,
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] if !has_ending(name, &[".xlsx", ".docx"]) => Kind::Zip,
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]
+            if !has_ending(without_compression(name), &[".xlsx", ".docx"]) =>
+        {
+            Kind::Zip
+        }
         _ if is_complete_submission(head) => Kind::Submissions,
         _ if is_tar(head, name) => Kind::Tar,
         _ => Kind::Loose,

@@ -13,6 +13,7 @@ mod unpack;
 use std::io::{Read, Seek};
 use std::ops::ControlFlow;
 
+pub(crate) use discover::DATASET_RECORDS;
 pub use discover::discover;
 use kind::Kind;
 pub(crate) use kind::{ABSENT, BLOCKED, HEAD, UNDECLARED, is_tar};

@@ -14,7 +14,7 @@ use super::limits::{
 };
 use super::split::Splitter;
 use crate::rows::{Problem, Stage};
-use crate::submission::{self, Stored, StoredAs, accession_in, file_name, without_compression};
+use crate::submission::{self, Stored, StoredAs, accession_in, file_name, has_ending, without_compression};
 
 /// Decoders slow down when they are asked for little at a time.
 const BUFFER: usize = 128 << 10;
@@ -151,7 +151,7 @@ impl Unpacker<'_> {
         match kind::of(&bytes, &name) {
             Kind::Gzip | Kind::Zstd | Kind::Tar => return self.stream(place, &mut &bytes[..], None),
             // It may be one of a filing's files, and is opened if it turns out to stand alone.
-            Kind::Zip if name.ends_with("-xbrl.zip") => return Ok(Some(bytes)),
+            Kind::Zip if has_ending(&name, &["-xbrl.zip"]) => return Ok(Some(bytes)),
             Kind::Zip => self.zip(place, Cursor::new(bytes))?,
             Kind::Submissions if accession_in(&name).is_some() => self.filing(place, StoredAs::One(bytes))?,
             Kind::Submissions => {

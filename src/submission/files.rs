@@ -50,7 +50,7 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
     problems.extend(documents.iter().filter_map(cut_short));
     fill_from_report(&mut header, &mut documents);
     if header.key.accession.is_empty() {
-        let zip = files.iter().find(|(name, _)| name.ends_with("-xbrl.zip"));
+        let zip = files.iter().find(|(name, _)| has_ending(name, &["-xbrl.zip"]));
         header.key.accession = zip.and_then(|(name, _)| accession_in(name)).unwrap_or_default();
     }
     let has_text = documents.iter().any(|document| route::format(document) != Format::IndexPage);
@@ -62,7 +62,7 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
 pub fn is_report(name: &str, bytes: &[u8]) -> bool {
     match route::format(&Document::whole(name, bytes)) {
         Format::InlineXbrl | Format::XbrlInstance | Format::IndexPage => true,
-        Format::Generated => name.ends_with(EXTRACTED_INSTANCE),
+        Format::Generated => has_ending(name, &[EXTRACTED_INSTANCE]),
         Format::Html | Format::Text => {
             (has_ending(name, &[".htm", ".html"]) && accession_in(name).is_some()) || Cover::of(bytes).is_report()
         }

@@ -25,12 +25,17 @@ pub struct Listing {
     pub documents: Vec<Document<'static>>,
 }
 
+/// Whether a file of this name may hold a filing's header as JSON.
+pub fn is_metadata(name: &str) -> bool {
+    name.eq_ignore_ascii_case("metadata.json")
+}
+
 impl Listing {
     /// `None` if the file is none of the three kinds.
     pub fn read(name: &str, bytes: &[u8]) -> Option<Listing> {
         if bytes.len() > LARGEST_LISTING {
             None
-        } else if name == "metadata.json" {
+        } else if is_metadata(name) {
             metadata(bytes)
         } else if envelope::is_bare_header(bytes) {
             Some(Listing { header: envelope::header(bytes), documents: Vec::new() })

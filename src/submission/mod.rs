@@ -19,7 +19,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 pub use envelope::{PEM_PREAMBLE, PEM_START, is_complete_submission, is_envelope, without_preamble};
 pub use files::is_report;
-pub use listing::Listing;
+pub use listing::{Listing, is_metadata};
 pub use path::{accession_in, file_name, has_ending, without_compression};
 
 use crate::rows::{Date, Key, Party, Problem, Stage, Timestamp};

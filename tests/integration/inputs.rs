@@ -334,6 +334,22 @@ fn separate_files_make_one_filing_as_a_folder_a_tar_or_a_zip() {
 }
 
 #[test]
+fn the_case_and_compression_of_separate_files_change_nothing() {
+    let mut files = xbrl_files("q/", "mill-20240630");
+    files.extend([file("q/R1.htm", "<html>1</html>"), file("q/mill-20240630_htm.xml", "<xbrl/>")]);
+    files.extend([file("q/FilingSummary.xml", "<a/>"), file("q/Financial_Report.xlsx", zip(&Vec::new()))]);
+    let variants: [Files; 3] = [
+        files.iter().map(|(name, bytes)| (name.to_uppercase(), bytes.clone())).collect(),
+        files.iter().map(|(name, bytes)| (name.to_lowercase(), bytes.clone())).collect(),
+        files.iter().map(|(name, bytes)| (format!("{name}.gz"), gzip(bytes))).collect(),
+    ];
+    for files in variants {
+        let documents = read_files(&files).extracted().remove(0).documents;
+        assert_eq!(documents.iter().filter(|document| document.format == Format::Generated).count(), 4);
+    }
+}
+
+#[test]
 fn filings_that_share_a_folder_stay_apart() {
     let one_with_a_schema = [xbrl_files("", "mill-20240630"), xbrl_files("", "kiln-20240630")[..1].to_vec()].concat();
     let both_with_schemas = [xbrl_files("", "mill-20240630"), xbrl_files("", "kiln-20240630")].concat();

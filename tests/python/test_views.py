@@ -160,3 +160,12 @@ def test_the_documented_queries_run(sample: duckdb.DuckDBPyConnection, page: str
     queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     results = [sample.execute(query).fetchall() for query in queries]
     assert results[0]
+
+
+def test_folders_above_the_dataset_are_not_columns(sample: duckdb.DuckDBPyConnection, tmp_path: Path) -> None:
+    out = tmp_path / "year=7/form=x/dataset"
+    edgarmill("run", ROOT / "fixtures/sample", "--out", out)
+    nested = duckdb.connect()
+    nested.execute((out / "views.sql").read_text())
+    for query in ("DESCRIBE filings", "SELECT form, year FROM filings ORDER BY accession"):
+        assert nested.execute(query).fetchall() == sample.execute(query).fetchall()

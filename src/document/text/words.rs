@@ -1,5 +1,6 @@
 //! The words of a line with their columns, and what a single word can be.
 
+use crate::document::MONTHS;
 use crate::document::grid::Figure;
 use crate::span::Span;
 
@@ -30,20 +31,6 @@ const CONNECTIVES: &[&str] = &[
     "under",
     "with",
     "within",
-];
-const MONTHS: &[&str] = &[
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -137,6 +137,19 @@ fn status_lists_missing_business_days_until_they_are_waived() {
     assert_eq!(status["missing_days"], serde_json::json!(["2024-01-12"]));
     assert_eq!(status["tables"]["filings"]["rows"], 2);
     assert_eq!(status["confidence"]["html"]["low"], 2);
-    desk.ok("finish data --waive 2024-01-12");
+    assert!(desk.ok("finish data --waive 20240112").contains("`20240112` is not among"));
+    assert!(!desk.ok("finish data --waive 2024-01-12").contains("is not among"));
     assert!(desk.ok("status data").ends_with("The dataset is whole.\n"));
+}
+
+#[test]
+fn a_dataset_that_lost_a_file_is_not_whole() {
+    let desk = Desk::new();
+    desk.write("in/a.nc", filing(1, "10-K", "Text."));
+    assert!(desk.exits(2, "run in --out in/a.nc").contains("is a file"));
+    desk.ok("run in --out data");
+    let lost = format!("cells/year=2024/{}", desk.files("data/cells/year=2024")[0]);
+    std::fs::remove_file(desk.path("data").join(&lost)).unwrap();
+    assert_eq!(desk.status(1, "data")["missing_files"], serde_json::json!([lost]));
+    assert!(desk.exits(2, "compact data --out copy").contains(&lost));
 }
