@@ -4,7 +4,7 @@ use memchr::{memchr, memmem};
 
 use crate::document::html::{Token, Tokenizer};
 use crate::rows::Format;
-use crate::submission::{Document, Wrapper, without_preamble};
+use crate::submission::{Document, Wrapper, has_ending, without_preamble};
 
 /// How much of a document is looked at. The root tag and its namespaces come within the first 2 KB or so.
 const WINDOW: usize = 16 << 10;
@@ -28,7 +28,7 @@ const CODE_EXTENSIONS: [&str; 3] = [".json", ".js", ".css"];
 pub fn format(document: &Document) -> Format {
     let head = document.head(WINDOW);
     let head = without_preamble(&head);
-    let named = |ending: &str| document.file_name.as_deref().is_some_and(|name| name.ends_with(ending));
+    let named = |ending: &str| document.file_name.as_deref().is_some_and(|name| has_ending(name, &[ending]));
     if is_binary(head) {
         return Format::Binary;
     }
@@ -58,10 +58,20 @@ fn is_binary(head: &[u8]) -> bool {
 /// The name of the first element without its prefix, unless text comes before it.
 fn root(head: &[u8]) -> Option<&[u8]> {
     let is_blank = |token: &Token| matches!(token, Token::Text(text) if text.trim_ascii().is_empty());
-    match Tokenizer::new(head).find(|token| !is_blank(token))? {
+    match Tokenizer::new(after_declarations(head)).find(|token| !is_blank(token))? {
         Token::Start { name, .. } => name.rsplit(|&byte| byte == b':').next(),
         _ => None,
     }
+}
+
+/// XML's DOCTYPE may hold declarations in brackets, which HTML's tokenizer would take for text.
+fn after_declarations(head: &[u8]) -> &[u8] {
+    let after = || {
+        let doctype = &head[memmem::find(head, b"<!DOCTYPE")?..];
+        let subset = doctype[memchr::memchr2(b'[', b'>', doctype)?..].strip_prefix(b"[")?;
+        memchr::memchr_iter(b']', subset).find_map(|at| subset[at + 1..].trim_ascii_start().strip_prefix(b">"))
+    };
+    after().unwrap_or(head)
 }
 
 fn kind_of_page(head: &[u8], wrapper: Option<Wrapper>) -> Format {

@@ -29,6 +29,7 @@ fn content_decides_the_format() {
         ("<html><body><pre>\n<TABLE>\n<S>   <C>\nSales  1\n</TABLE>", Format::Html),
         ("begin the report here", Format::Text),
         ("\u{feff}<?xml version='1.0'?><xbrli:xbrl/>", Format::XbrlInstance),
+        ("<?xml version='1.0'?><!DOCTYPE xbrl [<!ENTITY a 'b'> ]>\n<xbrl/>", Format::XbrlInstance),
         ("<link:linkbase/>", Format::Linkbase),
         ("<xs:schema xmlns:link='http://www.xbrl.org/2003/linkbase'/>", Format::Linkbase),
         ("<?xml version='1.0'?><ownershipDocument/>", Format::Xml),
@@ -40,6 +41,7 @@ fn content_decides_the_format() {
     for (text, expected) in cases {
         assert_eq!(format(&document("10-K", "report.htm", text)), expected, "{text}");
     }
+    assert_eq!(format(&document("10-K", "DATA.JSON", "{}")), Format::Unknown);
 }
 
 #[test]
