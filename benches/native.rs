@@ -45,8 +45,8 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 
 /// Each stage costs the difference between a run that ends with it and one that ends before it.
 fn stages(paths: &[PathBuf]) -> Result<()> {
-    use TableName::{Cells, Documents, Financials, Sections};
-    let mut totals = [0.0; 6];
+    use TableName::{Documents, Financials, Sections};
+    let mut totals = [0.0; 5];
     for path in paths {
         let stored = Stored { source: String::new(), member: None, form: StoredAs::One(fs::read(path)?.into()) };
         let up_to = |wanted: &[TableName]| seconds(|| extract(&stored, wanted));
@@ -54,13 +54,12 @@ fn stages(paths: &[PathBuf]) -> Result<()> {
             seconds(|| split(&stored, false)),
             seconds(|| split(&stored, true)),
             up_to(&[Documents]),
-            up_to(&[Cells]),
-            up_to(&[Cells, Financials]),
-            up_to(&[Cells, Financials, Sections]),
+            up_to(&[Documents, Financials]),
+            up_to(&[Documents, Financials, Sections]),
         ];
         totals.iter_mut().zip(times).for_each(|(total, time)| *total += time);
     }
-    let names = ["envelope and routing", "blocks", "facts", "tables and statements", "financials", "sections"];
+    let names = ["envelope and routing", "blocks", "facts", "tables, statements and financials", "sections"];
     for (index, name) in names.iter().enumerate() {
         println!("{name}\t{}", totals[index] - index.checked_sub(1).map_or(0.0, |before| totals[before]));
     }
