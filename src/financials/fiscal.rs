@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 
 use chrono::{Datelike, TimeDelta};
 
-use super::Reading;
-use crate::rows::{Date, Metric};
+use crate::rows::{Date, Financial, Metric};
 use crate::submission::Header;
 use crate::xbrl::Facts;
 
@@ -34,7 +33,7 @@ pub struct Place {
 }
 
 impl Calendar {
-    pub fn new(header: &Header, facts: &Facts, readings: &[Reading]) -> Self {
+    pub fn new(header: &Header, facts: &Facts, readings: &[Financial]) -> Self {
         let report_end = report_end(header, readings);
         let year_end = report_end.and_then(|end| year_end(header, readings, end));
         let year_end = year_end.map(|date| (date, (date - TimeDelta::days(SAME_END_DAYS)).year()));
@@ -51,7 +50,7 @@ impl Calendar {
         calendar
     }
 
-    pub fn place(&self, reading: &Reading) -> Place {
+    pub fn place(&self, reading: &Financial) -> Place {
         let Some(report_end) = self.report_end else { return Place::default() };
         // The cover counts shares some weeks after the period that it reports on.
         let on_cover = reading.metric == Metric::SharesOutstanding && reading.period_end > report_end;
@@ -87,14 +86,14 @@ fn quarters_in(start: Date, end: Date) -> Option<usize> {
 }
 
 /// The header's period if the statements bear it out, and otherwise their latest date.
-fn report_end(header: &Header, readings: &[Reading]) -> Option<Date> {
+fn report_end(header: &Header, readings: &[Financial]) -> Option<Date> {
     let ends = || readings.iter().filter(|r| r.metric != Metric::SharesOutstanding).map(|reading| reading.period_end);
     let borne_out = header.period.filter(|&period| ends().any(|end| same_end(end, period)));
     borne_out.or_else(|| ends().max()).or(header.period)
 }
 
 /// The statements come first, because a header keeps the year end that the filer once registered.
-fn year_end(header: &Header, readings: &[Reading], report_end: Date) -> Option<Date> {
+fn year_end(header: &Header, readings: &[Financial], report_end: Date) -> Option<Date> {
     let form = header.key.form.as_deref().unwrap_or_default();
     if ANNUAL_FORMS.iter().any(|annual| form.starts_with(annual)) {
         return Some(report_end);

@@ -3,10 +3,9 @@
 use super::labels::{self, Role};
 use super::lines::{Line, agree, position};
 use super::words::fits;
-use crate::financials::Reading;
-use crate::rows::Metric;
+use crate::rows::{Financial, Metric};
 
-pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
+pub fn read(lines: &[Line], readings: &mut Vec<Financial>) {
     let found = [
         (Metric::Cash, cash(lines)),
         (Metric::CurrentAssets, subtotal(lines, Role::CurrentAssets)),
@@ -73,7 +72,7 @@ pub fn liabilities_and_equity(lines: &[Line]) -> Option<usize> {
 }
 
 /// The parent's share. Where only a total with noncontrolling interests is printed, they are taken out.
-fn equity(lines: &[Line]) -> Option<Vec<Reading>> {
+fn equity(lines: &[Line]) -> Option<Vec<Financial>> {
     let end = lines.iter().rposition(|line| line.role == Role::LiabilitiesAndEquity).unwrap_or(lines.len());
     let assets = total_assets(lines).filter(|&at| at < end);
     let is_grand = |line: &Line| assets.is_some_and(|at| line.first() == lines[at].first());

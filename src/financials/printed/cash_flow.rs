@@ -3,8 +3,7 @@
 use super::labels::Role;
 use super::lines::Line;
 use super::words::fits;
-use crate::financials::Reading;
-use crate::rows::Metric;
+use crate::rows::{Financial, Metric};
 
 const SECTIONS: [(Metric, Role); 3] = [
     (Metric::OperatingCashFlow, Role::OperatingCashFlow),
@@ -12,12 +11,12 @@ const SECTIONS: [(Metric, Role); 3] = [
     (Metric::FinancingCashFlow, Role::FinancingCashFlow),
 ];
 
-pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
+pub fn read(lines: &[Line], readings: &mut Vec<Financial>) {
     for (metric, role) in SECTIONS {
         readings.extend(section_total(lines, role).into_iter().flat_map(|line| line.flows(metric, lines)));
     }
     let spent = capital_expenditure(lines).into_iter().flat_map(|line| line.flows(Metric::CapitalExpenditure, lines));
-    readings.extend(spent.map(|reading| Reading { value: reading.value.abs(), ..reading }));
+    readings.extend(spent.map(|reading| Financial { value: reading.value.abs(), ..reading }));
 }
 
 /// The total for all operations, or failing that for continuing ones.

@@ -3,8 +3,7 @@
 use super::captions::{find_any, has_any};
 use crate::document::grid::Figure;
 use crate::document::{Block, Content};
-use crate::financials::Reading;
-use crate::rows::{Confidence, Date, FinancialMethod, Metric};
+use crate::rows::{Confidence, Date, Financial, FinancialMethod, Metric};
 use crate::tables::dates_in;
 
 /// The cover lies within this much text.
@@ -19,7 +18,7 @@ const ASIDES: &[&str] =
     &["after deducting", "excluding", "exclusive", "net of", "not including", "which includes", "of which"];
 
 /// `None` unless the cover gives one count with one date. Classes of stock are not added up.
-pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Reading> {
+pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Financial> {
     let spans = content.blocks.iter().filter_map(|block| match block {
         Block::Paragraph(paragraph) => Some(paragraph.text),
         Block::Table(grid) => Some(grid.text),
@@ -40,7 +39,15 @@ pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Read
     let is_recent = |date: &Date| filed.is_none_or(|filed| (filed - *date).num_days().abs() <= MAX_AGE);
     let period_end = near.iter().take(counted + 2).find_map(|text| dates_in(text).filter(is_recent).max())?;
     let (metric, method, confidence) = (Metric::SharesOutstanding, FinancialMethod::Layout, Confidence::Medium);
-    Some(Reading { metric, period_end, value, unit: Some("shares".into()), method, confidence, ..Reading::default() })
+    Some(Financial {
+        metric,
+        period_end,
+        value,
+        unit: Some("shares".into()),
+        method,
+        confidence,
+        ..Financial::default()
+    })
 }
 
 fn sentences(text: &str) -> impl Iterator<Item = &str> {

@@ -5,15 +5,14 @@ use super::labels::Role;
 use super::lines::{Line, agree, position};
 use super::per_share::{self, is_per_share};
 use super::words::fits;
-use crate::financials::Reading;
-use crate::rows::Metric;
+use crate::rows::{Financial, Metric};
 
 /// Lines of revenue that are tried for a sum.
 const MAX_REVENUE_LINES: usize = 30;
 /// Lines from the tax to the result after it, such as the share of associates.
 const MAX_LINES_BELOW_TAX: usize = 3;
 
-pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
+pub fn read(lines: &[Line], readings: &mut Vec<Financial>) {
     let revenue = revenue(lines);
     let sectors: Vec<&Line> = revenue.into_iter().flat_map(|first| later_sectors(lines, first)).collect();
     for mut reading in revenue.into_iter().flat_map(|at| lines[at].flows(Metric::Revenue, lines)) {
@@ -47,8 +46,8 @@ pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
 }
 
 /// Adding zero turns a negative zero into a plain one.
-fn signed(reading: Reading, sign: f64) -> Reading {
-    Reading { value: reading.value * sign + 0.0, ..reading }
+fn signed(reading: Financial, sign: f64) -> Financial {
+    Financial { value: reading.value * sign + 0.0, ..reading }
 }
 
 /// A row labelled only as a loss is sometimes printed without parentheses.

@@ -3,8 +3,7 @@
 use super::captions::has_any;
 use super::labels::{self, Role};
 use super::words::{Words, fits};
-use crate::financials::Reading;
-use crate::rows::{Cell, Confidence, Date, FinancialMethod, Metric};
+use crate::rows::{Cell, Confidence, Date, Financial, FinancialMethod, Metric};
 use crate::tables::Sheet;
 
 /// Column headers over figures that the company did not report as its own result.
@@ -119,12 +118,12 @@ impl<'a> Line<'a> {
     }
 
     /// One reading for each date.
-    pub fn instants(&self, metric: Metric) -> Vec<Reading> {
+    pub fn instants(&self, metric: Metric) -> Vec<Financial> {
         self.readings(metric, |cell| Some((None, cell.period_end?)))
     }
 
     /// One reading for each period. Where a cell's own is incomplete, its column's in the `statement` is taken.
-    pub fn flows(&self, metric: Metric, statement: &[Line]) -> Vec<Reading> {
+    pub fn flows(&self, metric: Metric, statement: &[Line]) -> Vec<Financial> {
         self.readings(metric, |cell| {
             let is_alike = |other: &&Cell| {
                 other.col_index == cell.col_index && cell.period_end.is_none_or(|end| other.period_end == Some(end))
@@ -134,12 +133,12 @@ impl<'a> Line<'a> {
         })
     }
 
-    fn readings(&self, metric: Metric, period_of: impl Fn(&Cell) -> Option<Period>) -> Vec<Reading> {
-        let mut readings: Vec<Reading> = Vec::new();
+    fn readings(&self, metric: Metric, period_of: impl Fn(&Cell) -> Option<Period>) -> Vec<Financial> {
+        let mut readings: Vec<Financial> = Vec::new();
         for cell in self.amounts() {
             let (Some((period_start, period_end)), Some(value)) = (period_of(cell), cell.value) else { continue };
             if !readings.iter().any(|seen| (seen.period_start, seen.period_end) == (period_start, period_end)) {
-                readings.push(Reading {
+                readings.push(Financial {
                     metric,
                     period_start,
                     period_end,
@@ -149,7 +148,7 @@ impl<'a> Line<'a> {
                     label: cell.row_label.clone(),
                     table_id: Some(cell.table_id),
                     confidence: cell.confidence.min(Confidence::Medium),
-                    ..Reading::default()
+                    ..Financial::default()
                 });
             }
         }

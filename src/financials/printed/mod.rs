@@ -18,9 +18,8 @@ mod schedule;
 mod words;
 
 use self::kinds::{Found, Statement};
-use super::Reading;
 use crate::document::Parsed;
-use crate::rows::{Confidence, Problem, TableKind};
+use crate::rows::{Confidence, Financial, Problem, TableKind};
 use crate::submission::Header;
 use crate::tables::Sheet;
 use crate::xbrl::Facts;
@@ -28,7 +27,7 @@ use crate::xbrl::Facts;
 /// Statements of one kind that are read for metrics.
 const MAX_STATEMENTS: usize = 4;
 
-type Reader = fn(&[lines::Line], &mut Vec<Reading>);
+type Reader = fn(&[lines::Line], &mut Vec<Financial>);
 const READERS: [(TableKind, Reader); 3] =
     [(TableKind::Income, income::read), (TableKind::Balance, balance::read), (TableKind::CashFlow, cash_flow::read)];
 
@@ -51,7 +50,7 @@ pub fn read(
     facts: &Facts,
     sheets: &[Sheet],
     problems: &mut Vec<Problem>,
-) -> Vec<Reading> {
+) -> Vec<Financial> {
     let mut readings = Vec::new();
     let mut found = kinds::find(documents, sheets);
     let is_filers = |statement: &Statement| {
@@ -69,15 +68,17 @@ pub fn read(
 }
 
 /// A second statement adds only periods that the first lacks. Selected data stands in where there is no statement.
-fn read_kind(found: &Found, kind: TableKind, reader: Reader, readings: &mut Vec<Reading>) {
+fn read_kind(found: &Found, kind: TableKind, reader: Reader, readings: &mut Vec<Financial>) {
     let first = readings.len();
     let mut add = |statement: &Statement| {
         let cap = if statement.is_titled() { Confidence::Medium } else { Confidence::Low };
         let mut new = Vec::new();
         reader(statement.own_lines(), &mut new);
-        let same_period = |a: &Reading, b: &Reading| (a.period_start, a.period_end) == (b.period_start, b.period_end);
+        let same_period =
+            |a: &Financial, b: &Financial| (a.period_start, a.period_end) == (b.period_start, b.period_end);
         new.retain(|reading| !readings[first..].iter().any(|known| same_period(known, reading)));
-        readings.extend(new.into_iter().map(|reading| Reading { confidence: reading.confidence.min(cap), ..reading }));
+        readings
+            .extend(new.into_iter().map(|reading| Financial { confidence: reading.confidence.min(cap), ..reading }));
     };
     let statements = found.statements.iter().filter(|statement| statement.kind == kind);
     statements.take(MAX_STATEMENTS).for_each(&mut add);

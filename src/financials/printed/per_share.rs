@@ -5,13 +5,12 @@ use super::labels::Role;
 use super::lines::Line;
 use super::words::{Words, fits};
 use crate::document::grid::Figure;
-use crate::financials::Reading;
-use crate::rows::Metric;
+use crate::rows::{Financial, Metric};
 
 /// A larger figure under a per-share heading is a count of shares, or an amount.
 const MAX_WHOLE_EPS: f64 = 20.0;
 
-pub fn read(lines: &[Line], readings: &mut Vec<Reading>) {
+pub fn read(lines: &[Line], readings: &mut Vec<Financial>) {
     for metric in [Metric::EpsBasic, Metric::EpsDiluted] {
         readings.extend(earnings_per_share(lines, metric).into_iter().flat_map(|line| as_printed(line, metric, lines)));
     }
@@ -61,8 +60,8 @@ fn is_small(line: &Line) -> bool {
 }
 
 /// No scale applies, so the figures are taken as printed.
-fn as_printed(line: &Line, metric: Metric, lines: &[Line]) -> Vec<Reading> {
-    let printed = |reading: Reading| {
+fn as_printed(line: &Line, metric: Metric, lines: &[Line]) -> Vec<Financial> {
+    let printed = |reading: Financial| {
         let cell = line
             .amounts()
             .into_iter()
@@ -71,7 +70,7 @@ fn as_printed(line: &Line, metric: Metric, lines: &[Line]) -> Vec<Reading> {
         let value = if figure.suffix.is_some() { reading.value } else { figure.value() * loss_sign(line) };
         let unit = reading.unit.as_deref().filter(|unit| !matches!(*unit, "shares" | "pure"));
         let unit = unit.map(|unit| format!("{}/shares", unit.trim_end_matches("/shares")).into());
-        Some(Reading { value, unit, ..reading })
+        Some(Financial { value, unit, ..reading })
     };
     line.flows(metric, lines).into_iter().filter_map(printed).collect()
 }

@@ -6,8 +6,7 @@
 use chrono::Months;
 
 use super::lines::agree;
-use crate::financials::Reading;
-use crate::rows::{Confidence, Date, Fact, FinancialMethod, Metric, Origin, Problem, Stage};
+use crate::rows::{Confidence, Date, Fact, Financial, FinancialMethod, Metric, Origin, Problem, Stage};
 use crate::xbrl::Facts;
 
 /// Of several tags for a metric, the first that is not zero is taken. Filers typed 0 for "does not apply".
@@ -31,7 +30,7 @@ const COMPARED: [Metric; 2] = [Metric::TotalAssets, Metric::NetIncome];
 /// What a wrong multiplier can be off by.
 const FACTORS: [f64; 5] = [1.0, 1e3, 1e6, 1e-3, 1e-6];
 
-pub fn fill(facts: &Facts, readings: &mut Vec<Reading>, problems: &mut Vec<Problem>) {
+pub fn fill(facts: &Facts, readings: &mut Vec<Financial>, problems: &mut Vec<Problem>) {
     let own = facts.facts.iter().filter(|fact| fact.origin == Origin::Ex27 && fact.dimensions.is_empty());
     let own: Vec<&Fact> = own.filter(|fact| fact.value.is_some_and(|value| value != 0.0)).collect();
     // Later schedules are other years or other registrants.
@@ -41,10 +40,10 @@ pub fn fill(facts: &Facts, readings: &mut Vec<Reading>, problems: &mut Vec<Probl
         .copied()
         .filter(|fact| (fact.document, fact.period_end) == (latest.document, latest.period_end))
         .collect();
-    let scheduled: Vec<Reading> = TAGS.iter().filter_map(|(metric, tags)| reading(*metric, tags, &current)).collect();
+    let scheduled: Vec<Financial> = TAGS.iter().filter_map(|(metric, tags)| reading(*metric, tags, &current)).collect();
 
     let amounts = || scheduled.iter().filter(|reading| !is_per_share(reading.metric));
-    let matches: Vec<(&Reading, f64)> = amounts().filter_map(|reading| counterpart(reading, readings)).collect();
+    let matches: Vec<(&Financial, f64)> = amounts().filter_map(|reading| counterpart(reading, readings)).collect();
     let factor = matches.first().map(|(_, factor)| *factor);
     let period = |is_flow| {
         matches
@@ -82,7 +81,7 @@ fn is_per_share(metric: Metric) -> bool {
     matches!(metric, Metric::EpsBasic | Metric::EpsDiluted)
 }
 
-fn reading(metric: Metric, tags: &[&str], facts: &[&Fact]) -> Option<Reading> {
+fn reading(metric: Metric, tags: &[&str], facts: &[&Fact]) -> Option<Financial> {
     let fact = tags.iter().find_map(|tag| facts.iter().find(|fact| fact.concept.strip_prefix("ex27:") == Some(tag)))?;
     let is_instant = matches!(
         metric,
@@ -92,7 +91,7 @@ fn reading(metric: Metric, tags: &[&str], facts: &[&Fact]) -> Option<Reading> {
             | Metric::CurrentLiabilities
             | Metric::TotalLiabilities
     );
-    Some(Reading {
+    Some(Financial {
         metric,
         period_start: if is_instant { None } else { Some(fact.period_start?) },
         period_end: fact.period_end?,
@@ -101,20 +100,20 @@ fn reading(metric: Metric, tags: &[&str], facts: &[&Fact]) -> Option<Reading> {
         method: FinancialMethod::Ex27,
         concept: Some(fact.concept.clone()),
         fact_id: Some(fact.fact_id),
-        ..Reading::default()
+        ..Financial::default()
     })
 }
 
 /// The printed reading with the same digits, and what the schedule's must be multiplied by to equal it.
-fn counterpart<'a>(scheduled: &Reading, printed: &'a [Reading]) -> Option<(&'a Reading, f64)> {
+fn counterpart<'a>(scheduled: &Financial, printed: &'a [Financial]) -> Option<(&'a Financial, f64)> {
     let same_metric = || printed.iter().filter(|reading| reading.metric == scheduled.metric);
     FACTORS.into_iter().find_map(|factor| {
         Some((same_metric().find(|reading| agree(reading.value, scheduled.value * factor))?, factor))
     })
 }
 
-fn disagreement(scheduled: &[Reading], printed: &[Reading], factor: Option<f64>) -> Option<Problem> {
-    let is_printed = |reading: &&Reading| printed.iter().any(|other| other.metric == reading.metric);
+fn disagreement(scheduled: &[Financial], printed: &[Financial], factor: Option<f64>) -> Option<Problem> {
+    let is_printed = |reading: &&Financial| printed.iter().any(|other| other.metric == reading.metric);
     let mut compared = scheduled.iter().filter(|reading| COMPARED.contains(&reading.metric)).filter(is_printed);
     let message = match (compared.find(|reading| counterpart(reading, printed).is_none()), factor) {
         (Some(reading), _) => format!(

@@ -1,8 +1,7 @@
 //! The consolidated figures on the face of one statement, and the choice among lines that could be a metric.
 
 use super::vocabulary::{Choice, Meaning, NON_CASH};
-use crate::financials::Reading;
-use crate::rows::{Cell, Confidence, Fact, FinancialMethod, Method, Metric, Origin, RowType, TableKind};
+use crate::rows::{Cell, Confidence, Fact, Financial, FinancialMethod, Method, Metric, Origin, RowType, TableKind};
 use crate::statements::{currency, main_currency};
 use crate::tables::Sheet;
 use crate::xbrl::Facts;
@@ -45,7 +44,7 @@ impl<'a> Face<'a> {
         Self { kind, lines: figures.chunk_by(|a, b| place(a) == place(b)).map(Line::new).collect() }
     }
 
-    pub fn read(&self, meaning: &Meaning) -> Vec<Reading> {
+    pub fn read(&self, meaning: &Meaning) -> Vec<Financial> {
         let choices = meaning.choices.iter().map(|choice| self.lines_for(choice, meaning.metric));
         let lines = choices.into_iter().find(|lines| !lines.is_empty()).unwrap_or_default();
         let mut figures: Vec<_> =
@@ -108,14 +107,18 @@ impl<'a> Line<'a> {
     }
 }
 
-fn on_statement(metric: Metric, fact: &Fact, cell: Option<&Cell>) -> Option<Reading> {
+fn on_statement(metric: Metric, fact: &Fact, cell: Option<&Cell>) -> Option<Financial> {
     let reading = reading(metric, fact, cell.map_or(Confidence::Medium, |cell| cell.confidence))?;
-    Some(Reading { label: cell.and_then(|cell| cell.row_label.clone()), table_id: cell.map(|c| c.table_id), ..reading })
+    Some(Financial {
+        label: cell.and_then(|cell| cell.row_label.clone()),
+        table_id: cell.map(|c| c.table_id),
+        ..reading
+    })
 }
 
 /// The filed value, whatever sign the page shows it with.
-pub fn reading(metric: Metric, fact: &Fact, confidence: Confidence) -> Option<Reading> {
-    Some(Reading {
+pub fn reading(metric: Metric, fact: &Fact, confidence: Confidence) -> Option<Financial> {
+    Some(Financial {
         metric,
         period_start: fact.period_start,
         period_end: fact.period_end?,
@@ -125,6 +128,6 @@ pub fn reading(metric: Metric, fact: &Fact, confidence: Confidence) -> Option<Re
         concept: Some(fact.concept.clone()),
         fact_id: Some(fact.fact_id),
         confidence: if fact.is_inconsistent { Confidence::Low } else { confidence },
-        ..Reading::default()
+        ..Financial::default()
     })
 }

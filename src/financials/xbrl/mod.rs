@@ -6,13 +6,12 @@ mod vocabulary;
 use face::Face;
 use vocabulary::{COVER_SHARES, MEANINGS, UNIVERSAL};
 
-use super::Reading;
-use crate::rows::{Confidence, Fact, Method, Metric, Origin, TableKind};
+use crate::rows::{Confidence, Fact, Financial, Method, Metric, Origin, TableKind};
 use crate::tables::Sheet;
 use crate::xbrl::Facts;
 
 /// Empty when the filing tags no statements.
-pub fn read(facts: &Facts, sheets: &[Sheet]) -> Vec<Reading> {
+pub fn read(facts: &Facts, sheets: &[Sheet]) -> Vec<Financial> {
     if facts.facts.iter().all(|fact| fact.origin == Origin::Ex27) {
         return Vec::new();
     }
@@ -31,8 +30,8 @@ pub fn read(facts: &Facts, sheets: &[Sheet]) -> Vec<Reading> {
         let of_kind = |kind: TableKind| faces.iter().filter(move |face| face.kind == kind);
         let by_kind =
             meaning.statements.iter().map(|&kind| of_kind(kind).flat_map(|face| face.read(meaning)).collect());
-        let mut found: Vec<Reading> =
-            by_kind.into_iter().find(|found: &Vec<Reading>| !found.is_empty()).unwrap_or_default();
+        let mut found: Vec<Financial> =
+            by_kind.into_iter().find(|found: &Vec<Financial>| !found.is_empty()).unwrap_or_default();
         let lacks_statement = of_kind(meaning.statements[0]).next().is_none();
         if found.is_empty() && (lacks_statement || UNIVERSAL.contains(&meaning.metric)) {
             found = bare.get_or_insert_with(|| Face::of_facts(&facts.facts)).read(meaning);
@@ -43,7 +42,7 @@ pub fn read(facts: &Facts, sheets: &[Sheet]) -> Vec<Reading> {
 }
 
 /// The count of shares on the cover. A filer with several classes gives no consolidated count.
-pub fn shares_outstanding(facts: &[Fact]) -> impl Iterator<Item = Reading> {
+pub fn shares_outstanding(facts: &[Fact]) -> impl Iterator<Item = Financial> {
     let counts = facts.iter().filter(|fact| &*fact.concept == COVER_SHARES && fact.dimensions.is_empty());
     counts.filter_map(|fact| face::reading(Metric::SharesOutstanding, fact, Confidence::High))
 }
