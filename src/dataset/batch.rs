@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry::{Occupied, Vacant};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -23,8 +24,11 @@ pub const PUBLISHING: &str = ".publishing.json";
 pub const ENTRIES: &str = ".entries.parquet";
 /// A row group is closed when its rows take this much memory.
 const ROW_GROUP_BYTES: usize = 32 << 20;
-/// When all of a batch's waiting rows take this much, the largest group is closed early.
-const BATCH_BYTES: usize = 64 << 20;
+/// When all of a batch's waiting rows take this much, a group is closed early. The limit starts low and grows with
+/// what the run has written, since touching fresh memory would be much of a short run's cost.
+static WAITING0: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("WB").map_or(8, |v| v.parse().unwrap()) << 20);
+const WAITING_BYTES: RangeInclusive<usize> = 8 << 20..=64 << 20;
+const WRITTEN_PER_WAITING_BYTE: usize = 8;
 
 /// A table's place in the layout, and a year.
 type Target = (usize, i32);
@@ -34,13 +38,14 @@ pub struct Writer<'a> {
     session: &'a Session,
     /// The layout's tables, then the index entries.
     tables: Vec<(TableSchema, Arc<Encoder>)>,
+    written: AtomicUsize,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(session: &'a Session, layout: &Layout) -> Result<Self> {
         let tables = layout.tables.iter().cloned().chain([TableSchema::bare::<Entry>()]);
         let tables = tables.map(|table| Encoder::new(table.arrow.clone()).map(|encoder| (table, encoder)));
-        Ok(Self { session, tables: tables.collect::<Result<_>>()? })
+        Ok(Self { session, tables: tables.collect::<Result<_>>()?, written: AtomicUsize::new(0) })
     }
 
     /// Records that a run has begun.
@@ -61,7 +66,14 @@ pub struct Batch<'a> {
     writer: &'a Writer<'a>,
     part: String,
     next_slot: AtomicU32,
-    files: Mutex<BTreeMap<Target, (Arc<StagedFile>, Piece)>>,
+    files: Mutex<BTreeMap<Target, OpenFile>>,
+}
+
+struct OpenFile {
+    file: Arc<StagedFile>,
+    waiting: Piece,
+    /// How many chunks have passed since one brought it rows.
+    idle: usize,
 }
 
 /// The rows that one worker has gathered for a batch.
@@ -108,23 +120,33 @@ impl Batch<'_> {
 
     fn add(&self, pieces: Vec<(Target, Piece)>) -> Result<()> {
         let mut files = locked(&self.files);
+        files.values_mut().for_each(|open| open.idle += 1);
         for (target, piece) in pieces {
-            match files.entry(target) {
-                Occupied(open) => open.into_mut().1.extend(piece),
+            let open = match files.entry(target) {
+                Occupied(open) => open.into_mut(),
                 Vacant(place) => {
-                    let file = self.writer.session.stage(self.writer.tables[target.0].1.clone())?;
-                    place.insert((Arc::new(file), piece));
+                    let file = Arc::new(self.writer.session.stage(self.writer.tables[target.0].1.clone())?);
+                    place.insert(OpenFile { file, waiting: Piece::default(), idle: 0 })
                 }
-            }
+            };
+            open.waiting.extend(piece);
+            open.idle = 0;
         }
         Ok(())
     }
 
+    /// A group that is full or, to make room, one that is large and has stopped growing.
     fn full_group(&self) -> Option<(Arc<StagedFile>, Piece)> {
         let mut files = locked(&self.files);
-        let waiting: usize = files.values().map(|(_, piece)| piece.bytes).sum();
-        let (file, piece) = files.values_mut().max_by_key(|(_, piece)| piece.bytes)?;
-        (piece.bytes >= ROW_GROUP_BYTES || waiting >= BATCH_BYTES).then(|| (file.clone(), std::mem::take(piece)))
+        let limit = self.writer.written.load(Ordering::Relaxed) / WRITTEN_PER_WAITING_BYTE;
+        let waiting: usize = files.values().map(|open| open.waiting.bytes).sum();
+        let open = if waiting >= limit.clamp(*WAITING0, *WAITING_BYTES.end()) {
+            files.values_mut().max_by_key(|open| open.waiting.bytes * (open.idle + 1))?
+        } else {
+            files.values_mut().find(|open| open.waiting.bytes >= ROW_GROUP_BYTES)?
+        };
+        self.writer.written.fetch_add(open.waiting.bytes, Ordering::Relaxed);
+        Some((open.file.clone(), std::mem::take(&mut open.waiting)))
     }
 
     /// Publishes the files, and last the receipt that makes them count.
@@ -137,9 +159,9 @@ impl Batch<'_> {
         let files = std::mem::take(&mut *locked(&self.files));
         let names: Vec<String> = files.keys().copied().map(name).collect();
         writer.session.commit(&format!("{work}{PUBLISHING}"), &names)?;
-        let closed = files.into_values().collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|(file, piece)| {
-            file.write(piece)?;
-            Ok(file.close()?.to_owned())
+        let closed = files.into_values().collect::<Vec<_>>().into_par_iter().with_max_len(1).map(|open| {
+            open.file.write(open.waiting)?;
+            Ok(open.file.close()?.to_owned())
         });
         let (closed, store) = (closed.collect::<Result<Vec<_>>>()?, writer.session.store());
         // The bytes reach the disk before their names do, and the names before the receipt.

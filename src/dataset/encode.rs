@@ -7,25 +7,17 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
-use parquet::arrow::ArrowSchemaConverter;
-use parquet::arrow::arrow_writer::{ArrowRowGroupWriterFactory, compute_leaves};
-use parquet::basic::{Compression, Encoding, Type, ZstdLevel};
 use parquet::column::writer::ColumnCloseResult;
 use parquet::file::metadata::{KeyValue, RowGroupMetaData};
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::reader::ChunkReader;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
-use parquet::schema::types::SchemaDescriptor;
 
-use super::schema::SELDOM_REPEATED;
+pub use super::encoder::Encoder;
 use super::store::Store;
 use super::{locked, unique_name};
 
 /// The footer's key for the file's [`Runs`].
 pub const RUNS_KEY: &str = "edgarmill.runs";
-/// The columns that files are clustered by. Statistics on any other would cost time and skip nothing.
-const WITH_STATISTICS: &[&str] = &["accession", "cik", "form", "filed"];
 const WRITE_BUFFER_BYTES: usize = 256 << 10;
 
 /// Whose rows follow each other in a file: the slot of each filing, and how many rows it has.
@@ -51,45 +43,6 @@ impl Piece {
     }
 }
 
-/// How the files of one table are written.
-pub struct Encoder {
-    parquet: SchemaDescriptor,
-    properties: Arc<WriterProperties>,
-    columns: ArrowRowGroupWriterFactory,
-}
-
-impl Encoder {
-    pub fn new(arrow: SchemaRef) -> Result<Arc<Self>> {
-        let parquet = ArrowSchemaConverter::new().convert(&arrow)?;
-        let properties = Arc::new(properties(&parquet)?);
-        let unused = SerializedFileWriter::new(io::sink(), parquet.root_schema_ptr(), properties.clone())?;
-        let columns = ArrowRowGroupWriterFactory::try_new(&unused, arrow)?;
-        Ok(Arc::new(Self { parquet, properties, columns }))
-    }
-}
-
-fn properties(schema: &SchemaDescriptor) -> Result<WriterProperties> {
-    let mut builder = WriterProperties::builder()
-        .set_compression(Compression::ZSTD(ZstdLevel::try_new(1)?))
-        .set_statistics_enabled(EnabledStatistics::None)
-        .set_offset_index_disabled(true)
-        .set_dictionary_enabled(false);
-    for column in schema.columns() {
-        let path = || column.path().clone();
-        if WITH_STATISTICS.contains(&column.name()) {
-            builder = builder.set_column_statistics_enabled(path(), EnabledStatistics::Chunk);
-        }
-        builder = match column.physical_type() {
-            Type::BYTE_ARRAY => {
-                builder.set_column_dictionary_enabled(path(), !SELDOM_REPEATED.contains(&column.name()))
-            }
-            Type::INT32 | Type::INT64 => builder.set_column_encoding(path(), Encoding::DELTA_BINARY_PACKED),
-            _ => builder,
-        };
-    }
-    Ok(builder.build())
-}
-
 /// A Parquet file in the making, outside the table folders.
 pub struct StagedFile {
     path: PathBuf,
@@ -100,8 +53,7 @@ pub struct StagedFile {
 impl StagedFile {
     pub fn new(staging: &Path, encoder: Arc<Encoder>) -> Result<Self> {
         let path = staging.join(unique_name());
-        let sink = Reopening { path: path.clone(), file: None };
-        let writer = SerializedFileWriter::new(sink, encoder.parquet.root_schema_ptr(), encoder.properties.clone())?;
+        let writer = encoder.file(Reopening { path: path.clone(), file: None })?;
         Ok(Self { path, encoder, open: Mutex::new((writer, Runs::new())) })
     }
 
@@ -110,21 +62,7 @@ impl StagedFile {
         if piece.batches.iter().all(|batch| batch.num_rows() == 0) {
             return Ok(());
         }
-        let mut writers = self.encoder.columns.create_column_writers(0)?.into_iter();
-        let mut chunks = Vec::with_capacity(writers.len());
-        for at in 0..piece.batches[0].num_columns() {
-            let mut leaves = Vec::new();
-            for batch in &piece.batches {
-                for (leaf, values) in compute_leaves(batch.schema_ref().field(at), batch.column(at))?.iter().enumerate()
-                {
-                    leaves.extend(writers.by_ref().take((leaf + 1).saturating_sub(leaves.len())));
-                    leaves[leaf].write(values)?;
-                }
-            }
-            for leaf in leaves {
-                chunks.push(leaf.close()?);
-            }
-        }
+        let chunks = self.encoder.encode(&piece.batches)?;
         self.append(piece.runs, |group| chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(group)))
     }
 

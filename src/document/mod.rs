@@ -8,6 +8,7 @@ pub mod grid;
 pub mod html;
 pub mod text;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub use grid::Grid;
@@ -30,6 +31,11 @@ pub const MONTHS: &[&str] = &[
     "november",
     "december",
 ];
+
+/// Bytes as text, with U+FFFD for what is not UTF-8.
+pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
+}
 
 /// A document as the extractors see it.
 pub struct Parsed<'a> {

@@ -28,9 +28,10 @@ pub use summary::{Summary, Tally};
 use work::Work;
 
 pub use crate::dataset::Filter;
-use crate::dataset::{Dataset, Layout, Receipt, Session, Writer};
-use crate::rows::printable;
+use crate::dataset::{Dataset, Layout, Receipt, Session, Writer, shelf_of};
+use crate::rows::{Short, printable};
 use crate::source::{self, Source};
+use crate::submission::accession_in;
 
 /// The exit code of a command that a signal stopped.
 pub const STOPPED: u8 = 130;
@@ -112,6 +113,8 @@ impl Run<'_> {
         let work = Work::new(self.plan, self.layout, &ledger);
         let skipped = sources.extract_if(.., |source| work.has(&source.location, &source.version));
         let mut finished: Vec<String> = skipped.map(|source| source.location).collect();
+        // Each batch writes a file for every table and year that it meets, so loose filings go year by year.
+        sources.sort_by_cached_key(|source| accession_in(&source.location).map(|it| Short::from(shelf_of(&it))));
         let (inputs_read, inputs_skipped) = (sources.len() as u64, finished.len() as u64);
 
         let writer = Writer::new(self.session, self.layout)?;

@@ -36,7 +36,7 @@ impl Dimensions {
         pairs.sort();
         // Spark and DuckDB refuse a map that repeats a key.
         pairs.dedup_by(|a, b| a.0 == b.0);
-        let mut key = String::new();
+        let mut key = String::with_capacity(pairs.iter().map(|(axis, member)| axis.len() + member.len() + 2).sum());
         for (axis, member) in &pairs {
             key.extend([if key.is_empty() { "" } else { ";" }, axis, "=", member]);
         }

@@ -1,17 +1,17 @@
 //! What a path says about a filing.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-static ACCESSION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("(?:^|[^0-9])([0-9]{10})(?:-([0-9]{2})-|([0-9]{2}))([0-9]{6})(?:[^0-9]|$)").expect("a valid pattern")
-});
-
 /// The first accession in a name, written with or without its dashes. It is returned with them.
 pub fn accession_in(name: &str) -> Option<String> {
-    let (_, [submitter, year, serial]) = ACCESSION.captures(name)?.extract();
-    Some([submitter, year, serial].join("-"))
+    let is_digit = |at: usize| name.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let written_as = |at: usize, shape: &str| {
+        let text = name.get(at..at + shape.len()).filter(|_| !is_digit(at + shape.len()))?;
+        let fits = text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte }).eq(shape.bytes());
+        fits.then_some(text)
+    };
+    (0..name.len()).filter(|&at| is_digit(at) && (at == 0 || !is_digit(at - 1))).find_map(|at| {
+        let bare = || written_as(at, "000000000000000000").map(|it| [&it[..10], &it[10..12], &it[12..]].join("-"));
+        written_as(at, "0000000000-00-000000").map(String::from).or_else(bare)
+    })
 }
 
 /// The last part of a path, URL or member name.

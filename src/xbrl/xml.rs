@@ -7,6 +7,8 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use crate::document::html;
+pub use crate::document::html::unescape;
+pub use crate::document::text_of;
 
 /// Yields each element as it starts. It ends at the first fault, which [`Xml::error`] then names.
 pub struct Xml<'a> {
@@ -147,17 +149,7 @@ pub fn attributes(text: &str) -> impl Iterator<Item = (&str, &str)> {
     html::attributes(text.as_bytes()).map(move |(name, value)| (part(name), part(value)))
 }
 
-/// Bytes as text, which quick-xml needs. Checking first is several times faster than the lossy conversion alone.
-pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)
-}
-
 /// A name without its prefix.
 pub fn local(name: &str) -> &str {
     name.bytes().position(|byte| byte == b':').map_or(name, |colon| &name[colon + 1..])
-}
-
-/// Decodes character references. Those that only HTML defines, such as `&nbsp;`, are read as HTML reads them.
-pub fn unescape(text: &str) -> Cow<'_, str> {
-    quick_xml::escape::unescape(text).unwrap_or_else(|_| html::decode(text.as_bytes()))
 }

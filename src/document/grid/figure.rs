@@ -66,7 +66,7 @@ impl Currency {
 
     /// The currency whose sign starts the text, and the text after it.
     pub fn strip(text: &str) -> Option<(Self, &str)> {
-        let first = *text.as_bytes().first()?;
+        let first = text.bytes().next().filter(|first| !first.is_ascii_digit())?;
         let mut signs = CURRENCY_SIGNS.iter().filter(|(sign, _)| sign.as_bytes()[0] == first);
         signs.find_map(|(sign, currency)| Some((*currency, text.strip_prefix(sign)?)))
     }
@@ -85,7 +85,8 @@ pub enum Suffix {
 
 impl Suffix {
     pub(super) fn strip(text: &str) -> Option<(Self, &str)> {
-        SUFFIXES.iter().find_map(|(word, suffix)| {
+        let first = text.bytes().next().filter(|first| !first.is_ascii_digit())?.to_ascii_lowercase();
+        SUFFIXES.iter().filter(|(word, _)| word.as_bytes()[0] == first).find_map(|(word, suffix)| {
             let (head, rest) = text.split_at_checked(word.len())?;
             head.eq_ignore_ascii_case(word).then_some((*suffix, rest))
         })

@@ -68,7 +68,7 @@ fn append(grid: &mut Grid, cell: &mut GridCell, raw: &RawCell, content: &Content
         cell.words_end = (grid.cell_text.len() + words) as u32;
     }
     let text = content.text_of(raw.text);
-    if text.bytes().any(|byte| byte < b' ') {
+    if text.bytes().min().is_some_and(|least| least < b' ') {
         grid.cell_text.extend(text.chars().map(|c| if c == '\n' || c == '\t' { ' ' } else { c }));
     } else {
         grid.cell_text.push_str(text);
@@ -90,8 +90,11 @@ fn count_openings(row: &[RawCell], content: &Content) -> usize {
 }
 
 fn is_opening(text: &str) -> bool {
+    if text.len() > MAX_FRAGMENT || text.as_bytes().last().is_some_and(u8::is_ascii_digit) {
+        return false;
+    }
     let sign = text.trim_matches(['(', ' ']);
-    text.len() <= MAX_FRAGMENT && (sign.is_empty() || Currency::strip(sign).is_some_and(|(_, rest)| rest.is_empty()))
+    sign.is_empty() || Currency::strip(sign).is_some_and(|(_, rest)| rest.is_empty())
 }
 
 #[derive(Clone, Copy, PartialEq)]

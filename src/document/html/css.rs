@@ -1,6 +1,7 @@
 //! What a tag's attributes declare. A report repeats a few hundred styles, so each is parsed once.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::tokenizer::attributes;
 use crate::document::Align;
@@ -53,46 +54,37 @@ pub struct Declared {
     pub links: bool,
 }
 
+/// Styles by how they are written, for tags that an id or a span makes new.
 #[derive(Default)]
-pub struct Declarations<'a> {
-    by_attributes: FxHashMap<&'a [u8], Declared>,
-    /// For tags that an id makes unique.
-    by_style: FxHashMap<&'a [u8], Declared>,
-}
+pub struct Declarations(FxHashMap<Box<[u8]>, Declared>);
 
-/// Past this many distinct tags, as when each has its own position, remembering them costs more than it saves.
-const MOST_REMEMBERED: usize = 1 << 14;
+/// All is forgotten at this many styles, as when each tag has its own position.
+const MOST_STYLES: usize = 1 << 12;
+const LONGEST_STYLE: usize = 1 << 10;
 
-impl<'a> Declarations<'a> {
-    #[inline(always)]
-    pub fn of(&mut self, written: &'a [u8]) -> Declared {
-        if written.is_empty() {
-            return Declared::default();
+impl Declarations {
+    pub fn of(&mut self, written: &[u8]) -> Declared {
+        let (mut style, mut others) = (None, SmallVec::<[_; 8]>::new());
+        for (name, value) in attributes(written) {
+            match name.eq_ignore_ascii_case(b"style") {
+                true => style = style.or(Some(value)),
+                false => others.push((name, value)),
+            }
         }
-        self.by_attributes.get(written).copied().unwrap_or_else(|| self.parse(written))
-    }
-
-    #[inline(never)]
-    fn parse(&mut self, written: &'a [u8]) -> Declared {
-        let mut declared = Declared::default();
-        if let Some((_, style)) = attributes(written).find(|(name, _)| name.eq_ignore_ascii_case(b"style")) {
-            declared = self.by_style.get(style).copied().unwrap_or_else(|| {
-                let declared = parse_style(style);
-                remember(&mut self.by_style, style, declared);
-                declared
-            });
-        }
-        attributes(written).for_each(|(name, value)| declared.attribute(name, value));
-        if !declared.links {
-            remember(&mut self.by_attributes, written, declared);
-        }
+        let mut declared = style.map_or_else(Declared::default, |style| self.of_style(style));
+        others.into_iter().for_each(|(name, value)| declared.attribute(name, value));
         declared
     }
-}
 
-fn remember<'a>(known: &mut FxHashMap<&'a [u8], Declared>, written: &'a [u8], declared: Declared) {
-    if known.len() < MOST_REMEMBERED {
-        known.insert(written, declared);
+    fn of_style(&mut self, style: &[u8]) -> Declared {
+        self.0.get(style).copied().unwrap_or_else(|| {
+            let declared = parse_style(style);
+            if self.0.len() == MOST_STYLES {
+                self.0.clear();
+            }
+            self.0.extend((style.len() <= LONGEST_STYLE).then(|| (style.into(), declared)));
+            declared
+        })
     }
 }
 

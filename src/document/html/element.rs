@@ -42,10 +42,19 @@ pub type Name = u64;
 pub const fn name_of(bytes: &[u8]) -> Name {
     let (mut name, mut at) = (0, 0);
     while at < bytes.len() && at < 8 {
-        name = name << 8 | (bytes[at] | 0x20) as u64;
+        name |= ((bytes[at] | 0x20) as u64) << (8 * at);
         at += 1;
     }
     name
+}
+
+/// The length of `</name>`, if `bytes`, which start with `</`, start with just that.
+#[inline(always)]
+pub fn end_tag_length(name: Name, bytes: &[u8]) -> Option<usize> {
+    let unused = name.leading_zeros() / 8;
+    let written = u64::from_le_bytes(*bytes[2..].first_chunk()?) | u64::from_le_bytes([0x20; 8]);
+    let length = 2 + 8 - unused as usize;
+    (written & u64::MAX >> (8 * unused) == name && bytes.get(length) == Some(&b'>')).then_some(length + 1)
 }
 
 macro_rules! by_name {
@@ -79,7 +88,7 @@ impl Element {
             "dt" | "dd" => Definition,
             "ul" | "ol" | "dir" | "menu" | "blockquote" => Indented,
             "dl" | "caption" | "address" | "section" | "article" | "header" | "footer" | "nav" | "main" => Block,
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Heading(name as u8 - b'0'),
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Heading((name >> 8) as u8 - b'0'),
             "pre" => Pre,
             "page" => Page,
             "script" | "style" | "title" => Unshown,

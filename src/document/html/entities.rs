@@ -2,26 +2,39 @@
 
 use std::borrow::Cow;
 
-use memchr::memchr;
+use super::scan::find;
+use crate::document::text_of;
 
 /// Text or an attribute's value with its character references decoded and its white space untouched.
-pub fn decode(mut bytes: &[u8]) -> Cow<'_, str> {
-    let mut text = String::new();
-    while let Some(at) = memchr(b'&', bytes) {
-        text.push_str(&String::from_utf8_lossy(&bytes[..at]));
-        let (decoded, length) = reference(&bytes[at..]);
-        text.push(decoded);
-        bytes = &bytes[at + length..];
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    match text_of(bytes) {
+        Cow::Borrowed(text) => unescape(text),
+        Cow::Owned(text) => unescape(&text).into_owned().into(),
     }
-    let rest = String::from_utf8_lossy(bytes);
-    if text.is_empty() { rest } else { (text + &rest).into() }
+}
+
+/// As [`decode`], for text. XML's references are among HTML's.
+pub fn unescape(mut text: &str) -> Cow<'_, str> {
+    let mut decoded = String::new();
+    while let Some(at) = find(b'&', text.as_bytes()) {
+        let (character, length) = reference(&text.as_bytes()[at..]);
+        decoded.reserve(text.len());
+        decoded.push_str(&text[..at]);
+        decoded.push(character);
+        text = &text[at + length..];
+    }
+    if decoded.is_empty() { text.into() } else { (decoded + text).into() }
 }
 
 /// The character that `bytes`, which start with `&`, open with, and how many bytes it takes.
-#[inline]
+#[inline(always)]
 pub fn reference(bytes: &[u8]) -> (char, usize) {
     match bytes {
         [_, b'#', b'1', b'6', b'0', b';', ..] | [_, b'n', b'b', b's', b'p', b';', ..] => ('\u{a0}', 6),
+        [_, b'l', b't', b';', ..] => ('<', 4),
+        [_, b'g', b't', b';', ..] => ('>', 4),
+        [_, b'a', b'm', b'p', b';', ..] => ('&', 5),
+        [_, b'q', b'u', b'o', b't', b';', ..] => ('"', 6),
         [_, b'#', b'x' | b'X', ..] => numeric(bytes, 3, 16),
         [_, b'#', ..] => numeric(bytes, 2, 10),
         _ => named(bytes),

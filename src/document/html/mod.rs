@@ -7,13 +7,15 @@ mod css;
 mod element;
 mod entities;
 mod inline;
+mod known;
 mod look;
 mod pre;
 mod reader;
+mod scan;
 mod table;
 mod tokenizer;
 mod writer;
 
-pub use entities::decode;
+pub use entities::{decode, unescape};
 pub use reader::read;
 pub use tokenizer::{Token, Tokenizer, attributes};

@@ -15,10 +15,10 @@ const TYPED_MARKUP: [&[u8]; 6] = [b"page", b"table", b"caption", b"s", b"c", b"f
 const LEAST_ALIGNED_LINES: usize = 4;
 
 /// Reads up to `</pre>`, or to where an HTML table shows that the filer left it out.
-pub fn typed_text<'a>(
+pub fn typed_text(
     bytes: &[u8],
-    tokens: &mut Tokenizer<'a>,
-    declarations: &mut Declarations<'a>,
+    tokens: &mut Tokenizer,
+    declarations: &mut Declarations,
 ) -> (Vec<u8>, OffsetMap) {
     let (mut text, mut offsets) = (Vec::new(), OffsetMap::default());
     loop {
@@ -56,9 +56,9 @@ pub fn typed_text<'a>(
 
 /// Reads the monospace paragraphs, and the empty ones between them, from the start tag that `tokens` has just passed.
 /// Leaves `tokens` after the last. Returns their lines if no-break spaces align them in columns.
-pub fn typed_lines<'a>(
-    tokens: &mut Tokenizer<'a>,
-    declarations: &mut Declarations<'a>,
+pub fn typed_lines(
+    tokens: &mut Tokenizer,
+    declarations: &mut Declarations,
 ) -> Option<(Vec<u8>, OffsetMap)> {
     let (mut text, mut offsets) = (Vec::new(), OffsetMap::default());
     let (mut ahead, mut length, mut monospace) = (tokens.clone(), 0, true);

@@ -10,6 +10,7 @@ use crate::span::Span;
 /// HTML's own bounds on `colspan` and `rowspan`.
 pub const MOST_COLUMNS_SPANNED: u32 = 1000;
 pub const MOST_ROWS_SPANNED: u32 = 65_534;
+const USUAL_CELLS: usize = 128;
 
 #[derive(Default)]
 pub struct OpenTable {
@@ -32,7 +33,8 @@ pub struct OpenTable {
 
 impl OpenTable {
     pub fn new(start: usize, margin: i16) -> Self {
-        Self { start: start as u32, margin, ..Self::default() }
+        let (cells, blocks) = (Vec::with_capacity(USUAL_CELLS), Vec::with_capacity(USUAL_CELLS));
+        Self { start: start as u32, margin, cells, blocks, ..Self::default() }
     }
 
     #[inline(always)]
@@ -87,9 +89,9 @@ impl OpenTable {
 
     #[inline(always)]
     pub fn end_cell(&mut self, end: usize, content: &mut Content) {
-        let Some((mut cell, first)) = self.open.take() else { return };
+        let Some(&(ref cell, first)) = self.open.as_ref() else { return };
         if first < content.blocks.len() {
-            cell.span.end = end as u32;
+            let cell = RawCell { span: Span { end: end as u32, ..cell.span }, ..cell.clone() };
             if self.keep(cell, first..content.blocks.len(), content) {
                 replace_last(&mut content.text, '\n', '\t');
             }
@@ -101,9 +103,11 @@ impl OpenTable {
                 .filter(|other| other.columns.start < cell.columns.end && cell.columns.start < other.columns.end)
                 .for_each(|other| other.rule_below = true);
         }
+        self.open = None;
     }
 
     /// Keeps the cell if its blocks hold any text.
+    #[inline(always)]
     fn keep(&mut self, mut cell: RawCell, blocks: Range<usize>, content: &Content) -> bool {
         let mut paragraphs = content.blocks[blocks.clone()].iter().filter_map(|block| match block {
             Block::Paragraph(paragraph) => Some(paragraph),

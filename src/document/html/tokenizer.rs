@@ -3,6 +3,8 @@
 
 use memchr::{memchr, memmem};
 
+use super::scan::find;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
     /// With its character references still encoded.
@@ -40,12 +42,24 @@ impl<'a> Tokenizer<'a> {
         self.position
     }
 
+    /// What follows the last token.
+    #[inline(always)]
+    pub fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.position..]
+    }
+
+    /// Takes the next `length` bytes as a token that the caller has read.
+    #[inline(always)]
+    pub fn pass(&mut self, length: usize) {
+        (self.start, self.position) = (self.position, self.position + length);
+    }
+
     /// Moves to the next end tag of this name, in any letter case, or to the end. Returns whether there is one.
     pub fn skip_to_end_tag(&mut self, name: &[u8]) -> bool {
-        let rest = &self.bytes[self.position..];
+        let rest = self.rest();
         let closes = |at: &usize| {
             let after = &rest[at + 2..];
-            after.len() > name.len() && after[..name.len()].eq_ignore_ascii_case(name) && ends_name(after[name.len()])
+            after.len() > name.len() && ends_name(after[name.len()]) && after[..name.len()].eq_ignore_ascii_case(name)
         };
         let found = memmem::find_iter(rest, b"</").find(closes);
         self.position += found.unwrap_or(rest.len());
@@ -80,7 +94,7 @@ impl<'a> Tokenizer<'a> {
     #[inline]
     fn text(&mut self) -> Token<'a> {
         let rest = &self.bytes[self.start..];
-        let length = memchr(b'<', &rest[1..]).map_or(rest.len(), |at| at + 1);
+        let length = find(b'<', &rest[1..]).map_or(rest.len(), |at| at + 1);
         self.position = self.start + length;
         Token::Text(&rest[..length])
     }
@@ -131,7 +145,7 @@ fn value(bytes: &[u8], from: usize) -> Option<(&[u8], usize)> {
     let rest = bytes[from..].trim_ascii_start();
     let start = bytes.len() - rest.len();
     if let [quote @ (b'"' | b'\''), quoted @ ..] = rest {
-        return memchr(*quote, quoted).map(|length| (&quoted[..length], start + length + 2));
+        return find(*quote, quoted).map(|length| (&quoted[..length], start + length + 2));
     }
     let length = rest.iter().position(|&byte| byte == b'>' || byte.is_ascii_whitespace()).unwrap_or(rest.len());
     Some((&rest[..length], start + length))

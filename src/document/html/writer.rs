@@ -2,6 +2,7 @@
 
 use super::entities::reference;
 use super::look::Look;
+use super::scan::plain_length;
 use crate::document::{Block, Content, Paragraph, Run};
 use crate::span::Span;
 
@@ -23,9 +24,9 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Adds the text of a token that starts at `offset`.
+    /// Adds the text that `bytes`, which lie at `offset`, start with. Returns its length: it ends before the next `<`.
     #[inline(always)]
-    pub fn text(&mut self, bytes: &[u8], offset: usize, look: &Look) {
+    pub fn text(&mut self, bytes: &[u8], offset: usize, look: &Look) -> usize {
         let mut at = 0;
         while let Some(&byte) = bytes.get(at) {
             let rest = &bytes[at..];
@@ -35,12 +36,13 @@ impl Writer {
                     at += 1;
                     continue;
                 }
+                b'<' if at > 0 => break,
                 b'&' => reference(rest),
                 0x80.. => first_character(rest),
                 _ => {
                     let plain = &rest[..plain_length(rest)];
                     self.prepare(Span::new(offset + at, offset + at + plain.len()), look);
-                    // SAFETY: `plain_length` passes only ASCII.
+                    // SAFETY: this byte is ASCII, and `plain_length` passes no other after it.
                     self.content.text.push_str(unsafe { str::from_utf8_unchecked(plain) });
                     at += plain.len();
                     continue;
@@ -57,6 +59,7 @@ impl Writer {
             }
             at += length;
         }
+        at
     }
 
     /// Readies the paragraph and run for visible text that comes from `source`.
@@ -157,24 +160,4 @@ fn first_character(bytes: &[u8]) -> (char, usize) {
     let chunk = bytes[..bytes.len().min(4)].utf8_chunks().next();
     let character = chunk.and_then(|chunk| chunk.valid().chars().next());
     character.map_or((char::REPLACEMENT_CHARACTER, 1), |character| (character, character.len_utf8()))
-}
-
-/// How many leading bytes can be copied as they are: printable ASCII but `&`, with single spaces between.
-#[inline(always)]
-fn plain_length(bytes: &[u8]) -> usize {
-    const LANES: usize = 16;
-    let stops =
-        |byte: u8, next: u8| !(b' '..=b'~').contains(&byte) | (byte == b'&') | ((byte == b' ') & (next == b' '));
-    let mut at = 0;
-    // Without a branch per byte, this loop becomes vector instructions.
-    while let Some(window) = bytes[at..].first_chunk::<{ LANES + 1 }>() {
-        if (0..LANES).fold(false, |found, lane| found | stops(window[lane], window[lane + 1])) {
-            break;
-        }
-        at += LANES;
-    }
-    while at < bytes.len() && !stops(bytes[at], bytes.get(at + 1).copied().unwrap_or(b' ')) {
-        at += 1;
-    }
-    at - usize::from(bytes[at - 1] == b' ')
 }

@@ -2,10 +2,13 @@
 
 mod nesting;
 
+use std::cell::Cell;
+
 use self::nesting::Open;
 use super::css::{Declarations, Declared, Display};
-use super::element::{Element, name_of};
+use super::element::{Element, end_tag_length, name_of};
 use super::inline::InlineTags;
+use super::known::{KnownTags, StartTag};
 use super::look::Look;
 use super::pre;
 use super::table::OpenTable;
@@ -15,10 +18,15 @@ use crate::document::{Anchor, Block, Content, InlineKind, Link, text};
 use crate::rows::{Problem, Stage};
 use crate::span::Span;
 
+thread_local! {
+    /// Kept between documents: exhibits and text blocks repeat their report's tags.
+    static REMEMBERED: Cell<Option<(KnownTags, Declarations)>> = const { Cell::new(None) };
+}
+
 struct Reader<'a> {
     bytes: &'a [u8],
     tokens: Tokenizer<'a>,
-    declarations: Declarations<'a>,
+    declarations: &'a mut Declarations,
     writer: Writer,
     inline: InlineTags<'a>,
     stack: Vec<Open>,
@@ -29,10 +37,11 @@ struct Reader<'a> {
 }
 
 pub fn read(bytes: &[u8]) -> Content {
+    let (mut known, mut declarations) = REMEMBERED.take().unwrap_or_default();
     let mut reader = Reader {
         bytes,
         tokens: Tokenizer::new(bytes),
-        declarations: Declarations::default(),
+        declarations: &mut declarations,
         writer: Writer::default(),
         inline: InlineTags::default(),
         stack: Vec::new(),
@@ -41,24 +50,60 @@ pub fn read(bytes: &[u8]) -> Content {
         prose_until: 0,
     };
     reader.writer.content.text.reserve(bytes.len() / 4);
-    while let Some(token) = reader.tokens.next() {
-        match token {
-            Token::Text(_) if reader.look.hidden || reader.look.invisible || reader.inline.in_header => {}
-            Token::Text(text) => reader.writer.text(text, reader.tokens.start(), &reader.look),
-            Token::Start { name, attributes, self_closing } => match reader.inline.local(name) {
-                Some(local) => reader.start_inline(name, local, attributes, self_closing),
-                None => reader.start(name, attributes, self_closing),
-            },
-            Token::End { name } => match reader.inline.local(name) {
-                Some(local) => reader.end_inline(local, reader.tag()),
-                None => reader.end(name_of(name)),
-            },
+    while reader.tokens.end() < bytes.len() {
+        if reader.read_expected(&mut known).is_none() {
+            reader.read_token(&mut known);
         }
     }
-    reader.finish()
+    let content = reader.finish();
+    REMEMBERED.set(Some((known, declarations)));
+    content
 }
 
 impl<'a> Reader<'a> {
+    /// Reads what needs no tokenizing: the open element's end tag, a known start tag, or text that is shown.
+    #[inline(always)]
+    fn read_expected(&mut self, known: &mut KnownTags) -> Option<()> {
+        match self.tokens.rest() {
+            rest @ [b'<', b'/', ..] => {
+                self.tokens.pass(end_tag_length(self.stack.last()?.name, rest)?);
+                self.pop(self.tokens.end());
+            }
+            rest @ [b'<', ..] => {
+                let (tag, length) = known.recognise(rest)?;
+                self.tokens.pass(length);
+                self.start(tag);
+            }
+            _ if self.hides_text() => return None,
+            rest => {
+                let length = self.writer.text(rest, self.tokens.end(), &self.look);
+                self.tokens.pass(length);
+            }
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn read_token(&mut self, known: &mut KnownTags) {
+        match self.tokens.next() {
+            Some(Token::Text(text)) if !self.hides_text() => _ = self.writer.text(text, self.tokens.start(), &self.look),
+            Some(Token::Start { name, attributes, self_closing }) => match self.inline.local(name) {
+                Some(local) => self.start_inline(name, local, attributes, self_closing),
+                None => self.start_new(name, attributes, self_closing, known),
+            },
+            Some(Token::End { name }) => match self.inline.local(name) {
+                Some(local) => self.end_inline(local, self.tag()),
+                None => self.end(name_of(name)),
+            },
+            Some(Token::Text(_)) | None => {}
+        }
+    }
+
+    #[inline(always)]
+    fn hides_text(&self) -> bool {
+        self.look.hidden || self.look.invisible || self.inline.in_header
+    }
+
     fn tag(&self) -> Span {
         Span::new(self.tokens.start(), self.tokens.end())
     }
@@ -68,14 +113,26 @@ impl<'a> Reader<'a> {
         Span::new(start, start + part.len())
     }
 
-    #[inline(always)]
-    fn start(&mut self, written: &'a [u8], attributes: &'a [u8], self_closing: bool) {
+    /// Takes what depends on where a tag stands, or else remembers it.
+    fn start_new(&mut self, written: &[u8], attributes: &'a [u8], self_closing: bool, known: &mut KnownTags) {
         let name = name_of(written);
-        let element = Element::of(name);
-        let declared = self.declarations.of(attributes);
-        if declared.links {
-            self.note_links(element, attributes);
+        let tag = StartTag { name, element: Element::of(name), declared: self.declarations.of(attributes), self_closing };
+        if tag.declared.links {
+            self.note_links(tag.element, attributes);
         }
+        match tag.element {
+            Element::Unshown if !self_closing => self.skip_unshown(written),
+            Element::Root => self.note_root(attributes),
+            // Another document may bind this prefix to inline XBRL.
+            _ if tag.declared.links || written.contains(&b':') => {}
+            _ => known.remember(&self.bytes[self.tag().range()], tag),
+        }
+        self.start(&tag);
+    }
+
+    #[inline(always)]
+    fn start(&mut self, tag: &StartTag) {
+        let &StartTag { name, element, ref declared, self_closing } = tag;
         match element {
             Element::Inline => {}
             Element::Cell | Element::HeaderCell | Element::Row | Element::RowGroup | Element::Table => {
@@ -83,20 +140,18 @@ impl<'a> Reader<'a> {
                     return;
                 }
             }
-            Element::LineBreak | Element::Rule | Element::Page => return self.stand_alone(element, &declared),
-            Element::Unshown if !self_closing => return self.skip_unshown(written),
-            Element::Root => return self.note_root(attributes),
-            Element::Unshown | Element::Ignored => return,
+            Element::LineBreak | Element::Rule | Element::Page => return self.stand_alone(element, declared),
+            Element::Unshown | Element::Root | Element::Ignored => return,
             _ => self.imply_end_tags(element),
         }
         if element == Element::Paragraph && declared.monospace && !self_closing && self.read_typed_lines() {
             return;
         }
-        self.push(element, name, &declared);
+        self.push(element, name, declared);
         if self_closing {
             self.pop(self.tokens.end());
         } else if element == Element::Pre && self.may_be_typed() {
-            let (typed, offsets) = pre::typed_text(self.bytes, &mut self.tokens, &mut self.declarations);
+            let (typed, offsets) = pre::typed_text(self.bytes, &mut self.tokens, self.declarations);
             self.writer.end_block();
             text::read(&typed, &offsets, &mut self.writer.content);
         }
@@ -132,7 +187,7 @@ impl<'a> Reader<'a> {
             return false;
         }
         let mut ahead = self.tokens.clone();
-        let Some((typed, offsets)) = pre::typed_lines(&mut ahead, &mut self.declarations) else {
+        let Some((typed, offsets)) = pre::typed_lines(&mut ahead, self.declarations) else {
             // With no end tag in the stretch, every later paragraph would look just as far in vain.
             self.prose_until = if ahead.end() > self.tokens.end() { ahead.end() } else { usize::MAX };
             return false;

@@ -13,7 +13,7 @@ const MOST_NESTED_TABLES: usize = 32;
 #[derive(Clone, Copy)]
 pub struct Open {
     element: Element,
-    name: Name,
+    pub name: Name,
     display: Display,
     break_after: bool,
     /// Whether it is, or lies in, a `p` of the same table cell.
