@@ -3,11 +3,11 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::document::{Block, Content, Parsed, is_schedule};
-use crate::rows::{DocumentRow, Filing, FilingRow, Format, Problem, Severity, Stage, Status, TableName};
+use crate::rows::{DocumentRow, Filing, FilingRow, Format, Problem, Severity, Stage, Status, Table, TableName};
 use crate::sections::Sections;
 use crate::span::{OffsetMap, Span};
 use crate::submission::{Body, Document, Header, Stored, Submission};
-use crate::tables::Sheet;
+use crate::tables::Sheets;
 use crate::xbrl::Cover;
 use crate::{financials, route, sections, statements, tables, xbrl};
 
@@ -129,32 +129,28 @@ fn run_extractors(header: &mut Header, documents: &[Parsed], wanted: &[TableName
     filing.about.tickers = fill_from_cover(header, facts.cover());
     let header = &*header;
 
-    let mut sheets = Vec::new();
+    let (mut sheets, mut printed) = (Sheets::default(), financials::Recognised::default());
     if wants(&[TableName::Tables, TableName::Cells, TableName::Financials]) {
         sheets = contain(Stage::Tables, None, problems, |problems| tables::read(header, documents, &facts, problems));
-        contain(Stage::Financials, None, problems, |_| financials::recognise(documents, &mut sheets));
+        printed = contain(Stage::Financials, None, problems, |_| financials::recognise(documents, &mut sheets));
         contain(Stage::Statements, None, problems, |problems| {
             statements::project(documents, &facts, &mut sheets, problems)
         });
     }
     if wants(&[TableName::Financials]) {
         filing.financials = contain(Stage::Financials, None, problems, |problems| {
-            financials::read(header, documents, &facts, &sheets, problems)
+            financials::read(header, documents, &facts, &sheets, &printed, problems)
         });
     }
     let with_text = wants(&[TableName::Sections, TableName::Items]);
     if with_text || wants(&[TableName::Tables]) {
         let tree =
             contain(Stage::Sections, None, problems, |problems| sections::read(header, documents, with_text, problems));
-        name_nodes(&mut sheets, &tree);
+        name_nodes(&mut sheets.tables, &tree);
         (filing.sections, filing.items) = (tree.sections, tree.items);
     }
     filing.facts = facts.facts;
-    filing.cells.reserve_exact(sheets.iter().map(|sheet| sheet.cells.len()).sum());
-    for sheet in sheets {
-        filing.tables.push(sheet.table);
-        filing.cells.extend(sheet.cells);
-    }
+    (filing.tables, filing.cells) = (sheets.tables, sheets.cells);
 }
 
 /// Fills what the header lacks, and returns the tickers.
@@ -168,12 +164,12 @@ fn fill_from_cover(header: &mut Header, cover: Cover) -> Vec<String> {
 }
 
 /// Gives each printed table its leaf, and each projection the leaf of the first table that it covers.
-fn name_nodes(sheets: &mut [Sheet], tree: &Sections) {
+fn name_nodes(tables: &mut [Table], tree: &Sections) {
     for section in &tree.sections {
-        let Some(sheet) = section.table_id.and_then(|id| sheets.get_mut(id as usize)) else { continue };
-        sheet.table.node_id = Some(section.node_id.clone());
-        if let Some(projection) = sheet.table.covered_by.and_then(|id| sheets.get_mut(id as usize)) {
-            projection.table.node_id.get_or_insert_with(|| section.node_id.clone());
+        let Some(table) = section.table_id.and_then(|id| tables.get_mut(id as usize)) else { continue };
+        table.node_id = Some(section.node_id.clone());
+        if let Some(projection) = table.covered_by.and_then(|id| tables.get_mut(id as usize)) {
+            projection.node_id.get_or_insert_with(|| section.node_id.clone());
         }
     }
 }

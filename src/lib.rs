@@ -7,6 +7,7 @@ pub mod extract;
 pub mod fetch;
 pub mod financials;
 pub mod job;
+mod lexicon;
 pub mod reader;
 pub mod route;
 pub mod rows;

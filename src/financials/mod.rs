@@ -7,26 +7,23 @@ mod xbrl;
 use crate::document::Parsed;
 use crate::rows::{Financial, Problem};
 use crate::submission::Header;
-use crate::tables::Sheet;
+use crate::tables::Sheets;
 use crate::xbrl::Facts;
 use fiscal::Calendar;
-
-/// Gives each printed statement its `kind`, and reports the checks across statements on their tables.
-pub fn recognise(documents: &[Parsed], sheets: &mut [Sheet]) {
-    printed::recognise(documents, sheets);
-}
+pub use printed::{Recognised, recognise};
 
 /// One row per metric and period, by metric and then newest first. Of several readings, the first is kept.
 pub fn read(
     header: &Header,
     documents: &[Parsed],
     facts: &Facts,
-    sheets: &[Sheet],
+    sheets: &Sheets,
+    recognised: &Recognised,
     problems: &mut Vec<Problem>,
 ) -> Vec<Financial> {
     let mut readings = xbrl::read(facts, sheets);
     if readings.is_empty() {
-        readings = printed::read(header, documents, facts, sheets, problems);
+        readings = printed::read(header, documents, facts, sheets, recognised, problems);
     }
     readings.splice(..0, xbrl::shares_outstanding(&facts.facts));
     let key = |reading: &Financial| (reading.metric, std::cmp::Reverse((reading.period_end, reading.period_start)));

@@ -1,6 +1,6 @@
 //! What `row!` tells a writer about a row: its fields and their values, in terms of no file format.
 
-use super::{Date, Dimensions, Shared, Short, Timestamp};
+use super::{Date, Dimensions, Excerpt, Shared, Short, Timestamp};
 use crate::span::Span;
 
 /// The row of a table, as declared with `row!`.
@@ -108,6 +108,7 @@ values! {
     Timestamp: Timestamp, |value| *value, |held| held;
     String: Text, |value| value, |held| held.into();
     Shared: Text, |value| value, |held| held.into();
+    Excerpt: Text, |value| value, |held| held.into();
     Short: Text, |value| value, |held| held.into();
     Vec<String>: List, |value| value, |held| collect(held);
     Vec<Shared>: List, |value| value, |held| collect(held);

@@ -1,6 +1,6 @@
 //! The `financials` table.
 
-use super::{Confidence, Date, Shared, Short};
+use super::{Confidence, Date, Excerpt, Shared, Short};
 
 row! {
     table = "financials", key = ["metric", "period_start", "period_end"];
@@ -27,7 +27,7 @@ row! {
         /// The concept of its fact.
         pub concept: Option<Shared>,
         /// Its line as the statement labels it.
-        pub label: Option<Shared>,
+        pub label: Option<Excerpt>,
         /// Its statement.
         pub table_id: Option<u32>,
         /// Its fact.

@@ -1,6 +1,6 @@
 //! The `tables` and `cells` tables.
 
-use super::{Confidence, Date, Dimensions, Shared, Short};
+use super::{Confidence, Date, Dimensions, Excerpt, Shared, Short};
 use crate::span::Span;
 
 row! {
@@ -78,7 +78,7 @@ row! {
         /// From 0, left to right.
         pub col_index: u32,
         /// The label of its row.
-        pub row_label: Option<Shared>,
+        pub row_label: Option<Excerpt>,
         /// What its row is.
         pub row_type: RowType,
         /// How far its row is nested, from 0.
@@ -99,7 +99,7 @@ row! {
         /// Null for text and blanks.
         pub value: Option<f64>,
         /// The cell as printed.
-        pub text: Short,
+        pub text: Excerpt,
         /// Its fact.
         pub fact_id: Option<u32>,
         /// False in a printed table that a projection covers, so that no statement counts twice.

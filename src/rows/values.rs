@@ -8,7 +8,9 @@ use serde::{Serialize, Serializer};
 pub type Date = chrono::NaiveDate;
 pub type Timestamp = chrono::DateTime<chrono::Utc>;
 /// Text that many rows repeat, such as a concept or a label.
-pub type Shared = Arc<str>;
+pub type Shared = arcstr::ArcStr;
+/// Part of a [`Shared`] text, such as one cell's of its table's.
+pub type Excerpt = arcstr::Substr;
 /// Text that is nearly always short enough to need no allocation.
 pub type Short = compact_str::CompactString;
 

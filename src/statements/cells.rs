@@ -1,5 +1,7 @@
 //! Writes a statement's layout as cells: a row of column headings, then headings, labels and figures.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::concepts::{Concept, Concepts};
@@ -8,7 +10,7 @@ use super::linkbase::{Labels, Network};
 use super::place::{Period, currency, main_currency};
 use super::sums::{Interval, MAX_ITEMS};
 use super::tree::{Block, Tree};
-use crate::rows::{Cell, Date, Fact, RowType, Shared, Short};
+use crate::rows::{Cell, Date, Excerpt, Fact, RowType, Shared};
 
 /// Endings of the names of concepts that only give the tree its shape.
 const STRUCTURAL: [&str; 2] = ["Table", "LineItems"];
@@ -26,8 +28,11 @@ pub struct Writer<'a, 'w> {
 }
 
 /// The cells so far, and what all their rows share.
-struct Page<'a> {
-    cells: Vec<Cell>,
+struct Page<'a, 'w> {
+    cells: &'w mut Vec<Cell>,
+    /// The text of all its figures, and each one's cell and part of it.
+    text: String,
+    figures: Vec<(usize, Range<usize>)>,
     column_labels: Vec<Shared>,
     row_count: u32,
     currency: Option<&'a str>,
@@ -35,14 +40,15 @@ struct Page<'a> {
 }
 
 impl<'a> Writer<'a, '_> {
-    /// The cells, and the scale that amounts are written in.
-    pub fn write(&self) -> (Vec<Cell>, f64) {
+    /// Appends the cells, and returns the scale that amounts are written in.
+    pub fn write(&self, cells: &mut Vec<Cell>) -> f64 {
         let facts = || self.layout.rows.iter().flat_map(|row| &row.facts).map(|&(_, fact)| fact);
         let currency = main_currency(facts());
         let scale = scale(facts().filter(|fact| fact.value.is_some() && fact.unit.as_deref() == currency));
         let column_labels = self.layout.columns.iter().map(|column| self.column_label(column)).collect();
-        let cells = Vec::with_capacity(facts().count() + 2 * self.layout.rows.len());
-        let mut page = Page { cells, column_labels, row_count: 0, currency, scale };
+        let count = facts().count();
+        let (text, figures) = (String::with_capacity(8 * count), Vec::with_capacity(count));
+        let mut page = Page { cells, text, figures, column_labels, row_count: 0, currency, scale };
         page.column_headings(&self.layout.columns);
 
         let summed = self.calculation.targets();
@@ -70,7 +76,8 @@ impl<'a> Writer<'a, '_> {
             let label = page.label(self.row_label(row), self.row_type(at, &shown, &summed), depth);
             page.figures(&label, row, line.is_negated);
         }
-        (page.cells, scale)
+        page.finish();
+        scale
     }
 
     /// The headings that a line stands under, nearest first. The root only repeats the statement's title.
@@ -148,7 +155,7 @@ impl<'a> Writer<'a, '_> {
     }
 }
 
-impl Page<'_> {
+impl Page<'_, '_> {
     fn column_headings(&mut self, columns: &[Column]) {
         for ((column, label), col_index) in columns.iter().zip(&self.column_labels).zip(1..) {
             self.cells.push(Cell {
@@ -157,7 +164,7 @@ impl Page<'_> {
                 col_label: Some(label.clone()),
                 period_start: column.period.and_then(|period| period.start),
                 period_end: column.period.map(|period| period.end),
-                text: Short::new(label),
+                text: label.into(),
                 is_primary: true,
                 ..Cell::default()
             });
@@ -167,8 +174,9 @@ impl Page<'_> {
 
     /// Starts a row.
     fn label(&mut self, label: Shared, row_type: RowType, depth: u32) -> Cell {
-        let (row_index, text) = (self.row_count, Short::new(&label));
-        let cell = Cell { row_index, row_label: Some(label), row_type, depth, is_primary: true, ..Cell::default() };
+        let (row_index, text) = (self.row_count, Excerpt::from(label));
+        let cell =
+            Cell { row_index, row_label: Some(text.clone()), row_type, depth, is_primary: true, ..Cell::default() };
         self.cells.push(Cell { text, ..cell.clone() });
         self.row_count += 1;
         cell
@@ -180,6 +188,12 @@ impl Page<'_> {
             let Some(text) = &fact.text else { continue };
             let value = fact.value.map(|value| if is_negated { 0.0 - value } else { value });
             let is_scaled = self.currency.is_some() && fact.unit.as_deref() == currency(fact);
+            let start = self.text.len();
+            match value {
+                Some(value) => push_figure(&mut self.text, if is_scaled { value / self.scale } else { value }, fact),
+                None => self.text.push_str(text),
+            }
+            self.figures.push((self.cells.len(), start..self.text.len()));
             self.cells.push(Cell {
                 col_index: column as u32 + 1,
                 col_label: Some(self.column_labels[column].clone()),
@@ -189,13 +203,17 @@ impl Page<'_> {
                 period_end: fact.period_end,
                 unit: fact.unit.clone(),
                 value,
-                text: value.map_or_else(|| text.clone(), |v| figure(if is_scaled { v / self.scale } else { v }, fact)),
                 fact_id: Some(fact.fact_id),
                 document: Some(fact.document),
                 span: Some(fact.span),
                 ..row_start.clone()
             });
         }
+    }
+
+    fn finish(self) {
+        let text = Shared::from(self.text);
+        self.figures.into_iter().for_each(|(cell, range)| self.cells[cell].text = text.substr(range));
     }
 }
 
@@ -211,12 +229,14 @@ fn scale<'a>(amounts: impl Iterator<Item = &'a Fact>) -> f64 {
 }
 
 /// `(1,234.5)`. An amount per share keeps its cents.
-fn figure(value: f64, fact: &Fact) -> Short {
+fn push_figure(text: &mut String, value: f64, fact: &Fact) {
     let digits = compact_str::format_compact!("{}", value.abs());
     let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
-    let mut text = Short::new(if value < 0.0 { "(" } else { "" });
+    text.push_str(if value < 0.0 { "(" } else { "" });
     for (at, digit) in whole.char_indices() {
-        text.push_str(if at > 0 && (whole.len() - at) % 3 == 0 { "," } else { "" });
+        if at > 0 && (whole.len() - at) % 3 == 0 {
+            text.push(',');
+        }
         text.push(digit);
     }
     let places = if fact.unit.as_deref().is_some_and(|unit| unit.ends_with("/shares")) { 2 } else { 0 };
@@ -224,7 +244,6 @@ fn figure(value: f64, fact: &Fact) -> Short {
         text.extend([".", fraction, &"00"[..places.saturating_sub(fraction.len())]]);
     }
     text.push_str(if value < 0.0 { ")" } else { "" });
-    text
 }
 
 fn date_label(date: Date) -> String {

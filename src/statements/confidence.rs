@@ -1,8 +1,8 @@
 //! Rates each projection, and marks the printed tables that it covers.
 
 use super::cover::Pages;
-use crate::rows::{Confidence, Fact, Origin, Short, Table};
-use crate::tables::Sheet;
+use crate::rows::{Cell, Confidence, Fact, Origin, Short, Table};
+use crate::tables::Sheets;
 
 /// The share of printed rows and figures that a `high` projection must reproduce.
 const MIN_AGREEMENT: f64 = 0.95;
@@ -16,21 +16,21 @@ pub const NO_CALCULATIONS: &str = "no_calculation_linkbase";
 pub const NO_DEFINITIONS: &str = "no_definition_linkbase";
 
 /// Takes projections whose `reasons` hold what is wrong with their linkbases and sums.
-pub fn rate(projections: &mut [Sheet], printed: &mut [Sheet], facts: &[Fact]) {
-    let shown = projections.iter().flat_map(|sheet| &sheet.cells).filter_map(|cell| cell.fact_id);
+pub fn rate(projections: &mut Sheets, printed: &mut Sheets, facts: &[Fact]) {
+    let shown = projections.cells.iter().filter_map(|cell| cell.fact_id);
     let is_inline = shown.map(|id| &facts[id as usize]).any(|fact| fact.origin == Origin::Inline);
     let pages = Pages::new(printed, projections, is_inline);
-    for projection in projections {
-        let found = pages.find(projection, printed);
-        compare(&mut projection.table, &found, printed, &pages);
-        found.iter().for_each(|&at| cover(&mut printed[at], &projection.table));
+    for at in 0..projections.tables.len() {
+        let found = pages.find(projections.get(at), printed);
+        let (table, cells) = projections.get_mut(at);
+        compare(table, &found, printed, &pages);
+        found.iter().for_each(|&page| cover(printed.get_mut(page), table));
 
-        let table = &mut projection.table;
         let is_made_up_for =
             |reason: &Short| !found.is_empty() && [NO_CALCULATIONS, NO_DEFINITIONS].contains(&&**reason);
         table.confidence = if table.reasons.iter().all(is_made_up_for) { Confidence::High } else { Confidence::Low };
         table.confidence_score = if table.reasons.is_empty() { SOUND_SCORE } else { DOUBTED_SCORE };
-        for cell in &mut projection.cells {
+        for cell in cells {
             let is_mistyped = table.untagged_cell_count > Some(0) && pages.lacks(&found, cell);
             let is_disputed = is_mistyped || cell.fact_id.is_some_and(|id| facts[id as usize].is_inconsistent);
             cell.table_id = table.table_id;
@@ -39,13 +39,13 @@ pub fn rate(projections: &mut [Sheet], printed: &mut [Sheet], facts: &[Fact]) {
     }
 }
 
-fn compare(table: &mut Table, found: &[usize], printed: &[Sheet], pages: &Pages) {
-    let Some(first) = found.first().map(|&at| &printed[at].table) else { return };
-    let in_document = found.iter().map(|&at| &printed[at].table).filter(|page| page.document == first.document);
+fn compare(table: &mut Table, found: &[usize], printed: &Sheets, pages: &Pages) {
+    let Some(first) = found.first().map(|&at| &printed.tables[at]) else { return };
+    let in_document = found.iter().map(|&at| &printed.tables[at]).filter(|page| page.document == first.document);
     table.document = first.document;
     table.span = in_document.filter_map(|page| page.span).reduce(|span, page| span.to(page));
 
-    let agreement = pages.measure(found.iter().map(|&at| &printed[at]));
+    let agreement = pages.measure(found.iter().map(|&at| printed.get(at)));
     table.row_match_rate = agreement.row_match_rate;
     table.cell_resolved_rate = Some(agreement.cell_resolved_rate);
     table.untagged_cell_count = Some(agreement.untagged_cell_count);
@@ -56,10 +56,10 @@ fn compare(table: &mut Table, found: &[usize], printed: &[Sheet], pages: &Pages)
 }
 
 /// The first of two statements that share a page keeps it.
-fn cover(printed: &mut Sheet, projection: &Table) {
-    if printed.table.covered_by.is_none() {
-        printed.table.covered_by = Some(projection.table_id);
-        printed.table.kind = projection.kind;
+fn cover((table, cells): (&mut Table, &mut [Cell]), projection: &Table) {
+    if table.covered_by.is_none() {
+        table.covered_by = Some(projection.table_id);
+        table.kind = projection.kind;
     }
-    printed.cells.iter_mut().for_each(|cell| cell.is_primary = false);
+    cells.iter_mut().for_each(|cell| cell.is_primary = false);
 }

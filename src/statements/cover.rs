@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rows::{Cell, RowType, TableKind};
-use crate::tables::Sheet;
+use crate::tables::{Sheet, Sheets};
 
 /// The share of a printed table's figures that must come from the statements for it to be one of them.
 const MIN_TABLE_SHARE: f64 = 0.6;
@@ -62,14 +62,14 @@ fn printed_figure(cell: &Cell) -> Option<Figure> {
     amount(cell).map(|value| cell.fact_id.map_or_else(|| digits(value), Figure::Fact))
 }
 
-fn projected_figures(projection: &Sheet) -> impl Iterator<Item = Figure> {
+fn projected_figures(projection: Sheet) -> impl Iterator<Item = Figure> {
     let both = |cell: &Cell| Some([Figure::Fact(cell.fact_id?), digits(amount(cell)?)]);
     projection.cells.iter().filter_map(both).flatten()
 }
 
 impl Pages {
     /// Where facts are inline, only tagged tables are candidates.
-    pub fn new(printed: &[Sheet], projections: &[Sheet], is_tagged: bool) -> Self {
+    pub fn new(printed: &Sheets, projections: &Sheets, is_tagged: bool) -> Self {
         let projected: FxHashSet<Figure> = projections.iter().flat_map(projected_figures).collect();
         let mut pages = Self { projected, tables_of: FxHashMap::default(), sizes: FxHashMap::default(), is_tagged };
         for (at, sheet) in printed.iter().enumerate() {
@@ -87,7 +87,7 @@ impl Pages {
     }
 
     /// The tables that print a projection, in order: the one that holds most of it, and its further pages.
-    pub fn find(&self, projection: &Sheet, printed: &[Sheet]) -> Vec<usize> {
+    pub fn find(&self, projection: Sheet, printed: &Sheets) -> Vec<usize> {
         // A parenthetical's figures stand in another statement's labels, so no table is its own.
         if projection.table.kind == TableKind::Parenthetical {
             return Vec::new();
@@ -98,7 +98,7 @@ impl Pages {
             let tables = self.tables_of.get(figure).filter(|tables| tables.len() <= MAX_TABLES_PER_FIGURE);
             tables.into_iter().flatten().for_each(|&table| held.entry(table).or_default().push(*figure));
         }
-        let rank = |&table: &usize| (held[&table].len(), printed[table].table.kind == projection.table.kind, table);
+        let rank = |&table: &usize| (held[&table].len(), printed.tables[table].kind == projection.table.kind, table);
         let Some(best) = held.keys().copied().max_by_key(rank) else { return Vec::new() };
         let mut seen: FxHashSet<Figure> = held[&best].iter().copied().collect();
         let mut found = vec![best];
@@ -131,9 +131,9 @@ impl Pages {
     }
 
     /// A printed figure is resolved if some statement shows it, because one page may print two statements.
-    pub fn measure<'s>(&self, tables: impl Iterator<Item = &'s Sheet>) -> Agreement {
+    pub fn measure<'s>(&self, tables: impl Iterator<Item = Sheet<'s>>) -> Agreement {
         let (mut rows, mut whole_rows, mut cells, mut resolved, mut untagged) = (0, 0, 0, 0, 0);
-        for row in tables.flat_map(|sheet| sheet.cells.chunk_by(|a, b| a.row_index == b.row_index)) {
+        for row in tables.flat_map(Sheet::rows) {
             let (mut figures, mut missing) = (0, 0);
             for cell in row.iter().filter(|cell| cell.value.is_some() && cell.col_index > 0) {
                 let lost = printed_figure(cell).filter(|figure| !self.projected.contains(figure));

@@ -29,14 +29,14 @@ use statement::Statement;
 
 use crate::document::Parsed;
 use crate::rows::{Format, Problem, Stage};
-use crate::tables::Sheet;
+use crate::tables::Sheets;
 use crate::xbrl::{Facts, xml};
 
 /// The most facts that a filing's statements may try and place, all together. Large filings need about 10,000.
 const MAX_PLACEMENTS: usize = 1_000_000;
 
 /// Appends a sheet for each statement, and marks the printed sheets that it covers.
-pub fn project(documents: &[Parsed], facts: &Facts, sheets: &mut Vec<Sheet>, problems: &mut Vec<Problem>) {
+pub fn project(documents: &[Parsed], facts: &Facts, sheets: &mut Sheets, problems: &mut Vec<Problem>) {
     let texts: Vec<(u32, Cow<str>)> = documents
         .iter()
         .filter(|document| document.format == Format::Linkbase)
@@ -46,10 +46,10 @@ pub fn project(documents: &[Parsed], facts: &Facts, sheets: &mut Vec<Sheet>, pro
     let mut projections = projections(&mut linkbases, facts, problems);
     let is_presented = linkbases.has(LinkKind::Presentation);
     problems.extend(linkbases.problems());
-    if !projections.is_empty() {
-        projections.iter_mut().zip(sheets.len() as u32..).for_each(|(sheet, id)| sheet.table.table_id = id);
+    if !projections.tables.is_empty() {
+        projections.tables.iter_mut().zip(sheets.tables.len() as u32..).for_each(|(table, id)| table.table_id = id);
         confidence::rate(&mut projections, sheets, &facts.facts);
-        sheets.append(&mut projections);
+        sheets.append(projections);
         return;
     }
     if !facts.printed.is_empty() {
@@ -64,10 +64,10 @@ pub fn project(documents: &[Parsed], facts: &Facts, sheets: &mut Vec<Sheet>, pro
     }
 }
 
-fn projections<'a>(linkbases: &mut Linkbases<'a>, facts: &'a Facts, problems: &mut Vec<Problem>) -> Vec<Sheet> {
+fn projections<'a>(linkbases: &mut Linkbases<'a>, facts: &'a Facts, problems: &mut Vec<Problem>) -> Sheets {
     let roles = linkbases.statements();
     if roles.is_empty() {
-        return Vec::new();
+        return Sheets::default();
     }
     let mut concepts = Concepts::new(&facts.facts);
     let mut statements: Vec<Statement> =
@@ -94,7 +94,11 @@ fn projections<'a>(linkbases: &mut Linkbases<'a>, facts: &'a Facts, problems: &m
     statements.iter_mut().for_each(|statement| statement.drop_incidental_columns(&mut usages, &concepts));
 
     let gaps = statement::Gaps::of(linkbases);
-    let mut sheets: Vec<Sheet> = statements.into_iter().map(|s| s.into_sheet(&gaps, &labels, &concepts)).collect();
+    let cell_count = statements.iter().map(|statement| statement.entries.len() + 2 * statement.tree.lines.len()).sum();
+    let mut sheets = Sheets::with_capacity(statements.len(), cell_count);
+    for statement in statements {
+        sheets.add(|cells| statement.write(&gaps, &labels, &concepts, cells));
+    }
     kind::settle(&mut sheets);
     sheets
 }

@@ -8,8 +8,7 @@ use super::linkbase::{Labels, LinkKind, Linkbases, Network, Role};
 use super::place::{self, Budget, Entry};
 use super::tree::Tree;
 use super::{kind, layout, sums};
-use crate::rows::{Method, Problem, Short, Stage, Table, TableKind};
-use crate::tables::Sheet;
+use crate::rows::{Cell, Method, Problem, Short, Stage, Table, TableKind};
 
 pub struct Statement<'a> {
     pub role: Role<'a>,
@@ -89,7 +88,8 @@ impl<'a> Statement<'a> {
         }
     }
 
-    pub fn into_sheet(self, gaps: &Gaps, labels: &Labels<'a>, concepts: &Concepts<'a>) -> Sheet {
+    /// Appends its cells.
+    pub fn write(self, gaps: &Gaps, labels: &Labels<'a>, concepts: &Concepts<'a>, cells: &mut Vec<Cell>) -> Table {
         let Self { role, tree, entries, calculation, has_cycle, periods_are_rows } = self;
         let has_members = entries.iter().any(|entry| !entry.block.is_empty());
         let layout = match periods_are_rows {
@@ -97,9 +97,9 @@ impl<'a> Statement<'a> {
             false => layout::by_period(entries, concepts),
         };
         let checks = sums::check(&layout, &tree, &calculation, concepts);
-        let (cells, scale) =
-            Writer { tree: &tree, layout: &layout, calculation: &calculation, labels, concepts }.write();
-        let kind = kind::of_statement(&role.title, &cells);
+        let start = cells.len();
+        let scale = Writer { tree: &tree, layout: &layout, calculation: &calculation, labels, concepts }.write(cells);
+        let kind = kind::of_statement(&role.title, &cells[start..]);
         let reasons = [
             (gaps.is_broken, "broken_linkbase"),
             (has_cycle, "arc_cycle"),
@@ -110,7 +110,7 @@ impl<'a> Statement<'a> {
             (checks.failed > 0, "sum_failed"),
             (checks.is_unbalanced, "unbalanced"),
         ];
-        let table = Table {
+        Table {
             method: Method::Linkbase,
             kind,
             title: Some(role.title),
@@ -120,7 +120,6 @@ impl<'a> Statement<'a> {
             checks_failed: checks.failed,
             reasons: reasons.iter().filter(|(applies, _)| *applies).map(|(_, reason)| Short::new(reason)).collect(),
             ..Table::default()
-        };
-        Sheet { table, cells }
+        }
     }
 }

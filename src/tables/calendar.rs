@@ -87,8 +87,12 @@ impl Calendar {
 
     /// The printed date that an estimate stands for.
     pub fn snap(&self, date: Date) -> Date {
-        let from = self.printed.partition_point(|(printed, _)| (date - *printed).num_days() > DRIFT_DAYS);
-        let close = self.printed[from..].iter().take_while(|(printed, _)| near(*printed, date));
+        let drift = Days::new(DRIFT_DAYS as u64);
+        let (Some(first), Some(last)) = (date.checked_sub_days(drift), date.checked_add_days(drift)) else {
+            return date;
+        };
+        let from = self.printed.partition_point(|(printed, _)| *printed < first);
+        let close = self.printed[from..].iter().take_while(|(printed, _)| *printed <= last);
         // The first of a month after a month's end is an opening balance, and closes nothing.
         let close = close.filter(|(printed, _)| self.in_weeks || printed.day() != 1);
         close.max_by_key(|(printed, count)| (*count, *printed == date)).map_or(date, |(printed, _)| *printed)
@@ -191,7 +195,7 @@ fn printed_dates(outlines: &[&Outline]) -> Vec<(Date, u32)> {
         let balances = outline.lines.iter().map(|line| &line.phrase).filter(|phrase| phrase.first.any(BALANCE));
         let stamps = heads
             .chain(balances)
-            .filter_map(|phrase| phrase.when.stamp())
+            .filter_map(|phrase| phrase.when.stamp)
             .filter(|stamp| stamp.year != 0 && stamp.day != 0);
         for date in stamps.filter_map(|stamp| date_of(stamp.year.into(), stamp.month.into(), stamp.day.into())) {
             *counts.entry(date).or_default() += 1;
@@ -205,8 +209,8 @@ fn printed_dates(outlines: &[&Outline]) -> Vec<(Date, u32)> {
 /// The year that most often leads a row of bare years. A retailer's "2023" may end in February 2024.
 fn latest_bare_year(outlines: &[&Outline], period: Date) -> Option<i32> {
     let mut votes = [0; 3];
-    for band in outlines.iter().flat_map(|outline| &outline.bands).filter(|band| band.stub.when.stamps.is_empty()) {
-        let stamps = band.heads.iter().filter_map(|head| head.phrase.when.stamp());
+    for band in outlines.iter().flat_map(|outline| &outline.bands).filter(|band| band.stub.when.stamps().is_empty()) {
+        let stamps = band.heads.iter().filter_map(|head| head.phrase.when.stamp);
         let years = stamps.filter(|stamp| stamp.month == 0).map(|stamp| i32::from(stamp.year));
         let (Some(first), Some(last)) = (years.clone().min(), years.max()) else { continue };
         if let Some(count) = votes.get_mut((last - period.year() + 1) as usize).filter(|_| first < last) {

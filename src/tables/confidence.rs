@@ -4,8 +4,7 @@
 
 use super::reading::Reading;
 use super::weights::{BIAS, WEIGHTS};
-
-use crate::rows::Short;
+use crate::rows::{Confidence, Short};
 
 /// A table that scores less is `low`, even with its scale, periods and structure all found.
 pub const MEDIUM_SCORE: f64 = 0.90;
@@ -63,26 +62,32 @@ impl Doubts {
     }
 
     /// The probability that a figure has the right value and period.
-    pub fn score(self) -> f64 {
+    fn score(self) -> f64 {
         let odds: f64 = WEIGHTS.iter().filter(|(doubt, _)| self.has(*doubt)).map(|(_, weight)| weight).sum();
         if self.has(Doubt::NoFigures) { 0.0 } else { 1.0 / (1.0 + (-BIAS - odds).exp()) }
     }
 
-    pub fn allow_medium(self) -> bool {
-        self.score() >= MEDIUM_SCORE && !DISQUALIFYING.iter().any(|doubt| self.has(*doubt))
+    /// The rating from layout alone, and the score.
+    pub fn rating(self) -> (Confidence, f64) {
+        let score = self.score();
+        let is_medium = score >= MEDIUM_SCORE && !DISQUALIFYING.iter().any(|doubt| self.has(*doubt));
+        (if is_medium { Confidence::Medium } else { Confidence::Low }, score)
     }
 }
 
 /// Adds the doubts that only the finished reading shows.
 pub fn review(reading: &mut Reading) {
     let mut doubts = reading.doubts;
+    let (mut count, mut unknown, mut is_unstated) = (0, 0, false);
     // A column of changes has no one period to find.
-    let dated = reading.entries.iter().filter(|entry| entry.period.is_some() || !reading.head_of(entry).is_change());
-    let (count, unknown) = (dated.clone().count(), dated.clone().filter(|entry| entry.period.is_none()).count());
+    for entry in reading.entries.iter().filter(|entry| entry.period.is_some() || !reading.head_of(entry).is_change()) {
+        count += 1;
+        unknown += usize::from(entry.period.is_none());
+        is_unstated |= entry.period.is_some() && !entry.period_is_stated;
+    }
     doubts.set(Doubt::PeriodUnknown, 2 * unknown > count);
     doubts.set(Doubt::SomePeriodsUnknown, unknown > 0 && 2 * unknown <= count);
-    doubts
-        .set(Doubt::PeriodLengthUnstated, dated.clone().any(|entry| entry.period.is_some() && !entry.period_is_stated));
+    doubts.set(Doubt::PeriodLengthUnstated, is_unstated);
     doubts.set(Doubt::MixedUnits, reading.entries.windows(2).any(|pair| pair[0].exponent != pair[1].exponent));
     doubts.set(Doubt::SumFails, reading.checks_failed > 0);
     doubts.set(Doubt::NoSums, reading.checks_passed == 0 && count > 0);

@@ -1,9 +1,12 @@
 //! The same figure is often printed in several tables. Where one of them states its scale or period, the others
 //! can borrow it, and where two disagree there is cause for doubt.
 
+use std::num::NonZeroU32;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::calendar::near;
 use super::reading::{Entry, Measure, Period, Reading};
 
 /// Shorter figures recur by chance.
@@ -17,6 +20,8 @@ struct Printing {
     measure: Measure,
     exponent: Option<i8>,
     period: Option<Period>,
+    /// The next printing of the same figure. It comes later, so it is never the first of all.
+    next: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,7 +31,8 @@ pub struct Echo {
     pub is_strong: bool,
 }
 
-pub struct Echoes(FxHashMap<(u64, u8), SmallVec<[Printing; 2]>>);
+/// Each entry points to the first printing of its figure, and that to the others.
+pub struct Echoes(Vec<Printing>);
 
 fn key(entry: &Entry) -> Option<(u64, u8)> {
     let figure = entry.figure;
@@ -36,44 +42,45 @@ fn key(entry: &Entry) -> Option<(u64, u8)> {
 }
 
 impl Echoes {
-    pub fn new(readings: &[Reading]) -> Echoes {
-        let mut printings = FxHashMap::<_, SmallVec<[Printing; 2]>>::default();
-        printings.reserve(readings.iter().map(|reading| reading.entries.len()).sum::<usize>() / 2);
+    pub fn link(readings: &mut [Reading]) -> Echoes {
+        let most = readings.iter().map(|reading| reading.entries.len()).sum();
+        let mut echoes = Echoes(Vec::with_capacity(most));
+        let mut firsts = FxHashMap::with_capacity_and_hasher(most / 2, Default::default());
         for reading in readings {
             let table = reading.outline.grid.id;
-            for (entry, key) in reading.entries.iter().filter_map(|entry| Some((entry, key(entry)?))) {
-                let known = printings.entry(key).or_default();
-                if known.len() < MAX_PRINTINGS && known.last().is_none_or(|last| last.table != table) {
-                    let exponent = entry.scale_is_stated.then_some(entry.exponent);
-                    known.push(Printing {
-                        table,
-                        measure: entry.measure,
-                        exponent,
-                        period: entry.period.filter(|_| entry.period_is_stated),
-                    });
+            for entry in &mut reading.entries {
+                let Some(key) = key(entry) else { continue };
+                let new = echoes.0.len() as u32;
+                let first = *firsts.entry(key).or_insert(new);
+                entry.printings = Some(first);
+                if first != new {
+                    let (count, last) = echoes.chain(Some(first)).fold((0, 0), |(count, _), at| (count + 1, at));
+                    if count == MAX_PRINTINGS || echoes.0[last].table == table {
+                        continue;
+                    }
+                    echoes.0[last].next = NonZeroU32::new(new);
                 }
+                let exponent = entry.scale_is_stated.then_some(entry.exponent);
+                let period = entry.period.filter(|_| entry.period_is_stated);
+                echoes.0.push(Printing { table, measure: entry.measure, exponent, period, next: None });
             }
         }
-        Echoes(printings)
+        echoes
+    }
+
+    fn chain(&self, first: Option<u32>) -> impl Iterator<Item = usize> {
+        std::iter::successors(first, |&at| self.0[at as usize].next.map(NonZeroU32::get)).map(|at| at as usize)
     }
 
     fn elsewhere(&self, entry: &Entry, table: u32) -> impl Iterator<Item = &Printing> {
-        key(entry)
-            .and_then(|key| self.0.get(&key))
-            .into_iter()
-            .flatten()
-            .filter(move |printing| printing.table != table)
+        self.chain(entry.printings).map(|at| &self.0[at]).filter(move |printing| printing.table != table)
     }
 
     /// The scale that other tables state for this one's unscaled figures.
     pub fn scale(&self, reading: &Reading, measure: Measure) -> Option<Echo> {
         let mut votes = Votes::default();
         let (mut count, mut matched) = (0, 0);
-        for entry in reading
-            .entries
-            .iter()
-            .filter(|entry| entry.measure == measure && !entry.scale_is_stated && entry.figure.digits != 0)
-        {
+        for entry in reading.entries.iter().filter(|entry| entry.lacks_scale(measure)) {
             let mut printings =
                 self.elsewhere(entry, reading.outline.grid.id).filter(|printing| printing.measure == measure);
             if let Some(exponent) = printings.find_map(|printing| printing.exponent) {
@@ -87,27 +94,30 @@ impl Echoes {
 
     /// Settles, column by column, the periods that the table leaves open.
     pub fn lend_periods(&self, reading: &mut Reading) -> bool {
-        if reading.entries.iter().all(|entry| entry.period_is_stated && entry.period.is_some()) {
-            return false;
-        }
         let (table, outline) = (reading.outline.grid.id, reading.outline);
-        let head = |entry: &Entry| outline.head(&outline.lines[entry.line()], entry.cell.columns.start);
+        let head = |entry: &Entry| &outline.heads(&outline.lines[entry.line()])[entry.column()];
         let is_open = |entry: &Entry| (!entry.period_is_stated || entry.period.is_none()) && !head(entry).is_change();
         // The figures of one column and section stand or fall together.
         let group =
             |entry: &Entry| (entry.period.map(|period| period.end), entry.column(), outline.lines[entry.line()].parent);
         let mut groups = FxHashMap::<_, (usize, Votes<Period>)>::default();
         for entry in reading.entries.iter().filter(|entry| is_open(entry)) {
-            let (count, votes) = groups.entry(group(entry)).or_default();
-            *count += 1;
-            let fits = |period: &Period| group(entry).0.is_none_or(|end| super::calendar::near(end, period.end));
+            let fits = |period: &Period| entry.period.is_none_or(|own| near(own.end, period.end));
             if let Some(period) = self.elsewhere(entry, table).filter_map(|printing| printing.period).find(fits) {
-                votes.add(period, weight(entry));
+                groups.entry(group(entry)).or_default().1.add(period, weight(entry));
+            }
+        }
+        if groups.is_empty() {
+            return false;
+        }
+        for entry in reading.entries.iter().filter(|entry| is_open(entry)) {
+            if let Some((count, _)) = groups.get_mut(&group(entry)) {
+                *count += 1;
             }
         }
         let mut lent = false;
         for entry in reading.entries.iter_mut().filter(|entry| is_open(entry)) {
-            let (count, votes) = &groups[&group(entry)];
+            let Some((count, votes)) = groups.get(&group(entry)) else { continue };
             // Giving a date takes more proof than telling how long a dated period is.
             if let Some(period) = votes.winner(if entry.period.is_none() { 3 + 2 * count } else { 2 + count / 2 }) {
                 lent |= entry.period.is_none();

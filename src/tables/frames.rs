@@ -1,5 +1,7 @@
 //! What the headers over a column say about time, completed from its section, its neighbours and the caption.
 
+use smallvec::SmallVec;
+
 use super::calendar::Calendar;
 use super::headers::{Band, Head};
 use super::phrase::Phrase;
@@ -22,6 +24,9 @@ pub struct Frame {
     quarterly: bool,
 }
 
+/// One for each column.
+pub type Frames = SmallVec<[Frame; 16]>;
+
 /// The dated sections that a row lies in, innermost first.
 pub type Sections<'a> = [Option<&'a Phrase>; 2];
 
@@ -29,7 +34,7 @@ impl Frame {
     pub fn of(phrase: &Phrase) -> Frame {
         let when = &phrase.when;
         let lasts = when.length.is_some() || when.start.is_some();
-        let mut stamp = when.stamp().unwrap_or_default();
+        let mut stamp = when.stamp.unwrap_or_default();
         // The balance at the beginning of 2023 is that at the end of 2022.
         let is_year_balance =
             stamp.year != 0 && stamp.month == 0 && phrase.first.any(BALANCE) && phrase.has(OPENING | CLOSING);
@@ -71,21 +76,20 @@ impl Frame {
     /// As [`Frame::take`], from a phrase that may list several dates: "June 30, 2023 and December 31, 2022".
     fn fill(&mut self, phrase: &Phrase) {
         let (when, mut outer) = (&phrase.when, Frame::of(phrase));
-        let mut years = when.stamps.iter().map(|stamp| stamp.year).filter(|year| *year != 0);
+        let mut years = when.stamps().iter().map(|stamp| stamp.year).filter(|year| *year != 0);
         let one_year = years.next().filter(|first| years.all(|year| year == *first));
-        let year =
-            if self.stamp.year != 0 { Some(self.stamp.year) } else { one_year.filter(|_| when.stamp().is_some()) };
+        let year = if self.stamp.year != 0 { Some(self.stamp.year) } else { one_year.filter(|_| when.stamp.is_some()) };
         // The day that goes with a year is the last one named before it.
-        let listed = when.stamps.iter().position(|stamp| Some(stamp.year) == year);
-        let mut days = when.stamps.iter().filter(|stamp| stamp.month != 0);
+        let listed = when.stamps().iter().position(|stamp| Some(stamp.year) == year);
+        let mut days = when.stamps().iter().filter(|stamp| stamp.month != 0);
         let day = match listed {
             Some(at) => {
-                when.stamps[..=at].iter().rfind(|stamp| stamp.month != 0).or(days.find(|stamp| stamp.year == 0))
+                when.stamps()[..=at].iter().rfind(|stamp| stamp.month != 0).or(days.find(|stamp| stamp.year == 0))
             }
             None => days.next().filter(|first| first.year == 0 && days.all(|other| other.month == first.month)),
         };
         outer.stamp = Stamp { year: year.unwrap_or(0), ..day.copied().unwrap_or_default() };
-        outer.start = outer.start.filter(|_| when.stamps.len() == 1);
+        outer.start = outer.start.filter(|_| when.stamps().len() == 1);
         outer.length = outer.length.filter(|_| !when.several_lengths);
         self.take(outer);
     }
@@ -119,14 +123,14 @@ impl Frame {
 }
 
 /// One frame for each column of a band.
-pub fn of(band: &Band, sections: Sections, caption: &Phrase, calendar: &Calendar) -> Vec<Frame> {
+pub fn of(band: &Band, sections: Sections, caption: &Phrase, calendar: &Calendar) -> Frames {
     let heads = &band.heads;
-    let mut frames: Vec<Frame> = heads.iter().map(|head| Frame::of(&head.phrase)).collect();
+    let mut frames: Frames = heads.iter().map(|head| Frame::of(&head.phrase)).collect();
     clear_years_that_are_not_periods(&mut frames, band, caption, calendar);
     share_spanning_headers(&mut frames);
     let mut dated = frames.iter().map(|frame| frame.stamp).filter(|stamp| stamp.year != 0);
     let one_date = dated.next().is_none_or(|first| dated.all(|stamp| stamp == first));
-    let undated: Vec<bool> = frames.iter().map(|frame| frame.stamp.year == 0).collect();
+    let any_dated = frames.iter().any(|frame| frame.stamp.year != 0);
     for frame in &mut frames {
         if let [Some(inner), outer] = sections {
             frame.give_way_to(inner, one_date);
@@ -136,7 +140,7 @@ pub fn of(band: &Band, sections: Sections, caption: &Phrase, calendar: &Calendar
         frame.fill(&band.stub);
     }
     mark_quarters(&mut frames);
-    if undated.contains(&false) {
+    if any_dated {
         date_from_neighbours(&mut frames, heads, calendar);
     }
     for frame in &mut frames {
@@ -174,7 +178,7 @@ fn clear_years_that_are_not_periods(frames: &mut [Frame], band: &Band, caption: 
         any_head(THEREAFTER) || frames.iter().filter(|frame| frame.stamp.month == 0 && is_future(frame)).count() >= 2;
     for (frame, head) in frames.iter_mut().zip(&band.heads).filter(|_| by_vintage || by_maturity) {
         let is_day = frame.stamp.month != 0 && !frame.lasts() && !is_future(frame);
-        if !is_day || (by_vintage && head.phrase.has(FISCAL) && head.phrase.when.stamps.len() == 1) {
+        if !is_day || (by_vintage && head.phrase.has(FISCAL) && head.phrase.when.stamps().len() == 1) {
             *frame = Frame { instant: true, ..Frame::default() };
         }
     }
@@ -192,7 +196,7 @@ fn clear_years_that_are_not_periods(frames: &mut [Frame], band: &Band, caption: 
 /// day and length of the nearest column of another year.
 fn share_spanning_headers(frames: &mut [Frame]) {
     let is_bare = |frame: &Frame| frame.stamp.year != 0 && !frame.lasts() && !frame.instant;
-    let original = frames.to_vec();
+    let original = Frames::from_slice(frames);
     for (at, frame) in frames.iter_mut().enumerate().filter(|(_, frame)| is_bare(frame)) {
         let gives = |other: &&Frame| match frame.stamp.month {
             _ if other.stamp.year == frame.stamp.year => false,
@@ -222,7 +226,7 @@ fn mark_quarters(frames: &mut [Frame]) {
 
 /// Dates the columns that have no year, in a table where others do.
 fn date_from_neighbours(frames: &mut [Frame], heads: &[Head], calendar: &Calendar) {
-    let original = frames.to_vec();
+    let original = Frames::from_slice(frames);
     let is_dated = |at: &usize| original[*at].stamp.year != 0;
     let end = |at: &usize| original[*at].end(calendar);
     let latest = (0..frames.len()).rev().filter(is_dated).max_by_key(end);
@@ -248,7 +252,7 @@ fn date_from_neighbours(frames: &mut [Frame], heads: &[Head], calendar: &Calenda
                 let last = if has_pair_each { (at - changes).min(left) } else { left };
                 (last.saturating_sub(1)..=last).filter(is_dated).max_by_key(end)
             }
-            _ if head.phrase.when.has_year() && head.phrase.when.stamp().is_none() => None,
+            _ if head.phrase.when.has_year() && head.phrase.when.stamp.is_none() => None,
             _ => left.or(latest),
         };
         if let Some(source) = source {

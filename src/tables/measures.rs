@@ -1,5 +1,7 @@
 //! Decides what each figure counts: money, shares, an amount per share, a percentage or something else.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::headers::Head;
 use super::outline::{Line, Outline};
 use super::reading::{Entry, Measure, Reading};
@@ -25,7 +27,8 @@ impl Look {
 
 pub fn assign(reading: &mut Reading) {
     let outline = reading.outline;
-    let mut looks = vec![Look::default(); reading.width()];
+    let mut looks: SmallVec<[_; 16]> = smallvec![Look::default(); reading.width()];
+    let looks = &mut looks[..];
     let mut by_decimals = [0u32; 3];
     for entry in reading.entries.iter().filter(|entry| !entry.figure.dash || entry.figure.currency.is_some()) {
         let (look, figure) = (&mut looks[entry.column()], entry.figure);
@@ -55,16 +58,16 @@ pub fn assign(reading: &mut Reading) {
         has_named_columns: heads().any(|head| head.own.any(LIFE | MONEY | NUMBER)),
         has_price_column: heads().any(|head| head.own.any(PER_SHARE)),
         lists_awards: count(AWARD) >= 2 || (!has_currency && outline.caption.dated.has(SHARES | SHARE_COUNT)),
-        has_cents: reading.entries.iter().any(|entry| entry.figure.grouped && entry.figure.decimals == 2)
-            && by_decimals[2] > by_decimals[0] + by_decimals[1],
+        has_cents: by_decimals[2] > by_decimals[0] + by_decimals[1]
+            && reading.entries.iter().any(|entry| entry.figure.grouped && entry.figure.decimals == 2),
         whole_amounts: by_decimals[0] > 2 * by_decimals[1],
     };
-    let mut above: Vec<Option<(Figure, Measure)>> = vec![None; looks.len()];
+    let mut above: SmallVec<[Option<(Figure, Measure)>; 16]> = smallvec![None; looks.len()];
     for (line, row) in outline.lines.iter().zip(&reading.rows).filter(|(_, row)| !row.entries.is_empty()) {
         let entries = &mut reading.entries[row.entries.clone()];
-        let said = table.row_measure(line, entries);
+        let (said, heads) = (table.row_measure(line, entries), outline.heads(line));
         for entry in entries {
-            let (column, head) = (entry.column(), outline.head(line, entry.cell.columns.start));
+            let (column, head) = (entry.column(), &heads[entry.column()]);
             entry.measure = table.measure(entry.figure, line, said, head, looks[column], above[column]);
             if !entry.figure.dash {
                 above[column] = Some((entry.figure, entry.measure));
@@ -97,8 +100,8 @@ struct Context<'a> {
 impl Context<'_> {
     /// What the row's label, or else its section's, says that it counts.
     fn row_measure(&self, line: &Line, entries: &[Entry]) -> Option<Measure> {
-        let has_currency = entries.iter().any(|entry| entry.figure.currency.is_some());
-        let has_fraction = entries.iter().any(|entry| entry.figure.decimals >= 2);
+        let has_currency = || entries.iter().any(|entry| entry.figure.currency.is_some());
+        let has_fraction = || entries.iter().any(|entry| entry.figure.decimals >= 2);
         // The sign may be printed in the row's first column only.
         let is_like_first = |entry: &Entry| {
             entry.figure.dash || (entry.figure.decimals == entries[0].figure.decimals && !entry.figure.grouped)
@@ -107,7 +110,7 @@ impl Context<'_> {
             && entries[0].figure.suffix == Some(Suffix::Percent)
             && entries[0].column() > 0
             && entries[0].figure.decimals > 0
-            && !has_currency
+            && !has_currency()
             && entries.iter().all(is_like_first)
             && entries[1..].iter().all(|entry| entry.figure.suffix.is_none())
         {
@@ -117,14 +120,15 @@ impl Context<'_> {
             let phrase = &line.phrase;
             let counts = phrase.has(SHARE_COUNT)
                 || (phrase.has(SHARES) && (phrase.has(NUMBER | AVERAGE | BASIC) || phrase.scale.shares.is_some()));
-            if counts && !has_currency && !(phrase.has(PER_SHARE) && has_fraction) {
+            if counts && !has_currency() && !(phrase.has(PER_SHARE) && has_fraction()) {
                 Some(Measure::Shares)
-            } else if phrase.has(PER_SHARE) && (has_fraction || entries.iter().all(|entry| entry.figure.digits == 0)) {
+            } else if phrase.has(PER_SHARE) && (has_fraction() || entries.iter().all(|entry| entry.figure.digits == 0))
+            {
                 Some(Measure::PerShare)
             } else if phrase.has(LIFE)
-                && !has_currency
+                && !has_currency()
                 && entries.iter().all(|entry| entry.figure.scaled(0).abs() < 100.0)
-                || phrase.first.any(NUMBER) && !has_currency
+                || phrase.first.any(NUMBER) && !has_currency()
             {
                 Some(Measure::Plain)
             } else {
@@ -133,8 +137,8 @@ impl Context<'_> {
         };
         let basic_count = line.phrase.has(BASIC)
             && line.phrase.word_count <= 4
-            && !has_currency
-            && !has_fraction
+            && !has_currency()
+            && !has_fraction()
             && !line.phrase.has(FLOW);
         of(line).or_else(|| self.outline.sections(line).find_map(of)).or(basic_count.then_some(Measure::Shares))
     }

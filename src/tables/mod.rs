@@ -11,93 +11,78 @@ mod frames;
 mod headers;
 mod measures;
 mod nesting;
+mod notes;
 mod outline;
 mod periods;
 mod phrase;
 mod reading;
 mod roles;
 mod scale;
-mod sheet;
+mod sheets;
 mod sums;
 mod tags;
 mod weights;
 mod when;
 mod words;
+mod writer;
 
 use calendar::Calendar;
 use caption::Caption;
 use confidence::Doubt;
 use echoes::{Echo, Echoes};
+use headers::HeadReader;
 use outline::Outline;
 use reading::{Measure, Reading};
 use scale::Surroundings;
+pub use sheets::{Sheet, Sheets};
 use tags::Tags;
+use writer::Writer;
 
 use crate::document::grid::Currency;
 use crate::document::{Block, Content, Parsed};
-use crate::rows::{Cell, Confidence, Date, Problem, Short, Stage, Table};
+use crate::rows::{Date, Problem, Stage};
 use crate::submission::Header;
 use crate::xbrl::Facts;
 
-/// A table with its cells, row by row.
-#[derive(Clone, Debug, Default)]
-pub struct Sheet {
-    pub table: Table,
-    pub cells: Vec<Cell>,
-}
-
-impl Sheet {
-    /// Counts a check that spans tables. A failure weighs as a failed sum does, and `reason` names it.
-    pub fn record_check(&mut self, passed: bool, reason: &'static str) {
-        let table = &mut self.table;
-        if passed {
-            table.checks_passed += 1;
-            return;
-        }
-        if table.checks_failed == 0 {
-            table.confidence_score = confidence::with_failed_check(table.confidence_score);
-        }
-        table.checks_failed += 1;
-        table.confidence = Confidence::Low;
-        if !table.reasons.iter().any(|known| known == reason) {
-            table.reasons.push(Short::const_new(reason));
-        }
-        self.cells.iter_mut().for_each(|cell| cell.confidence = Confidence::Low);
-    }
-}
-
 /// The first few whole dates that a short text names, in order.
 pub fn dates_in(text: &str) -> impl Iterator<Item = Date> {
-    let stamps = phrase::Phrase::read(text).when.stamps.into_iter().filter(|stamp| stamp.year != 0);
+    let when = phrase::Phrase::read(text).when;
+    let stamps = (0..when.stamps().len()).map(move |at| when.stamps()[at]).filter(|stamp| stamp.year != 0);
     stamps.filter_map(|stamp| Date::from_ymd_opt(stamp.year.into(), stamp.month.into(), stamp.day.into()))
 }
 
 /// One sheet for each grid of each document, in order, so that a sheet's index is its `table_id`.
-pub fn read(header: &Header, documents: &[Parsed], facts: &Facts, problems: &mut Vec<Problem>) -> Vec<Sheet> {
-    let outlines: Vec<Vec<Outline>> = documents.iter().map(|document| outline_all(&document.content)).collect();
-    let calendar = Calendar::new(header, &outlines.iter().flatten().collect::<Vec<_>>());
-    let (mut sheets, mut units) = (Vec::new(), sheet::Units::default());
+pub fn read(header: &Header, documents: &[Parsed], facts: &Facts, problems: &mut Vec<Problem>) -> Sheets {
+    let mut heads = HeadReader::default();
+    let outlines: Vec<Vec<Outline>> =
+        documents.iter().map(|document| outline_all(&document.content, &mut heads)).collect();
+    let all: Vec<&Outline> = outlines.iter().flatten().collect();
+    let calendar = Calendar::new(header, &all);
+    // Projections are added later, and seldom have more cells than there are facts.
+    let cell_count = all.iter().map(|outline| outline.grid.cells.len()).sum::<usize>() + facts.facts.len();
+    let mut sheets = Sheets::with_capacity(all.len(), cell_count);
     for (document, outlines) in documents.iter().zip(&outlines).filter(|(_, outlines)| !outlines.is_empty()) {
         let mut readings: Vec<Reading> = outlines.iter().map(|outline| read_stated(outline, &calendar)).collect();
         let tags = Tags::of(facts, document.sequence);
         let usual = settle(&mut readings, &document.content, &tags);
+        let mut writer = Writer::new(document.sequence, usual, tags);
         for reading in &readings {
             let grid = reading.outline.grid;
             if let Some(why) = grid.unreadable {
                 let message = format!("table {} is kept as text: its columns could not be found", grid.id);
                 problems.push(Problem::warning(Stage::Tables, why.as_str(), message).in_document(document.sequence));
             }
-            sheets.push(sheet::write(reading, document.sequence, usual, &tags, &mut units));
+            sheets.add(|cells| writer.write(reading, cells));
         }
     }
     sheets
 }
 
-fn outline_all(content: &Content) -> Vec<Outline<'_>> {
-    let mut outlines: Vec<Outline> = Vec::new();
+fn outline_all<'a>(content: &'a Content, heads: &mut HeadReader) -> Vec<Outline<'a>> {
+    let mut outlines: Vec<Outline> = Vec::with_capacity(content.grids().count());
     for (at, block) in content.blocks.iter().enumerate() {
         let Block::Table(grid) = block else { continue };
-        let mut outline = Outline::read(grid, Caption::read(&content.blocks[..at], content));
+        let mut outline = Outline::read(grid, Caption::read(&content.blocks[..at], content), heads);
         if let Some(before) = outlines.last() {
             outline.continue_from(before);
         }
@@ -121,8 +106,11 @@ fn read_stated<'a>(outline: &'a Outline<'a>, calendar: &Calendar) -> Reading<'a>
 
 /// Fills what a document's tables leave open from each other, and returns the document's usual currency.
 fn settle(readings: &mut [Reading], content: &Content, tags: &Tags) -> Option<Currency> {
-    let echoes = Echoes::new(readings);
-    let notes = caption::standing_notes(content);
+    if readings.iter().all(|reading| reading.entries.is_empty()) {
+        return None;
+    }
+    let echoes = Echoes::link(readings);
+    let notes = notes::standing(content);
     let mut around = Surroundings::of(readings);
     let stated = readings.iter().find_map(|reading| reading.currency).or(notes.iter().find_map(|note| note.currency));
     let shown = readings.iter().flat_map(|reading| &reading.entries).find_map(|entry| entry.figure.currency);

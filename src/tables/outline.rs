@@ -1,7 +1,9 @@
 //! A grid's structure: which rows are headers, what stands over each column, and how the labels nest.
 
+use smallvec::SmallVec;
+
 use super::caption::Caption;
-use super::headers::{Band, Head};
+use super::headers::{Band, Head, HeadReader};
 use super::nesting;
 use super::phrase::Phrase;
 use super::roles::names_period;
@@ -9,7 +11,7 @@ use super::when::When;
 use super::words::*;
 use crate::document::Grid;
 use crate::document::grid::{GridCell, holds_amounts};
-use crate::rows::Shared;
+use crate::rows::{Excerpt, Shared};
 
 const MAX_WRAPPED_ROWS: usize = 4;
 /// A longer cell is prose, and is cut where it serves as a header or a label of other cells.
@@ -19,12 +21,14 @@ const MAX_BANDS: usize = 64;
 
 pub struct Outline<'a> {
     pub grid: &'a Grid,
-    pub caption: Caption,
+    /// A copy of the grid's text, which labels and cells share.
+    text: Shared,
+    pub caption: Caption<'a>,
     /// Whether the grid's first column holds labels.
     pub labelled: bool,
     pub lines: Vec<Line<'a>>,
     /// Never empty.
-    pub bands: Vec<Band>,
+    pub bands: SmallVec<[Band; 1]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +45,7 @@ pub enum LineKind {
 pub struct Line<'a> {
     pub cells: &'a [GridCell],
     pub kind: LineKind,
-    pub label: Option<Shared>,
+    pub label: Option<Excerpt>,
     pub phrase: Phrase,
     pub indent: i16,
     pub depth: u32,
@@ -53,28 +57,27 @@ pub struct Line<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn read(grid: &'a Grid, caption: Caption) -> Self {
-        let firsts =
-            || grid.rows().skip(grid.header_rows as usize).map(|row| &row[0]).filter(|cell| cell.columns.start == 0);
-        let is_value = |cell: &&GridCell| cell.amount().is_some_and(|figure| !figure.is_bare() && !figure.dash);
-        let labelled = 2 * firsts().filter(is_value).count() <= firsts().count();
-        let mut outline = Outline { grid, caption, labelled, lines: Vec::new(), bands: Vec::new() };
-        outline.lines = grid.rows().map(|cells| outline.line(cells)).collect();
+    pub fn read(grid: &'a Grid, caption: Caption<'a>, heads: &mut HeadReader) -> Self {
+        let (text, labelled) = (Shared::from(&grid.cell_text), has_labels(grid));
+        let mut outline = Outline { grid, text, caption, labelled, lines: Vec::new(), bands: SmallVec::new() };
+        let mut lines = Vec::with_capacity(grid.row_count as usize);
+        lines.extend(grid.rows().map(|cells| outline.line(cells)));
+        outline.lines = lines;
         outline.find_later_headers();
         outline.join_wrapped_labels();
-        outline.stack_headers();
+        outline.stack_headers(heads);
         outline.find_year_cells();
         nesting::nest(&mut outline.lines);
         outline
     }
 
     /// Carries the headers and caption of a table into its continuation, which follows with no prose between.
-    pub fn continue_from(&mut self, before: &Outline) {
+    pub fn continue_from(&mut self, before: &Outline<'a>) {
         if !self.caption.follows_table {
             return;
         }
         let (band, last) = (&self.bands[0], &before.bands[before.bands.len() - 1]);
-        let bare = self.caption.title.is_none() || self.caption.cues.any(CONTINUED);
+        let bare = self.caption.lines.is_empty() || self.caption.cues.any(CONTINUED);
         let same_width = band.heads.len() == last.heads.len();
         let headless = band.heads.iter().all(|head| head.label.is_none());
         let repeats = same_width && !headless && band.heads.iter().zip(&last.heads).all(|(a, b)| a.label == b.label);
@@ -87,10 +90,10 @@ impl<'a> Outline<'a> {
         caption.scale = caption.scale.or(last.stub.scale).or(earlier.scale);
         caption.currency = caption.currency.or(earlier.currency);
         if caption.dated.when.is_empty() {
-            caption.dated = earlier.dated.clone();
+            caption.dated = earlier.dated;
         }
-        if caption.title.is_none() {
-            caption.title.clone_from(&earlier.title);
+        if caption.lines.is_empty() {
+            caption.lines.clone_from(&earlier.lines);
         }
     }
 
@@ -99,8 +102,13 @@ impl<'a> Outline<'a> {
         &cells[usize::from(self.labelled && cells[0].columns.start == 0)..]
     }
 
-    pub fn head(&self, line: &Line, column: u32) -> &Head {
-        &self.bands[line.band].heads[column as usize]
+    pub fn text_of(&self, cell: &GridCell) -> Excerpt {
+        self.text.substr(cell.text.range())
+    }
+
+    /// The headers over a line, by column.
+    pub fn heads(&self, line: &Line) -> &[Head] {
+        &self.bands[line.band].heads
     }
 
     /// The sections that a line lies in, innermost first.
@@ -116,12 +124,12 @@ impl<'a> Outline<'a> {
             [] => LineKind::Section,
             _ => LineKind::Data,
         };
-        let phrase = label.map(Phrase::read).unwrap_or_default();
+        let start = cells[0].text.start as usize;
         Line {
             cells,
             kind,
-            label: label.map(Shared::from),
-            phrase,
+            label: label.map(|label| self.text.substr(start..start + label.len())),
+            phrase: label.map(Phrase::read).unwrap_or_default(),
             indent: cells[0].indent,
             depth: 0,
             parent: None,
@@ -200,7 +208,7 @@ impl<'a> Outline<'a> {
             let [above, line] = &mut self.lines[at - 1..=at] else { continue };
             if above.kind == LineKind::Section && line.kind == LineKind::Data && line.label.is_none() {
                 // The figures stand one row below their label.
-                (line.label, line.phrase, line.indent) = (above.label.clone(), above.phrase.clone(), above.indent);
+                (line.label, line.phrase, line.indent) = (above.label.clone(), above.phrase, above.indent);
                 continue;
             }
             let (Some(start), Some(end)) = (&above.label, &line.label) else { continue };
@@ -217,12 +225,11 @@ impl<'a> Outline<'a> {
                 continue;
             }
             let open = above.kind == LineKind::Section && line.kind != LineKind::Header && !start.ends_with(':');
-            let goes_on = continues(above, line);
-            if open && goes_on && !line.cells[0].after_gap && wrapped < MAX_WRAPPED_ROWS {
+            if open && continues(above, line) && !line.cells[0].after_gap && wrapped < MAX_WRAPPED_ROWS {
                 let label = [&**start, &**end].join(" ");
                 let mut phrase = Phrase::read(&label);
                 if above.phrase.first.any(BALANCE) && above.phrase.when.has_day() && !start.ends_with(',') {
-                    phrase.when = above.phrase.when.clone();
+                    phrase.when = above.phrase.when;
                 }
                 (line.phrase, line.indent) = (phrase, above.indent);
                 (line.label, above.kind) = (Some(label.into()), LineKind::Wrapped);
@@ -233,12 +240,12 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn stack_headers(&mut self) {
+    fn stack_headers(&mut self, heads: &mut HeadReader) {
         let mut at = 0;
         while at < self.lines.len() || self.bands.is_empty() {
             let count = self.lines[at..].iter().take_while(|line| line.kind == LineKind::Header).count();
             if count > 0 || self.bands.is_empty() {
-                let band = Band::read(self, at..at + count);
+                let band = Band::read(self, at..at + count, heads);
                 self.bands.push(band);
             }
             let end = self.lines.len().min(at + count.max(1));
@@ -248,12 +255,22 @@ impl<'a> Outline<'a> {
     }
 }
 
+/// Whether the first column holds labels: at most half of it, below the headers, is figures.
+fn has_labels(grid: &Grid) -> bool {
+    let (mut firsts, mut figures) = (0, 0);
+    for cell in grid.rows().skip(grid.header_rows as usize).map(|row| &row[0]).filter(|cell| cell.columns.start == 0) {
+        firsts += 1;
+        figures += u32::from(cell.figure.is_some_and(|figure| !figure.is_bare() && !figure.dash));
+    }
+    2 * figures <= firsts
+}
+
 /// Whether the label of `line` is the rest of the label above it.
 fn continues(above: &Line, line: &Line) -> bool {
     let (start, end) = (above.label.as_deref().unwrap_or_default(), line.label.as_deref().unwrap_or_default());
     let breaks_off =
         above.phrase.last.any(JOINER) || start.ends_with([',', ';', '&']) || end.starts_with(char::is_lowercase);
-    let lacks_figures = above.phrase.first.any(BALANCE) && !above.phrase.when.stamps.is_empty();
+    let lacks_figures = above.phrase.first.any(BALANCE) && !above.phrase.when.stamps().is_empty();
     breaks_off || (lacks_figures && line.kind == LineKind::Data && !line.phrase.has(BALANCE))
 }
 

@@ -1,6 +1,7 @@
 //! Gives each figure its period. A row's own date comes first, then its column's, its section's and the caption's.
 
 use chrono::Datelike;
+use smallvec::{SmallVec, smallvec};
 
 use super::calendar::{Calendar, near};
 use super::confidence::Doubt;
@@ -14,19 +15,32 @@ use super::when::{Length, Stamp};
 use super::words::*;
 use crate::rows::Date;
 
-/// A frame, completed by the calendar.
-#[derive(Clone, Copy, Debug)]
-struct Column {
+/// A frame, completed by the calendar, and what its headers say about every figure under them.
+#[derive(Clone, Copy)]
+struct Column<'a> {
+    head: &'a Head,
     frame: Frame,
     end: Option<Date>,
     /// Where its flows start.
     start: Option<Date>,
+    has_own_year: bool,
+    is_change: bool,
+    says_as_of: bool,
 }
 
-impl Column {
-    fn new(frame: Frame, calendar: &Calendar) -> Column {
-        let end = frame.end(calendar);
-        Column { frame, end, start: end.and_then(|end| frame.start(end, calendar)) }
+impl<'a> Column<'a> {
+    fn new(head: &'a Head, frame: Frame, clock: &Clock) -> Self {
+        let end = frame.end(clock.calendar);
+        let when = &head.phrase.when;
+        Column {
+            head,
+            frame,
+            end,
+            start: end.and_then(|end| frame.start(end, clock.calendar)),
+            has_own_year: when.has_year() && end.is_some(),
+            is_change: head.is_change(),
+            says_as_of: Frame::of(&head.phrase).instant || when.has_day() && clock.outline.caption.cues.any(AS_OF),
+        }
     }
 
     fn opening(&self) -> Option<Date> {
@@ -41,7 +55,7 @@ pub fn assign(reading: &mut Reading, calendar: &Calendar) {
     let outline = reading.outline;
     let roles = roles::of(outline, calendar);
     let clock = Clock::new(outline, calendar, &roles);
-    let (mut columns, mut band, mut sections) = (Vec::new(), None, Sections::default());
+    let (mut columns, mut band, mut sections) = (SmallVec::<[Column; 12]>::new(), None, Sections::default());
     for (at, line) in outline.lines.iter().enumerate() {
         if band != Some(line.band) {
             let headers = &outline.bands[line.band];
@@ -60,16 +74,14 @@ pub fn assign(reading: &mut Reading, calendar: &Calendar) {
         let entries = &mut reading.entries[reading.rows[at].entries.clone()];
         if columns.is_empty() && !entries.is_empty() {
             let frames = frames::of(&outline.bands[line.band], sections, &outline.caption.dated, calendar);
-            columns.extend(frames.into_iter().map(|frame| Column::new(frame, calendar)));
+            columns
+                .extend(outline.heads(line).iter().zip(&frames).map(|(head, frame)| Column::new(head, *frame, &clock)));
         }
         for entry in entries {
-            let head = outline.head(line, entry.cell.columns.start);
+            let column = &columns[entry.column()];
             // The difference between two periods belongs to neither, though a rate of growth is the later one's.
-            if !head.is_change()
-                || entry.measure == Measure::Percent
-                || clock.is_movement(roles[at], &columns[entry.column()])
-            {
-                (entry.period, entry.period_is_stated) = clock.period(line, roles[at], &columns[entry.column()], head);
+            if !column.is_change || entry.measure == Measure::Percent || clock.is_movement(roles[at], column) {
+                (entry.period, entry.period_is_stated) = clock.period(line, roles[at], column);
             }
         }
     }
@@ -83,10 +95,12 @@ pub fn assign(reading: &mut Reading, calendar: &Calendar) {
     doubts.set(Doubt::PeriodFromCaption, !in_headers && !in_rows && !in_stub && !clock.schedule);
     let is_undated = |head: &Head| head.label.is_some() && !head.phrase.when.has_year() && !head.is_change();
     doubts.set(Doubt::PeriodFromNeighbours, in_headers && heads().any(is_undated));
-    let is_odd = |end: Date| !calendar.closes_period(end);
-    let mut ends: Vec<Date> = reading.entries.iter().filter_map(|entry| Some(entry.period?.end)).collect();
-    ends.dedup();
-    doubts.set(Doubt::UnusualDate, ends.into_iter().any(is_odd));
+    // A column's figures mostly share one date, which is then checked once.
+    let mut checked: SmallVec<[Option<Date>; 16]> = smallvec![None; outline.grid.column_count as usize];
+    let mut ends = reading.entries.iter().filter_map(|entry| Some((entry.column(), entry.period?.end)));
+    let is_odd =
+        |(column, end): (usize, Date)| checked[column].replace(end) != Some(end) && !calendar.closes_period(end);
+    doubts.set(Doubt::UnusualDate, ends.any(is_odd));
 }
 
 /// Above zero where words speak of flows, and below where they speak of balances.
@@ -106,7 +120,7 @@ fn spans_three_years(outline: &Outline) -> bool {
         return false;
     }
     let years =
-        heads.iter().filter_map(|head| head.phrase.when.stamp()).map(|stamp| stamp.year).filter(|year| *year != 0);
+        heads.iter().filter_map(|head| head.phrase.when.stamp).map(|stamp| stamp.year).filter(|year| *year != 0);
     years.clone().max().zip(years.min()).is_some_and(|(last, first)| last - first == 2)
 }
 
@@ -147,9 +161,9 @@ impl<'a> Clock<'a> {
         role != Role::Plain || !compares || column.frame.is_range()
     }
 
-    fn period(&self, line: &Line, role: Role, column: &Column, head: &Head) -> Found {
+    fn period(&self, line: &Line, role: Role, column: &Column) -> Found {
         let instant = |date: Option<Date>| (date.map(Period::instant), true);
-        let has_own_year = head.phrase.when.has_year() && column.end.is_some();
+        let Column { head, has_own_year, .. } = *column;
         match role {
             Role::Balance(date)
                 if !has_own_year
@@ -166,23 +180,23 @@ impl<'a> Clock<'a> {
             Role::OnDay(stamp) => instant(self.day_in(column, stamp, line)),
             Role::Movement => (column.end.map(|end| Period { start: column.start, end }), true),
             Role::Dated if has_own_year && line.phrase.when.has_day() && column.frame.stamp.day != 0 => {
-                self.of_column(line, column, head)
+                self.of_column(line, column)
             }
             Role::Dated => {
                 let mut frame = Frame::of(&line.phrase);
                 frame.take(column.frame);
-                let own = Column::new(frame, self.calendar);
+                let own = Column::new(head, frame, self);
                 // A row that names one day is an event or a balance.
                 if frame.stamp.month != 0 && !frame.lasts() && !head.phrase.has(FLOW) {
                     instant(own.end)
                 } else {
-                    self.of_column(line, &own, head)
+                    self.of_column(line, &own)
                 }
             }
             _ if self.schedule && !has_own_year => {
                 instant(column.end.filter(|end| !self.calendar.is_future(*end)).or(self.calendar.period))
             }
-            _ => self.of_column(line, column, head),
+            _ => self.of_column(line, column),
         }
     }
 
@@ -197,9 +211,9 @@ impl<'a> Clock<'a> {
         found.or_else(|| on(column.frame.stamp.year).map(|date| self.calendar.evening_of(date)))
     }
 
-    fn of_column(&self, line: &Line, column: &Column, head: &Head) -> Found {
+    fn of_column(&self, line: &Line, column: &Column) -> Found {
         let Some(end) = column.end else { return (None, false) };
-        let frame = column.frame;
+        let Column { head, frame, says_as_of, .. } = *column;
         // In a schedule of valuation accounts the balances are columns.
         if head.phrase.has(OPENING) && !head.phrase.when.has_year() {
             return (column.opening().map(Period::instant), true);
@@ -209,13 +223,12 @@ impl<'a> Clock<'a> {
             return (Some(Period::instant(end)), true);
         }
         // The nearest words that are sure decide: the column's, the row's, then the section's.
-        let nearest = [head.own, line.phrase.cues, head.phrase.cues]
-            .into_iter()
-            .chain(self.outline.sections(line).map(|section| section.phrase.cues));
-        let nearest = nearest.chain([self.outline.bands[line.band].stub.cues]);
-        let sure = nearest.filter(|cues| cues.any(SURE_FLOW | TOTAL_STOCK)).map(lean).next();
-        let says_as_of =
-            Frame::of(&head.phrase).instant || head.phrase.when.has_day() && self.outline.caption.cues.any(AS_OF);
+        let sure = |cues: Cues| cues.any(SURE_FLOW | TOTAL_STOCK).then(|| lean(cues));
+        let sure = sure(head.own)
+            .or_else(|| sure(line.phrase.cues))
+            .or_else(|| sure(head.phrase.cues))
+            .or_else(|| self.outline.sections(line).find_map(|section| sure(section.phrase.cues)))
+            .or_else(|| sure(self.outline.bands[line.band].stub.cues));
         let (flows, stated) = match sure {
             Some(-1) if !(self.cash_flows && !says_as_of || frame.lasts() && line.phrase.has(FLOW | CHANGE)) => {
                 (false, true)

@@ -1,7 +1,5 @@
 //! What one caption, header or label says about the figures that it governs.
 
-use smallvec::SmallVec;
-
 use super::when::When;
 use super::words::*;
 use crate::document::grid::Currency;
@@ -9,7 +7,7 @@ use crate::document::grid::Currency;
 /// How many words may stand between "per" and "share", as in "per basic and diluted common share".
 const PER_SHARE_REACH: usize = 6;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Phrase {
     /// Of all its words, less those of a note on scale that follow "except".
     pub cues: Cues,
@@ -52,37 +50,43 @@ impl ScaleNote {
 
 impl Phrase {
     pub fn read(text: &str) -> Phrase {
-        let mut tokens = SmallVec::<[Token; 32]>::new();
+        let mut tokens = Tokens::new();
         lex(text, &mut tokens);
-        mark_per_share(&mut tokens);
-        let mut phrase = Phrase {
-            first: tokens.first().map(|token| token.cues).unwrap_or_default(),
-            last: tokens.last().map(|token| token.cues).unwrap_or_default(),
-            word_count: tokens.len().min(usize::from(u16::MAX)) as u16,
-            ..Phrase::default()
-        };
-        let (mut has_meanings, mut has_scale, mut excepting) = (false, false, false);
-        for (at, token) in tokens.iter().enumerate() {
-            has_meanings |= token.meaning != Meaning::None;
-            has_scale |= scale_at(&tokens, at).is_some();
-            excepting |= has_scale && token.cues.any(EXCEPT);
-            phrase.cues |= if excepting { token.cues.without(unit_cues()) } else { token.cues };
-            if let Meaning::Currency(code) = token.meaning {
-                phrase.currency.get_or_insert(Currency(*code));
-            }
+        let tokens = &mut tokens[..];
+        let mut phrase = Phrase { cues: cues_of(tokens), ..Phrase::default() };
+        if phrase.has(PER) {
+            mark_per_share(tokens);
+            phrase.cues = cues_of(tokens);
         }
-        if has_meanings || phrase.cues.any(TO_DATE) {
-            phrase.when = When::read(&tokens, phrase.cues);
+        if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
+            (phrase.first, phrase.last) = (first.cues, last.cues);
+            phrase.word_count = tokens.len().try_into().unwrap_or(u16::MAX);
         }
-        if has_scale {
-            phrase.scale = read_scale(&tokens);
+        if phrase.has(TO_DATE) || tokens.iter().any(|token| token.meaning != Meaning::None) {
+            phrase.read_meanings(tokens);
         }
         phrase
+    }
+
+    fn read_meanings(&mut self, tokens: &[Token]) {
+        if let Some(note) = (0..tokens.len()).find(|&at| scale_at(tokens, at).is_some()) {
+            let except = (note..tokens.len()).find(|&at| tokens[at].cues.any(EXCEPT)).unwrap_or(tokens.len());
+            self.cues = cues_of(&tokens[..except]) | cues_of(&tokens[except..]).without(unit_cues());
+            self.scale = read_scale(tokens);
+        }
+        let currency =
+            |token: &Token| if let Meaning::Currency(currency) = token.meaning { Some(currency) } else { None };
+        self.currency = tokens.iter().find_map(currency);
+        self.when = When::read(tokens, self.cues);
     }
 
     pub fn has(&self, cues: Cues) -> bool {
         self.cues.any(cues)
     }
+}
+
+fn cues_of(tokens: &[Token]) -> Cues {
+    tokens.iter().fold(Cues::default(), |cues, token| cues | token.cues)
 }
 
 fn unit_cues() -> Cues {

@@ -6,13 +6,13 @@ use super::confidence::{Doubt, Doubts};
 use super::headers::Head;
 use super::outline::{Line, LineKind, Outline};
 use super::words::{CONTENTS, IDENTIFIER};
-use crate::document::grid::{Currency, Figure, GridCell};
+use crate::document::grid::{Currency, Figure};
 use crate::rows::Date;
 
 pub struct Reading<'a> {
     pub outline: &'a Outline<'a>,
     /// Row by row, left to right.
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<Entry>,
     /// By line.
     pub rows: Vec<Row>,
     /// The power of ten of its amounts.
@@ -34,8 +34,11 @@ pub struct Row {
 
 /// One figure.
 #[derive(Clone, Debug)]
-pub struct Entry<'a> {
-    pub cell: &'a GridCell,
+pub struct Entry {
+    line: u32,
+    column: u16,
+    /// Which of its line's cells it is.
+    pub cell: u16,
     pub figure: Figure,
     pub measure: Measure,
     /// The power of ten that turns it into units.
@@ -47,6 +50,8 @@ pub struct Entry<'a> {
     pub period_is_stated: bool,
     /// Whether it is part of a sum that holds.
     pub adds_up: bool,
+    /// Where [`Echoes`](super::echoes::Echoes) lists the tables that print it.
+    pub printings: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,47 +77,31 @@ impl Period {
     }
 }
 
-impl Entry<'_> {
+impl Entry {
+    /// Whether it counts `measure`, is not zero, and has no scale from its own table.
+    pub fn lacks_scale(&self, measure: Measure) -> bool {
+        !self.scale_is_stated && self.measure == measure && self.figure.digits != 0
+    }
+
     pub fn line(&self) -> usize {
-        self.cell.row as usize
+        self.line as usize
     }
 
     pub fn column(&self) -> usize {
-        self.cell.columns.start as usize
+        self.column.into()
     }
 }
 
 impl<'a> Reading<'a> {
     pub fn new(outline: &'a Outline<'a>) -> Self {
-        let (mut entries, mut rows) = (Vec::new(), Vec::with_capacity(outline.lines.len()));
         let mut doubts = Doubts::default();
         let holds_figures = outline.grid.unreadable.is_none() && !lists_pages(outline);
+        let mut entries = Vec::with_capacity(if holds_figures { outline.grid.cells.len() } else { 0 });
+        let mut rows = Vec::with_capacity(outline.lines.len());
         for line in &outline.lines {
             let start = entries.len();
             if line.kind == LineKind::Data && holds_figures {
-                // A label may be a figure too, such as a bond's rate.
-                let labels = line.cells.len() - outline.values(line.cells).len();
-                let is_value = |at: usize, cell: &GridCell, figure: Figure| match at < labels {
-                    true => !figure.dash && (figure.suffix.is_some() || figure.currency.is_some()),
-                    false => {
-                        line.year_cell != Some(at)
-                            && !(figure.is_bare() && outline.head(line, cell.columns.start).own.any(IDENTIFIER))
-                    }
-                };
-                let figures =
-                    line.cells.iter().enumerate().filter_map(|(at, cell)| {
-                        Some((cell, cell.figure.filter(|figure| is_value(at, cell, *figure))?))
-                    });
-                entries.extend(figures.map(|(cell, figure)| Entry {
-                    cell,
-                    figure,
-                    measure: Measure::Money,
-                    exponent: 0,
-                    scale_is_stated: false,
-                    period: None,
-                    period_is_stated: false,
-                    adds_up: false,
-                }));
+                add_entries(outline, line, &mut entries);
             }
             rows.push(Row { entries: start..entries.len(), ..Row::default() });
         }
@@ -127,11 +116,41 @@ impl<'a> Reading<'a> {
     }
 
     pub fn head_of(&self, entry: &Entry) -> &'a Head {
-        self.outline.head(self.line_of(entry), entry.cell.columns.start)
+        &self.outline.heads(self.line_of(entry))[entry.column()]
     }
 
     pub fn width(&self) -> usize {
         self.outline.grid.column_count as usize
+    }
+}
+
+fn add_entries(outline: &Outline, line: &Line, entries: &mut Vec<Entry>) {
+    let (labels, heads) = (line.cells.len() - outline.values(line.cells).len(), outline.heads(line));
+    for (at, cell) in line.cells.iter().enumerate() {
+        let Some(figure) = cell.figure else { continue };
+        let is_value = match at < labels {
+            // A label may be a figure too, such as a bond's rate.
+            true => !figure.dash && (figure.suffix.is_some() || figure.currency.is_some()),
+            false => {
+                line.year_cell != Some(at)
+                    && !(heads[cell.columns.start as usize].own.any(IDENTIFIER) && figure.is_bare())
+            }
+        };
+        if is_value {
+            entries.push(Entry {
+                line: cell.row,
+                column: cell.columns.start as u16,
+                cell: at as u16,
+                figure,
+                measure: Measure::Money,
+                exponent: 0,
+                scale_is_stated: false,
+                period: None,
+                period_is_stated: false,
+                adds_up: false,
+                printings: None,
+            });
+        }
     }
 }
 
@@ -142,9 +161,9 @@ fn lists_pages(outline: &Outline) -> bool {
     let pages = data.filter_map(|line| line.cells.last()?.figure);
     let has_headers = outline.bands[0].heads.iter().any(|head| head.label.is_some() && !head.own.any(IDENTIFIER));
     let is_announced =
-        outline.caption.cues.any(CONTENTS) || outline.lines.iter().any(|line| line.phrase.first.any(CONTENTS));
-    is_announced
-        && !has_headers
+        || outline.caption.cues.any(CONTENTS) || outline.lines.iter().any(|line| line.phrase.first.any(CONTENTS));
+    !has_headers
+        && is_announced()
         && pages.clone().all(|page| page.is_bare() && page.digits < MAX_PAGE)
         && pages.map(|page| page.digits).is_sorted()
 }

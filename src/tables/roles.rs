@@ -53,7 +53,7 @@ fn role(line: &Line, calendar: &Calendar) -> Role {
     }
     let is_balance = phrase.has(BALANCE | OPENING | CLOSING) || when.as_of;
     let is_short = phrase.word_count <= MAX_DATED_LABEL_WORDS || phrase.first.any(BALANCE | STOCK | AWARD);
-    let stamp = when.stamp().filter(|_| !phrase.has(DUE) && is_short && (is_balance || names_period(phrase)));
+    let stamp = when.stamp.filter(|_| !phrase.has(DUE) && is_short && (is_balance || names_period(phrase)));
     match stamp {
         Some(_) if when.start.is_some() || (when.length.is_some() && !phrase.first.any(BALANCE)) => Role::Dated,
         Some(stamp) if stamp.month != 0 => calendar.date(stamp).map_or(Role::OnDay(stamp), Role::Balance),
@@ -61,8 +61,8 @@ fn role(line: &Line, calendar: &Calendar) -> Role {
             calendar.end_of(stamp.year - i16::from(phrase.has(OPENING)), 4).map_or(Role::Plain, Role::Balance)
         }
         Some(_) => Role::Dated,
-        None if phrase.has(OPENING) && when.stamps.is_empty() => Role::Opening,
-        None if phrase.has(CLOSING) && when.stamps.is_empty() => Role::Closing,
+        None if phrase.has(OPENING) && when.stamps().is_empty() => Role::Opening,
+        None if phrase.has(CLOSING) && when.stamps().is_empty() => Role::Closing,
         None if when.quarter.is_some() && phrase.word_count <= 3 => Role::Dated,
         None => Role::Plain,
     }
@@ -71,7 +71,7 @@ fn role(line: &Line, calendar: &Calendar) -> Role {
 /// Whether a label is about a date or a period, and doesn't merely mention one, as "2019 Stock Plan" does.
 pub fn names_period(phrase: &Phrase) -> bool {
     let when = &phrase.when;
-    let is_bare = match when.stamps.first() {
+    let is_bare = match when.stamps().first() {
         Some(stamp) if stamp.day != 0 => phrase.word_count <= MAX_BARE_LABEL_WORDS && !phrase.has(ON),
         Some(stamp) if stamp.month != 0 => phrase.word_count <= 2,
         Some(_) => phrase.word_count <= 1 + u16::from(phrase.has(FISCAL | YEAR | FLOW | CHANGE | TOTAL)),
@@ -152,7 +152,7 @@ fn mark_movements(outline: &Outline, roles: &mut [Role], calendar: &Calendar) {
 /// Rows of dates are a schedule when they reach past the report's period.
 fn mark_maturities(outline: &Outline, roles: &mut [Role], calendar: &Calendar) {
     let is_to_come = |line: &Line| {
-        let stamp = line.phrase.when.stamps.last().filter(|stamp| stamp.year != 0 && line.kind == LineKind::Data);
+        let stamp = line.phrase.when.stamps().last().filter(|stamp| stamp.year != 0 && line.kind == LineKind::Data);
         let date = stamp.and_then(|stamp| calendar.date(*stamp).or_else(|| calendar.same_day_in(stamp.year)));
         let is_due = date.is_some_and(|date| calendar.is_future(date)) && !line.phrase.has(BALANCE);
         (is_due && line.phrase.word_count <= MAX_BARE_LABEL_WORDS) || line.phrase.has(THEREAFTER)

@@ -1,8 +1,9 @@
 //! Gives each figure its power of ten, from the nearest note that speaks of what it counts.
 
-use super::caption::{StandingNote, states_currency};
+use super::caption::states_currency;
 use super::confidence::Doubt;
 use super::echoes::Echo;
+use super::notes::StandingNote;
 use super::outline::LineKind;
 use super::phrase::ScaleNote;
 use super::reading::{Entry, Measure, Reading};
@@ -40,10 +41,14 @@ pub fn assign_stated(reading: &mut Reading) {
         {
             running = line.phrase.scale.or(running);
         }
+        if row.entries.is_empty() {
+            continue;
+        }
+        let heads = outline.heads(line);
         let near = outline.sections(line).fold(line.phrase.scale, |note, section| note.or(section.phrase.scale));
         let far = running.or(outline.bands[line.band].stub.scale).or(outline.caption.scale);
         for entry in &mut reading.entries[row.entries.clone()] {
-            let head = outline.head(line, entry.cell.columns.start);
+            let head = &heads[entry.column()];
             let notes = [near, head.phrase.scale, far, spanning];
             let exponent = match (entry.figure.suffix, entry.measure) {
                 (Some(Suffix::Power(power)), _) => Some(power),
@@ -145,11 +150,8 @@ pub fn borrow_for_shares(reading: &mut Reading, echo: Option<Echo>, around: Surr
     drop_impossible(reading, Measure::Shares, MAX_SHARES);
 }
 
-fn open_entries<'a>(reading: &'a Reading, measure: Measure) -> impl Iterator<Item = &'a Entry<'a>> {
-    reading
-        .entries
-        .iter()
-        .filter(move |entry| entry.measure == measure && !entry.scale_is_stated && entry.figure.digits != 0)
+fn open_entries<'a>(reading: &'a Reading, measure: Measure) -> impl Iterator<Item = &'a Entry> {
+    reading.entries.iter().filter(move |entry| entry.lacks_scale(measure))
 }
 
 fn apply(reading: &mut Reading, measure: Measure, exponent: i8, doubt: Doubt) {
@@ -162,9 +164,12 @@ fn apply(reading: &mut Reading, measure: Measure, exponent: i8, doubt: Doubt) {
 fn drop_impossible(reading: &mut Reading, measure: Measure, limit: f64) {
     let lines = &reading.outline.lines;
     let is_scaled = |entry: &Entry| entry.measure == measure && entry.exponent > 0 && entry.figure.suffix.is_none();
-
+    let is_impossible = |entry: &Entry| is_scaled(entry) && entry.figure.scaled(entry.exponent.into()).abs() > limit;
+    if !reading.entries.iter().any(is_impossible) {
+        return;
+    }
     for band in reading.entries.chunk_by_mut(|a, b| lines[a.line()].band == lines[b.line()].band) {
-        if band.iter().any(|entry| is_scaled(entry) && entry.figure.scaled(entry.exponent.into()).abs() > limit) {
+        if band.iter().any(is_impossible) {
             band.iter_mut()
                 .filter(|entry| is_scaled(entry))
                 .for_each(|entry| (entry.exponent, entry.scale_is_stated) = (0, false));

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::confidence::Doubt;
 use super::reading::{Entry, Measure, Reading};
 use super::words::*;
+use crate::document::grid::power_of_ten;
 
 /// No total has more addends.
 const MAX_ADDENDS: usize = 60;
@@ -42,12 +43,14 @@ enum Outcome {
 struct Matrix {
     values: Vec<f64>,
     width: usize,
+    /// A bit for each column that has a negative number.
+    has_negatives: u128,
 }
 
 pub fn check(reading: &mut Reading) {
     let matrix = Matrix::of(reading);
     // The rows that no total has taken in yet, and all rows that are not totals.
-    let (mut open, mut plain) = (Vec::<usize>::new(), Vec::<usize>::new());
+    let (mut open, mut plain) = (SmallVec::<[usize; 64]>::new(), SmallVec::<[usize; 64]>::new());
     for at in 0..reading.rows.len() {
         if reading.rows[at].entries.is_empty() {
             continue;
@@ -74,10 +77,12 @@ impl Matrix {
     fn of(reading: &Reading) -> Matrix {
         let width = reading.width();
         let mut values = vec![0.0; reading.rows.len() * width];
+        let mut has_negatives = 0;
         for entry in &reading.entries {
+            has_negatives |= u128::from(entry.figure.negative) << entry.column();
             values[entry.line() * width + entry.column()] = entry.figure.value();
         }
-        Matrix { values, width }
+        Matrix { values, width, has_negatives }
     }
 
     fn at(&self, line: usize, total: &Entry) -> f64 {
@@ -121,7 +126,7 @@ fn combine(form: Form, sum: f64, first: f64, last: f64) -> f64 {
 
 /// Each printed figure may be off by half of its last digit.
 fn judge(total: &Entry, result: f64, addends: usize) -> Outcome {
-    let gap = (result - total.figure.value()).abs() * 10f64.powi(total.figure.decimals.into());
+    let gap = (result - total.figure.value()).abs() * power_of_ten(total.figure.decimals.into());
     if gap > 0.5 * (addends + 1) as f64 + 1e-3 {
         Outcome::Fails
     } else if addends < 2 || total.figure.digits < if gap < 0.01 { EXACT_PROOF } else { ROUNDED_PROOF } {
@@ -147,15 +152,13 @@ fn can_be_total(entry: &Entry) -> bool {
 fn find(reading: &Reading, matrix: &Matrix, at: usize, candidates: &[usize]) -> Option<(usize, Form)> {
     let totals = reading.entries[reading.rows[at].entries.clone()].iter().filter(|entry| can_be_total(entry));
     let (marked, named) = (is_marked(reading, at), reading.outline.lines[at].phrase.has(TOTAL));
-    let columns = totals.clone().count();
     let mut best: Option<(usize, (usize, Form))> = None;
     for probe in totals.clone().take(if marked { PROBED_COLUMNS } else { 1 }) {
-        // The last addend of a balance sheet is a difference too, of total assets and all the rest.
-        let runs = runs_giving(probe, matrix, candidates).into_iter();
-        for (count, form) in runs.filter(|(count, form)| marked || *form == Form::Sum || *count <= MAX_UNMARKED_TERMS) {
-            let (mut agreeing, mut proofs) = (0, 0);
+        for &(count, form) in &runs_giving(probe, matrix, candidates, marked) {
+            let (mut columns, mut agreeing, mut proofs) = (0, 0, 0);
             for outcome in totals.clone().map(|total| matrix.test(total, &candidates[candidates.len() - count..], form))
             {
+                columns += 1;
                 agreeing += usize::from(outcome != Outcome::Fails);
                 proofs += usize::from(outcome == Outcome::Holds);
             }
@@ -176,19 +179,28 @@ fn find(reading: &Reading, matrix: &Matrix, at: usize, candidates: &[usize]) -> 
 }
 
 /// The runs at the end of `candidates` that give one total, shortest first.
-fn runs_giving(total: &Entry, matrix: &Matrix, candidates: &[usize]) -> SmallVec<[(usize, Form); 8]> {
+fn runs_giving(total: &Entry, matrix: &Matrix, candidates: &[usize], marked: bool) -> SmallVec<[(usize, Form); 8]> {
     let mut runs = SmallVec::new();
     let Some((last, earlier)) = candidates.split_last() else { return runs };
-    let (last, target) = (matrix.at(*last, total), total.figure.value());
+    let (last, target) = (matrix.at(*last, total), matrix.at(total.line(), total));
+    let only_grows = matrix.has_negatives >> total.column() & 1 == 0;
     let (mut sum, mut filled) = (last, usize::from(last != 0.0));
     for (count, line) in (2..=MAX_ADDENDS).zip(earlier.iter().rev()) {
         let first = matrix.at(*line, total);
         (sum, filled) = (sum + first, filled + usize::from(first != 0.0));
-        for form in [Form::Sum, Form::Difference, Form::LessLast] {
+        let mut try_form = |form| {
             let result = combine(form, sum, first, last);
             if (result - target).abs() <= count as f64 && judge(total, result, filled) != Outcome::Fails {
                 runs.push((count, form));
             }
+        };
+        try_form(Form::Sum);
+        // The last addend of a balance sheet is a difference too, of total assets and all the rest.
+        if marked || count <= MAX_UNMARKED_TERMS {
+            try_form(Form::Difference);
+            try_form(Form::LessLast);
+        } else if only_grows && sum - target > MAX_ADDENDS as f64 {
+            break;
         }
     }
     runs

@@ -2,7 +2,7 @@
 
 use super::reading::Entry;
 use crate::document::grid::GridCell;
-use crate::rows::{Cell, Confidence, Fact, Short, Table};
+use crate::rows::{Confidence, Fact, Short, Table};
 use crate::span::Span;
 use crate::xbrl::{Facts, Printed};
 
@@ -38,25 +38,19 @@ impl<'a> Tags<'a> {
         (1..13).filter(|power| counts[*power as usize] > 0).max_by_key(|power| counts[*power as usize])
     }
 
-    /// Gives a cell the value, period and unit of its fact. Cells must come in order. A label, or a range such as
+    /// The fact that a cell shows, with the cell's value. Cells must come in order. A label, or a range such as
     /// "2% to 4%", holds numbers without being one, and stays text.
-    pub fn link(&mut self, cell: &mut Cell, printed: &GridCell, matches: &mut Matches) {
+    pub fn link(&mut self, printed: &GridCell, is_label: bool) -> Option<(&'a Fact, Option<f64>)> {
         let count = self.printed.iter().take_while(|tag| tag.offset < printed.span.end).count();
         let (passed, rest) = self.printed.split_at(count);
         self.printed = rest;
-        let inside = &passed[passed.partition_point(|tag| tag.offset < printed.span.start)..];
-        let is_one_number = printed.figure.is_some() || (inside.len() == 1 && cell.col_index > 0);
-        let Some(tag) = inside.first().filter(|_| is_one_number) else { return };
-        let fact = &self.facts[tag.fact_id as usize];
+        let inside = &passed[passed.iter().position(|tag| tag.offset >= printed.span.start)?..];
+        let is_one_number = printed.figure.is_some() || (inside.len() == 1 && !is_label);
+        let tag = inside.first().filter(|_| is_one_number)?;
         // The page decides the sign: parentheses may stand around a positive fact, or be missing from a negative one.
         let negative = printed.figure.is_some_and(|figure| figure.negative);
-        cell.value = tag.value.map(|value| if negative && value != 0.0 { -value.abs() } else { value.abs() });
-        (cell.period_start, cell.period_end) = (fact.period_start, fact.period_end);
-        cell.concept = Some(fact.concept.clone());
-        cell.dimensions = fact.dimensions.clone();
-        cell.unit.clone_from(&fact.unit);
-        cell.fact_id = Some(tag.fact_id);
-        matches.tagged += 1;
+        let value = tag.value.map(|value| if negative && value != 0.0 { -value.abs() } else { value.abs() });
+        Some((&self.facts[tag.fact_id as usize], value))
     }
 }
 
@@ -73,9 +67,10 @@ pub struct Matches {
 }
 
 impl Matches {
-    pub fn count(&mut self, cell: &Cell, entry: Option<&Entry>) {
-        self.cells += u32::from(cell.fact_id.is_some() || entry.is_some());
-        self.untagged += u32::from(cell.fact_id.is_none() && entry.is_some_and(|entry| !entry.figure.dash));
+    pub fn count(&mut self, is_tagged: bool, entry: Option<&Entry>) {
+        self.tagged += u32::from(is_tagged);
+        self.cells += u32::from(is_tagged || entry.is_some());
+        self.untagged += u32::from(!is_tagged && entry.is_some_and(|entry| !entry.figure.dash));
     }
 
     pub fn end_row(&mut self) {

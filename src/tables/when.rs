@@ -1,7 +1,6 @@
 //! The dates and lengths of time that a phrase names, before the filing's calendar completes them.
 
 use chrono::Datelike;
-use smallvec::{SmallVec, smallvec};
 
 use super::words::*;
 use crate::rows::Date;
@@ -33,9 +32,12 @@ pub enum Length {
     YearToDate,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct When {
-    pub stamps: SmallVec<[Stamp; 3]>,
+    stamps: [Stamp; MAX_STAMPS],
+    stamp_count: u8,
+    /// The one date that it names. The fullest wins, so "Fiscal 2023, ended February 3, 2024" is the latter.
+    pub stamp: Option<Stamp>,
     /// The first date of "January 5, 2021 through June 30, 2021".
     pub start: Option<Stamp>,
     pub length: Option<Length>,
@@ -51,7 +53,8 @@ impl When {
     pub fn read(tokens: &[Token], cues: Cues) -> When {
         let mut when = When::default();
         when.read_stamps(tokens, cues);
-        for at in 0..tokens.len() {
+        when.stamp = when.choose_stamp();
+        for at in (0..tokens.len()).filter(|&at| tokens[at].meaning != Meaning::None) {
             when.read_length(tokens, at, cues);
         }
         if cues.any(TO_DATE) && when.length.is_none_or(|length| length == Length::Months(12)) {
@@ -61,25 +64,29 @@ impl When {
     }
 
     pub fn of_year(year: i16) -> When {
-        When { stamps: smallvec![Stamp { year, ..Stamp::default() }], ..When::default() }
+        When::read(&[Token::of(Meaning::Year(year))], Cues::default())
+    }
+
+    /// All the dates that it names, in order.
+    pub fn stamps(&self) -> &[Stamp] {
+        &self.stamps[..self.stamp_count.into()]
     }
 
     pub fn has_year(&self) -> bool {
-        self.stamps.iter().any(|stamp| stamp.year != 0)
+        self.stamps().iter().any(|stamp| stamp.year != 0)
     }
 
     pub fn has_day(&self) -> bool {
-        self.stamps.iter().any(|stamp| stamp.day != 0)
+        self.stamps().iter().any(|stamp| stamp.day != 0)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.stamps.is_empty() && self.length.is_none() && self.quarter.is_none()
+        self.stamps().is_empty() && self.length.is_none() && self.quarter.is_none()
     }
 
-    /// The one date that it names. The fullest wins, so "Fiscal 2023, ended February 3, 2024" is the latter.
-    pub fn stamp(&self) -> Option<Stamp> {
+    fn choose_stamp(&self) -> Option<Stamp> {
         // Under "July 3, 2004 and June 28, 2003", the column's own year chooses.
-        if let [listed @ .., Stamp { year, month: 0, .. }] = &self.stamps[..]
+        if let [listed @ .., Stamp { year, month: 0, .. }] = self.stamps()
             && listed.len() > 1
             && let Some(at) = listed.iter().position(|stamp| stamp.year == *year)
             && let Some(day) = listed[..=at].iter().rfind(|stamp| stamp.month != 0)
@@ -87,7 +94,7 @@ impl When {
             return Some(Stamp { year: *year, ..*day });
         }
         let only = |keep: fn(&&Stamp) -> bool| {
-            let mut kept = self.stamps.iter().filter(keep);
+            let mut kept = self.stamps().iter().filter(keep);
             let first = kept.next().copied();
             if kept.all(|stamp| Some(*stamp) == first) { Ok(first) } else { Err(()) }
         };
@@ -95,13 +102,13 @@ impl When {
             return Some(full);
         }
         let year = only(|stamp| stamp.year != 0).ok()?;
-        let day = self.stamps.iter().rfind(|stamp| stamp.month != 0).copied();
+        let day = self.stamps().iter().rfind(|stamp| stamp.month != 0).copied();
         Some(Stamp { year: year.map_or(0, |stamp| stamp.year), ..day.or(year)? })
     }
 
     fn read_stamps(&mut self, tokens: &[Token], cues: Cues) {
         let (mut at, mut last_end) = (0, 0);
-        while at < tokens.len() && self.stamps.len() < MAX_STAMPS {
+        while at < tokens.len() && self.stamps().len() < MAX_STAMPS {
             let Some((stamp, length)) = stamp_at(tokens, at) else {
                 at += 1;
                 continue;
@@ -110,14 +117,11 @@ impl When {
             self.as_of |= between.last().is_some_and(|token| token.cues.any(AT | AS_OF | BALANCE));
             let joined = between.last().is_some_and(|token| token.cues.any(THROUGH) || token.meaning == Meaning::Dash)
                 && (between.len() <= 2 || cues.any(INCEPTION | PERIOD));
-            match self.stamps.last().copied() {
-                Some(start) if joined && start.month != 0 && stamp.month != 0 => {
-                    self.stamps.pop();
-                    self.start = Some(start);
-                    self.stamps.push(stamp);
-                }
-                _ => self.stamps.push(stamp),
+            match self.stamps().last().copied() {
+                Some(start) if joined && start.month != 0 && stamp.month != 0 => self.start = Some(start),
+                _ => self.stamp_count += 1,
             }
+            self.stamps[usize::from(self.stamp_count) - 1] = stamp;
             at += length;
             last_end = at;
         }

@@ -4,6 +4,10 @@ use std::ops::{BitOr, BitOrAssign};
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::document::grid::Currency;
+use crate::lexicon::Word;
 
 /// A set of classes of words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,9 +53,8 @@ macro_rules! cues {
 // An underscore joins two words that must follow each other.
 cues! {
     TOTAL = "total totals subtotal subtotals";
-
     NET = "net";
-        /// A result that may be a difference.
+    /// A result that may be a difference.
     RESULT = "net_income net_loss net_earnings net_cash gross operating_income operating_loss income_before loss_before earnings_before income_from loss_from";
     BALANCE = "balance balances outstanding nonvested unvested non_vested";
     OPENING = "beginning opening start_of";
@@ -59,7 +62,6 @@ cues! {
     AS_OF = "as_of as_at balance_sheet balance_sheets financial_position financial_condition";
     AT = "at";
     ENDED = "ended ending end";
-
     THROUGH = "to through thru until";
     TO_DATE = "to_date ytd";
     FISCAL = "fiscal fy full_year the_year annual";
@@ -107,7 +109,7 @@ cues! {
     CONTINUED = "continued cont concluded";
     /// Measured over a period.
     FLOW = "revenue revenues sales expense expenses income loss earnings provision cost costs paid payments \
-        purchases proceeds granted exercised forfeited additions operations flows statutory expenditures charges  assumptions";
+        purchases proceeds granted exercised forfeited additions operations flows statutory expenditures charges assumptions";
     /// A flow, even in a table of balances.
     SURE_FLOW = "revenues net_sales total_revenue expenditures net_income net_loss operating_income operating_profit \
         service_cost interest_cost periodic additions change_in changes_in during lease_cost cash_paid statutory \
@@ -149,7 +151,7 @@ pub enum Meaning {
     Quarters,
     /// "thousands" is 3.
     Scale(i8),
-    Currency(&'static [u8; 3]),
+    Currency(Currency),
     Dash,
     /// Any other number.
     Figure,
@@ -186,42 +188,53 @@ const MEANINGS: &[(Meaning, &str)] = &[
     (Meaning::Scale(3), "thousands thousand thous"),
     (Meaning::Scale(6), "millions million mm"),
     (Meaning::Scale(9), "billions billion"),
-    (Meaning::Currency(b"USD"), "usd"),
-    (Meaning::Currency(b"EUR"), "euro euros eur"),
-    (Meaning::Currency(b"GBP"), "sterling gbp"),
-    (Meaning::Currency(b"JPY"), "yen jpy"),
-    (Meaning::Currency(b"CNY"), "rmb renminbi yuan"),
-    (Meaning::Currency(b"CAD"), "canadian_dollars cdn"),
-    (Meaning::Currency(b"AUD"), "australian_dollars"),
-    (Meaning::Currency(b"HKD"), "kong_dollars"),
-    (Meaning::Currency(b"CHF"), "swiss_francs chf"),
-    (Meaning::Currency(b"INR"), "rupees"),
-    (Meaning::Currency(b"BRL"), "reais"),
-    (Meaning::Currency(b"MXN"), "mexican_pesos"),
-    (Meaning::Currency(b"KRW"), "korean_won"),
-    (Meaning::Currency(b"ILS"), "nis shekels"),
+    (currency(b"USD"), "usd"),
+    (currency(b"EUR"), "euro euros eur"),
+    (currency(b"GBP"), "sterling gbp"),
+    (currency(b"JPY"), "yen jpy"),
+    (currency(b"CNY"), "rmb renminbi yuan"),
+    (currency(b"CAD"), "canadian_dollars cdn"),
+    (currency(b"AUD"), "australian_dollars"),
+    (currency(b"HKD"), "kong_dollars"),
+    (currency(b"CHF"), "swiss_francs chf"),
+    (currency(b"INR"), "rupees"),
+    (currency(b"BRL"), "reais"),
+    (currency(b"MXN"), "mexican_pesos"),
+    (currency(b"KRW"), "korean_won"),
+    (currency(b"ILS"), "nis shekels"),
 ];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Token {
     pub cues: Cues,
     pub meaning: Meaning,
+    /// Whether its word is the first, or the second, of some pair in the vocabulary.
     starts_pair: bool,
+    ends_pair: bool,
 }
 
-/// Words are looked up by a 64-bit hash of their letters, so the lexer copies nothing.
-static VOCABULARY: LazyLock<FxHashMap<u64, Token>> = LazyLock::new(|| {
-    let mut vocabulary = FxHashMap::<u64, Token>::default();
+pub type Tokens = SmallVec<[Token; 32]>;
+
+#[derive(Default)]
+struct Vocabulary {
+    words: FxHashMap<Word, Token>,
+    /// What a word gains from the one before it.
+    pairs: FxHashMap<(Word, Word), Token>,
+}
+
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    let mut vocabulary = Vocabulary::default();
     let mut define = |words: &str, cues: Cues, meaning: Meaning| {
-        for word in words.split_whitespace() {
-            let key = match word.split_once('_') {
+        for word in words.split_ascii_whitespace() {
+            let token = match word.split_once('_').map(|(first, second)| (Word::of(first), Word::of(second))) {
                 Some((first, second)) => {
-                    vocabulary.entry(hash(first.as_bytes())).or_default().starts_pair = true;
-                    pair(hash(first.as_bytes()), hash(second.as_bytes()))
+                    vocabulary.words.entry(first).or_default().starts_pair = true;
+                    vocabulary.words.entry(second).or_default().ends_pair = true;
+                    vocabulary.pairs.entry((first, second)).or_default()
                 }
-                None => hash(word.as_bytes()),
+                None => vocabulary.words.entry(Word::of(word)).or_default(),
             };
-            vocabulary.entry(key).or_default().add(Token { cues, meaning, starts_pair: false });
+            token.add(Token { cues, ..Token::of(meaning) });
         }
     };
     CUE_WORDS.iter().for_each(|(cues, words)| define(words, *cues, Meaning::None));
@@ -231,18 +244,12 @@ static VOCABULARY: LazyLock<FxHashMap<u64, Token>> = LazyLock::new(|| {
     vocabulary
 });
 
-fn hash(letters: &[u8]) -> u64 {
-    letters
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte | 0x20)).wrapping_mul(0x100_0000_01b3))
-}
-
-fn pair(first: u64, second: u64) -> u64 {
-    first.rotate_left(29) ^ second
+const fn currency(code: &[u8; 3]) -> Meaning {
+    Meaning::Currency(Currency(*code))
 }
 
 impl Token {
-    fn of(meaning: Meaning) -> Token {
+    pub fn of(meaning: Meaning) -> Token {
         Token { meaning, ..Token::default() }
     }
 
@@ -255,9 +262,9 @@ impl Token {
 }
 
 /// Appends a token for each word, number, dash, `$` and `%`.
-pub fn lex(text: &str, tokens: &mut impl Extend<Token>) {
+pub fn lex(text: &str, tokens: &mut Tokens) {
     let vocabulary = &*VOCABULARY;
-    let (mut rest, mut pair_start) = (text.as_bytes(), None);
+    let (mut rest, mut last_word, mut in_pair) = (text.as_bytes(), Word::default(), false);
     while let Some(first) = rest.first() {
         let (token, length) = match rest {
             [b'F', b'Y', b'0'..=b'9', b'0'..=b'9', after @ ..] if integer(after).1 == 0 => {
@@ -265,13 +272,14 @@ pub fn lex(text: &str, tokens: &mut impl Extend<Token>) {
             }
             [b'Q' | b'q', quarter @ b'1'..=b'4', ..] => (Some(Token::of(Meaning::Quarter(quarter - b'0'))), 2),
             _ if first.is_ascii_alphabetic() => {
-                let length = rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
-                let key = hash(&rest[..length]);
-                let mut token = vocabulary.get(&key).copied().unwrap_or_default();
-                if let Some(both) = pair_start.and_then(|start| vocabulary.get(&pair(start, key))) {
-                    token.add(*both);
+                let (word, length) = Word::default().followed_by(rest);
+                let mut token = vocabulary.words.get(&word).copied().unwrap_or_default();
+                if in_pair & token.ends_pair
+                    && let Some(gain) = vocabulary.pairs.get(&(last_word, word))
+                {
+                    token.add(*gain);
                 }
-                pair_start = token.starts_pair.then_some(key);
+                (last_word, in_pair) = (word, token.starts_pair);
                 (Some(token), length)
             }
             [b'0'..=b'9', ..] => {
@@ -281,14 +289,16 @@ pub fn lex(text: &str, tokens: &mut impl Extend<Token>) {
             [b'$', ..] => (Some(Token { cues: DOLLARS | MONEY, ..Token::default() }), 1),
             [b'%', ..] => (Some(Token { cues: PERCENT, ..Token::default() }), 1),
             [b'#', ..] => (Some(Token { cues: NUMBER, ..Token::default() }), 1),
-            [0xe2, 0x82, 0xac, ..] => (Some(Token::of(Meaning::Currency(b"EUR"))), 3),
-            [0xc2, 0xa3, ..] => (Some(Token::of(Meaning::Currency(b"GBP"))), 2),
+            [0xe2, 0x82, 0xac, ..] => (Some(Token::of(currency(b"EUR"))), 3),
+            [0xc2, 0xa3, ..] => (Some(Token::of(currency(b"GBP"))), 2),
             [b'-', next, ..] if next.is_ascii_lowercase() => (None, 1),
             [b'-', ..] | [0xe2, 0x80, 0x90..=0x94, ..] => (Some(Token::of(Meaning::Dash)), 1),
             _ => (None, 1),
         };
-        tokens.extend(token);
-        rest = &rest[length..];
+        if let Some(token) = token {
+            tokens.push(token);
+        }
+        rest = &rest[length + usize::from(rest.get(length) == Some(&b' '))..];
     }
 }
 

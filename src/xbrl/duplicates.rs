@@ -1,7 +1,6 @@
 //! Collapses duplicates: facts that share concept, context and unit.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,7 +32,7 @@ pub fn collapse(facts: &mut Vec<Fact>, contexts: &[u32]) -> Vec<u32> {
 
 /// The first of a group and a later member, for every later member, in order.
 fn repeats(facts: &[Fact], contexts: &[u32]) -> Vec<(usize, usize)> {
-    let address = |name: &Shared| Arc::as_ptr(name).addr();
+    let address = |name: &Shared| name.as_ptr().addr();
     let mut firsts = FxHashMap::with_capacity_and_hasher(facts.len(), Default::default());
     let mut pairs = Vec::new();
     for (at, (fact, context)) in facts.iter().zip(contexts).enumerate() {

@@ -109,6 +109,12 @@ pub struct Figure {
     pub suffix: Option<Suffix>,
 }
 
+#[inline]
+pub fn power_of_ten(exponent: i32) -> f64 {
+    const COMMON: [f64; 10] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+    COMMON.get(exponent as usize).copied().unwrap_or_else(|| 10f64.powi(exponent))
+}
+
 impl Figure {
     /// Reads text that is one figure and nothing more, apart from footnote marks after it.
     pub fn parse(text: &str) -> Option<Figure> {
@@ -119,10 +125,11 @@ impl Figure {
     }
 
     /// The signed number, times ten to the power of `exponent`. The suffix is not applied.
+    #[inline]
     pub fn scaled(self, exponent: i32) -> f64 {
         // Dividing by an exact power of ten rounds correctly; multiplying by 0.01 does not.
         let (digits, shift) = (self.digits as f64, exponent - i32::from(self.decimals));
-        let size = if shift < 0 { digits / 10f64.powi(-shift) } else { digits * 10f64.powi(shift) };
+        let size = if shift < 0 { digits / power_of_ten(-shift) } else { digits * power_of_ten(shift) };
         if self.negative && self.digits != 0 { -size } else { size }
     }
 

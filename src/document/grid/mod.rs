@@ -8,7 +8,7 @@ mod prose;
 use std::ops::Range;
 
 pub use columns::Unreadable;
-pub use figure::{Currency, Figure, Suffix};
+pub use figure::{Currency, Figure, Suffix, power_of_ten};
 pub use prose::only_lays_out_text;
 
 use super::{Align, Content};
@@ -56,7 +56,8 @@ pub struct Grid {
     pub unreadable: Option<Unreadable>,
     /// Row by row, left to right. Every visible character of the table is in exactly one.
     pub cells: Vec<GridCell>,
-    cell_text: String,
+    /// The text of all its cells, each on one line.
+    pub cell_text: String,
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +77,8 @@ pub struct GridCell {
     pub rule_below: bool,
     /// Whether an empty row lies above its row.
     pub after_gap: bool,
-    text: Span,
+    /// Into [`Grid::cell_text`].
+    pub text: Span,
     /// Where its text ends, less any raised footnote marks.
     words_end: u32,
 }

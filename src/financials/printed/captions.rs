@@ -1,6 +1,7 @@
 //! What the text above a table says that it is.
 
 use crate::document::{Block, Content};
+use crate::lexicon::Phrases;
 use crate::rows::{RowType, TableKind};
 use crate::statements::kind;
 use crate::tables::Sheet;
@@ -13,7 +14,7 @@ const MAX_TITLE_LENGTH: usize = 220;
 const MAX_TITLE_ROWS: usize = 6;
 
 /// Words of a caption over figures that are not the consolidated company's actual ones.
-const FOREIGN: &[&str] = &[
+static FOREIGN: Phrases = Phrases::new(&[
     "pro forma",
     "proforma",
     "pro-forma",
@@ -38,9 +39,9 @@ const FOREIGN: &[&str] = &[
     "unconsolidated",
     "average balance",
     "as adjusted",
-];
+]);
 /// Words of a caption over an extract of the statements.
-const EXTRACT: &[&str] = &[
+static EXTRACT: Phrases = Phrases::new(&[
     "selected",
     "summary",
     "highlights",
@@ -52,12 +53,17 @@ const EXTRACT: &[&str] = &[
     "quarterly",
     "classifi",
     "location",
-];
-const FORMAL: &[&str] = &["statement", "balance sheet"];
-const REMARKS: &[&str] = &["except", "(note", "(see", "(unaudited", "in thousands", "in millions", "for the"];
+]);
+static FORMAL: Phrases = Phrases::new(&["statement", "balance sheet"]);
+static REMARKS: Phrases =
+    Phrases::new(&["except", "(note", "(see", "(unaudited", "in thousands", "in millions", "for the"]);
 /// What stands under a statement, and names it.
-const FOOTERS: &[&str] = &["accompanying", "see notes", "integral part"];
-const SUMMARY: &[&str] = &["selected", "summary", "highlights"];
+static FOOTERS: Phrases = Phrases::new(&["accompanying", "see notes", "integral part"]);
+static SUMMARY: Phrases = Phrases::new(&["selected", "summary", "highlights"]);
+/// Those of [`FOREIGN`] that count within a table too.
+static FOREIGN_HEADINGS: Phrases = Phrases::new(&["parent company", "pro forma"]);
+static LIABILITIES: Phrases = Phrases::new(&["liabilities"]);
+static CONSOLIDATED: Phrases = Phrases::new(&["consolidated", "combined"]);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Caption {
@@ -78,9 +84,9 @@ pub struct Caption {
 
 impl Caption {
     /// `above` ends just before the table, and starts after the table before it.
-    pub fn read(content: &Content, above: &[Block], sheet: &Sheet) -> Caption {
+    pub fn read(content: &Content, above: &[Block], sheet: Sheet) -> Caption {
         let mut caption = Caption::default();
-        let rows = sheet.cells.chunk_by(|a, b| a.row_index == b.row_index).take(MAX_TITLE_ROWS);
+        let rows = sheet.rows().take(MAX_TITLE_ROWS);
         for row in rows.take_while(|row| row.iter().all(|cell| cell.value.is_none())) {
             if row.len() == 1 && row[0].row_type == RowType::Header && row[0].text.len() <= MAX_TITLE_LENGTH {
                 caption.note_inner(&row[0].text);
@@ -100,7 +106,7 @@ impl Caption {
             if is_prose(text) || nth == 2 * MAX_PARAGRAPHS {
                 caption.follows_prose = true;
                 caption.is_foreign |=
-                    caption.kind == TableKind::Other && text.len() < 4 * MAX_TITLE_LENGTH && has_any(text, FOREIGN);
+                    caption.kind == TableKind::Other && text.len() < 4 * MAX_TITLE_LENGTH && FOREIGN.occur_in(text);
                 break;
             }
             if on_page && nth < MAX_PARAGRAPHS || caption.kind == TableKind::Other && nth == 0 {
@@ -112,26 +118,33 @@ impl Caption {
 
     /// A label such as "Cash flows from operating activities" is no title.
     fn note_inner(&mut self, text: &str) {
-        if has_any(text, FORMAL) || has_any(text, &["parent company", "pro forma"]) {
+        if FORMAL.occur_in(text) || FOREIGN_HEADINGS.occur_in(text) {
             self.note(text);
         }
     }
 
     fn note(&mut self, text: &str) {
-        if has_any(text, FOOTERS) {
+        if FOOTERS.occur_in(text) {
             return;
         }
-        self.is_foreign |= has_any(text, FOREIGN);
-        self.is_summary |= has_any(text, SUMMARY);
-        for title in text.split('\n').chain([text]).map(without_remarks) {
-            let is_formal = has_any(title, FORMAL);
-            if self.is_formal || !is_formal && (self.kind != TableKind::Other || has_any(title, &["liabilities"])) {
+        self.is_foreign |= FOREIGN.occur_in(text);
+        self.is_summary |= SUMMARY.occur_in(text);
+        // Each of its lines may be the title, and so may all of them together.
+        let whole = text.contains('\n').then_some(text);
+        for line in text.split('\n').chain(whole) {
+            if self.is_formal {
+                break;
+            }
+            let start = FORMAL.find(line);
+            let is_formal = start.is_some();
+            if !is_formal && self.kind != TableKind::Other {
                 continue;
             }
+            let title = without_remarks(line, start.unwrap_or(0));
             let kind = kind::of_title(title);
-            if kind != TableKind::Other {
-                (self.kind, self.is_formal, self.is_extract) = (kind, is_formal, has_any(title, EXTRACT));
-                self.is_consolidated = has_any(text, &["consolidated", "combined"]);
+            if kind != TableKind::Other && (is_formal || !LIABILITIES.occur_in(title)) {
+                (self.kind, self.is_formal, self.is_extract) = (kind, is_formal, EXTRACT.occur_in(title));
+                self.is_consolidated = CONSOLIDATED.occur_in(text);
             }
         }
     }
@@ -139,35 +152,16 @@ impl Caption {
 
 /// Whether the text speaks of a statement or a balance sheet.
 pub fn is_formal(text: &str) -> bool {
-    has_any(text, FORMAL)
+    FORMAL.occur_in(text)
 }
 
-/// The title before "(in thousands, except per share data)" and the like.
-fn without_remarks(text: &str) -> &str {
-    let start = find_any(text, FORMAL).unwrap_or(0);
-    find_any(&text[start..], REMARKS).map_or(text, |at| &text[..start + at])
+/// The title before "(in thousands, except per share data)" and the like, which are looked for from `start`.
+fn without_remarks(text: &str, start: usize) -> &str {
+    REMARKS.find(&text[start..]).map_or(text, |at| &text[..start + at])
 }
 
 fn is_prose(text: &str) -> bool {
     let is_sentence = text.len() > MAX_TITLE_LENGTH / 3 && (text.ends_with('.') || text.ends_with(':'));
-    let is_footer = || text.len() <= MAX_TITLE_LENGTH && has_any(text, FOOTERS);
+    let is_footer = || text.len() <= MAX_TITLE_LENGTH && FOOTERS.occur_in(text);
     (text.len() > MAX_TITLE_LENGTH && !text.contains('\t') || is_sentence) && !is_footer()
-}
-
-/// Whether the text holds any of the phrases, which are in lower case.
-pub fn has_any(text: &str, phrases: &[&str]) -> bool {
-    find_any(text, phrases).is_some()
-}
-
-/// Where the first of the phrases starts a word.
-pub fn find_any(text: &str, phrases: &[&str]) -> Option<usize> {
-    // A letter's two cases share a bit.
-    let bit = |byte: u8| 1u32 << (byte & 31);
-    let (text, firsts) = (text.as_bytes(), phrases.iter().fold(0, |bits, phrase| bits | bit(phrase.as_bytes()[0])));
-    let starts = |at: usize, phrase: &str| {
-        text[at..].get(..phrase.len()).is_some_and(|head| head.eq_ignore_ascii_case(phrase.as_bytes()))
-    };
-    let is_word_start = |at: usize| at == 0 || !text[at - 1].is_ascii_alphabetic() || !text[at].is_ascii_alphabetic();
-    (0..text.len())
-        .find(|&at| firsts & bit(text[at]) != 0 && is_word_start(at) && phrases.iter().any(|phrase| starts(at, phrase)))
 }

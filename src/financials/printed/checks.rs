@@ -45,11 +45,10 @@ fn net_income_agrees(income: &Statement, cash_flow: &Statement) -> Vec<Check> {
     let Some(last) = income.lines.iter().find(is_income) else { return Vec::new() };
     let check = |period| {
         let (value, _) = (opening.at(period)?, last.at(period)?);
-        let passed = income
-            .lines
-            .iter()
-            .filter_map(|line| line.at(period))
-            .any(|other| (other.abs() - value.abs()).abs() <= ROUNDING * value.abs());
+        let is_close = |other: f64| (other.abs() - value.abs()).abs() <= ROUNDING * value.abs();
+        let mut close =
+            income.lines.iter().filter(|line| line.cells.iter().filter_map(|cell| cell.value).any(is_close));
+        let passed = close.any(|line| line.at(period).is_some_and(is_close));
         Some(Check {
             table_ids: vec![last.cells[0].table_id, opening.cells[0].table_id],
             passed,

@@ -1,8 +1,8 @@
 //! The number of shares outstanding, from the cover of a periodic report.
 
-use super::captions::{find_any, has_any};
 use crate::document::grid::Figure;
 use crate::document::{Block, Content};
+use crate::lexicon::Phrases;
 use crate::rows::{Confidence, Date, Financial, FinancialMethod, Metric};
 use crate::tables::dates_in;
 
@@ -14,8 +14,19 @@ const REACH: usize = 4;
 const MAX_AGE: i64 = 400;
 
 /// What follows these is another count: treasury shares, or a part of the whole.
-const ASIDES: &[&str] =
-    &["after deducting", "excluding", "exclusive", "net of", "not including", "which includes", "of which"];
+static ASIDES: Phrases = Phrases::new(&[
+    "after deducting",
+    "excluding",
+    "exclusive",
+    "net of",
+    "not including",
+    "which includes",
+    "of which",
+]);
+/// The market value of the float comes with a count and a date of its own.
+static FLOAT: Phrases = Phrases::new(&["affiliate", "nonaffiliate", "market value"]);
+static OUTSTANDING: Phrases = Phrases::new(&["outstanding"]);
+static ROUNDED: Phrases = Phrases::new(&["million", "thousand"]);
 
 /// `None` unless the cover gives one count with one date. Classes of stock are not added up.
 pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Financial> {
@@ -25,16 +36,12 @@ pub fn shares_outstanding(content: &Content, filed: Option<Date>) -> Option<Fina
         _ => None,
     });
     let blocks = spans.take_while(|text| text.end <= COVER_LENGTH).map(|text| content.text_of(text));
-    // The market value of the float comes with a count and a date of its own.
-    let sentences: Vec<&str> = blocks
-        .flat_map(|text| text.split("\t\n"))
-        .flat_map(sentences)
-        .filter(|text| !has_any(text, &["affiliate", "nonaffiliate", "market value"]))
-        .collect();
-    let first = sentences.iter().position(|text| has_any(text, &["outstanding"]))?;
-    let near = &sentences[first..sentences.len().min(first + REACH)];
+    let sentences = blocks.flat_map(|text| text.split("\t\n")).flat_map(sentences);
+    let sentences = sentences.skip_while(|text| !OUTSTANDING.occur_in(text) || FLOAT.occur_in(text));
+    let sentences: Vec<&str> = sentences.filter(|text| !FLOAT.occur_in(text)).take(REACH + 1).collect();
+    let near = &sentences[..sentences.len().min(REACH)];
     let counted = near.iter().position(|text| counts(text).next().is_some())?;
-    let mut found = sentences[first + counted..].iter().take(2).flat_map(|text| counts(text));
+    let mut found = sentences[counted..].iter().take(2).flat_map(|text| counts(text));
     let value = found.next().filter(|first| found.all(|other| other == *first))?;
     let is_recent = |date: &Date| filed.is_none_or(|filed| (filed - *date).num_days().abs() <= MAX_AGE);
     let period_end = near.iter().take(counted + 2).find_map(|text| dates_in(text).filter(is_recent).max())?;
@@ -60,8 +67,8 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whole numbers with separators and no currency. A count stated in millions or thousands is rounded, and passed over.
 fn counts(text: &str) -> impl Iterator<Item = f64> {
-    let text = &text[..find_any(text, ASIDES).unwrap_or(text.len())];
-    let is_rounded = has_any(text, &["million", "thousand"]);
+    let text = &text[..ASIDES.find(text).unwrap_or(text.len())];
+    let is_rounded = ROUNDED.occur_in(text);
     let figures = text.split_whitespace().filter_map(|word| Figure::parse(word.trim_end_matches(['.', ',', ';'])));
     figures
         .filter(move |figure| figure.grouped && figure.decimals == 0 && figure.currency.is_none() && !is_rounded)

@@ -1,16 +1,17 @@
 //! Metrics from a printed income statement.
 
-use super::captions::has_any;
 use super::labels::Role;
 use super::lines::{Line, agree, position};
 use super::per_share::{self, is_per_share};
 use super::words::fits;
+use crate::lexicon::Phrases;
 use crate::rows::{Financial, Metric};
 
 /// Lines of revenue that are tried for a sum.
 const MAX_REVENUE_LINES: usize = 30;
 /// Lines from the tax to the result after it, such as the share of associates.
 const MAX_LINES_BELOW_TAX: usize = 3;
+static PRETAX_LOSS: Phrases = Phrases::new(&["loss before"]);
 
 pub fn read(lines: &[Line], readings: &mut Vec<Financial>) {
     let revenue = revenue(lines);
@@ -56,7 +57,7 @@ pub fn loss_sign(line: &Line) -> f64 {
     let label = line.label();
     // In "loss before income taxes", income is the tax's.
     let is_loss = fits!(subject, "loss !income")
-        || line.role == Role::PretaxIncome && has_any(label, &["loss before"]) && !label.contains(['(', '/']);
+        || line.role == Role::PretaxIncome && PRETAX_LOSS.occur_in(label) && !label.contains(['(', '/']);
     if is_loss && line.cells.iter().all(|cell| cell.value.is_none_or(|value| value >= 0.0)) { -1.0 } else { 1.0 }
 }
 

@@ -7,11 +7,12 @@ use std::cmp::Reverse;
 
 use super::captions::{self, Caption};
 use super::labels::Role;
-use super::lines::{self, Line, position};
+use super::lines::Line;
+use super::pages::Page;
 use super::per_share::is_per_share;
-use crate::document::{Block, Parsed};
+use crate::document::Parsed;
 use crate::rows::TableKind;
-use crate::tables::Sheet;
+use crate::tables::{Sheet, Sheets};
 
 /// Points of evidence that a candidate is the company's statement.
 const TITLED: i32 = 2;
@@ -40,8 +41,14 @@ const MAIN_KINDS: [TableKind; 3] = [TableKind::CashFlow, TableKind::Balance, Tab
 pub struct Statement<'a> {
     pub kind: TableKind,
     pub table_ids: Vec<u32>,
+    /// Empty in a summary that has no statement's title.
     pub lines: Vec<Line<'a>>,
-    pub document: &'a Parsed<'a>,
+    /// A bit for each role that its lines have.
+    roles: u32,
+    /// Its index among the filing's documents.
+    pub document: usize,
+    /// Whether that is the report or its EX-13.
+    in_report: bool,
     caption: Caption,
     score: i32,
 }
@@ -61,16 +68,19 @@ impl<'a> Found<'a> {
 }
 
 /// Most reports title their statements, so the rows of other tables are read only if one is missing.
-pub fn find<'a>(documents: &'a [Parsed<'a>], sheets: &'a [Sheet]) -> Found<'a> {
-    let is_titled = |sheet: &Sheet| sheet.table.title.as_deref().is_some_and(captions::is_formal);
-    let titled = find_among(documents, sheets, is_titled);
+pub fn find<'a>(documents: &[Parsed], sheets: &'a Sheets) -> Found<'a> {
+    let pages: Vec<Vec<Page>> = documents.iter().map(|document| Page::all(&document.content, sheets)).collect();
+    let is_titled = |sheet: Sheet| sheet.table.title.as_deref().is_some_and(captions::is_formal);
+    let titled = find_among(documents, &pages, is_titled);
     let is_whole = |kind| titled.best(kind).is_some_and(|best| best.is_titled() && best.is_complete(kind));
-    if MAIN_KINDS.into_iter().all(is_whole) { titled } else { find_among(documents, sheets, |_| true) }
+    if MAIN_KINDS.into_iter().all(is_whole) { titled } else { find_among(documents, &pages, |_| true) }
 }
 
-fn find_among<'a>(documents: &'a [Parsed<'a>], sheets: &'a [Sheet], is_wanted: fn(&Sheet) -> bool) -> Found<'a> {
+fn find_among<'a>(documents: &[Parsed], pages: &[Vec<Page<'a, '_>>], is_wanted: fn(Sheet) -> bool) -> Found<'a> {
     let mut candidates = Vec::new();
-    documents.iter().for_each(|document| collect(document, sheets, is_wanted, &mut candidates));
+    for (at, (document, pages)) in documents.iter().zip(pages).enumerate() {
+        collect((at, document), pages, is_wanted, &mut candidates);
+    }
     candidates.retain(|candidate| !candidate.caption.is_foreign);
     candidates.iter_mut().for_each(|candidate| candidate.kind = candidate.confirmed_kind());
     let is_summary = |candidate: &Statement| {
@@ -100,40 +110,43 @@ fn find_among<'a>(documents: &'a [Parsed<'a>], sheets: &'a [Sheet], is_wanted: f
 
 /// Adds each table of figures, joined to the one before where it carries on from it.
 fn collect<'a>(
-    document: &'a Parsed<'a>,
-    sheets: &'a [Sheet],
-    is_wanted: fn(&Sheet) -> bool,
+    (at, document): (usize, &Parsed),
+    pages: &[Page<'a, '_>],
+    is_wanted: fn(Sheet) -> bool,
     candidates: &mut Vec<Statement<'a>>,
 ) {
-    let (blocks, first) = (&document.content.blocks, candidates.len());
-    let (mut after_table, mut may_go_on) = (0, false);
-    for (at, block) in blocks.iter().enumerate() {
-        let Block::Table(grid) = block else { continue };
-        let Some(sheet) = sheets.get(grid.id as usize) else { continue };
-        if sheet.cells.iter().all(|cell| cell.value.is_none()) {
+    let in_report = document.sequence <= 1 || document.r#type.starts_with("EX-13");
+    // Whether the last table was taken for a statement, which the next may carry on.
+    let mut is_open = false;
+    for page in pages.iter() {
+        if !is_open && !is_wanted(page.sheet) {
             continue;
         }
-        let above = &blocks[std::mem::replace(&mut after_table, at + 1)..at];
-        may_go_on =
-            is_wanted(sheet) || may_go_on && candidates.last().is_some_and(|last| last.kind != TableKind::Other);
-        if !may_go_on {
+        let caption = page.caption();
+        let is_nameless = !is_open && caption.kind == TableKind::Other;
+        if is_nameless && (caption.is_foreign || !caption.is_summary && !page.has_lines(LEAST_UNTITLED_LINES)) {
             continue;
         }
-        let (lines, caption) = (lines::of(sheet), Caption::read(&document.content, above, sheet));
-        let next = Statement { kind: caption.kind, table_ids: vec![grid.id], lines, document, caption, score: 0 };
-        match candidates[first..].last_mut() {
-            Some(last) if last.goes_on_in(&next) => {
-                last.table_ids.push(grid.id);
+        let lines = if is_nameless && caption.is_summary { Vec::new() } else { page.lines().to_vec() };
+        let roles = lines.iter().fold(0, |roles, line| roles | 1 << line.role as u32);
+        let table_ids = vec![page.sheet.table.table_id];
+        let next =
+            Statement { kind: caption.kind, table_ids, lines, roles, document: at, in_report, caption, score: 0 };
+        match candidates.last_mut() {
+            Some(last) if is_open && last.goes_on_in(&next) => {
+                last.table_ids.extend(next.table_ids);
                 last.lines.extend(next.lines);
+                last.roles |= next.roles;
             }
             _ => candidates.push(next),
         }
+        is_open = candidates.last().is_some_and(|last| last.kind != TableKind::Other);
     }
 }
 
 impl Statement<'_> {
     fn has(&self, role: Role) -> bool {
-        position(&self.lines, role).is_some()
+        self.roles >> role as u32 & 1 == 1
     }
 
     fn has_net_income(&self) -> bool {
@@ -144,13 +157,6 @@ impl Statement<'_> {
     fn has_dated_amounts(&self) -> bool {
         let mut cells = self.lines.iter().flat_map(|line| line.cells);
         cells.any(|cell| cell.period_end.is_some() && cell.text.contains([',', '.', '$']) && cell.value.is_some())
-    }
-
-    /// A table with no title may repeat its rows for one subsidiary after another, under the company's own.
-    pub fn own_lines(&self) -> &[Line<'_>] {
-        let opens = |line: &Line| line.role == Role::Revenue && line.opens_section;
-        let second = (0..self.lines.len()).filter(|&at| opens(&self.lines[at])).nth(1).filter(|_| !self.is_titled());
-        &self.lines[..second.unwrap_or(self.lines.len())]
     }
 
     pub fn is_titled(&self) -> bool {
@@ -198,7 +204,6 @@ impl Statement<'_> {
                 TableKind::Income
             }
             TableKind::ComprehensiveIncome if is_income || self.lines.iter().any(is_per_share) => TableKind::Income,
-
             TableKind::Equity if is_income && self.has(Role::Revenue) => TableKind::Income,
             kind @ (TableKind::Equity | TableKind::ComprehensiveIncome)
                 if self.caption.is_formal && (self.has(Role::Balance) || self.has_net_income()) =>
@@ -237,14 +242,13 @@ impl Statement<'_> {
     }
 
     fn own_score(&self) -> i32 {
-        let is_report = self.document.sequence <= 1 || self.document.r#type.starts_with("EX-13");
         let evidence = [
             (self.caption.kind != TableKind::Other, TITLED),
             (self.caption.is_formal, FORMAL),
             (self.caption.is_extract, EXTRACT),
             (self.caption.is_consolidated, CONSOLIDATED),
             (self.is_complete(self.kind), COMPLETE),
-            (is_report && self.is_titled(), IN_REPORT),
+            (self.in_report && self.is_titled(), IN_REPORT),
         ];
         evidence.iter().filter(|(holds, _)| *holds).map(|(_, points)| points).sum()
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::words::{Pattern, Words};
+use super::words::{Patterns, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -35,7 +35,7 @@ pub enum Role {
     Balance,
 }
 
-/// The first pattern that fits gives the role. [`Pattern`] has the notation.
+/// The first pattern that fits gives the role. [`Pattern`](super::words::Pattern) has the notation.
 const ROLES: &[(Role, &str)] = &[
     (Role::PerShare, "per !preferred|capital|assets"),
     (
@@ -103,9 +103,8 @@ const ROLES: &[(Role, &str)] = &[
 ];
 
 pub fn role(words: Words) -> Role {
-    static PATTERNS: LazyLock<Vec<(Role, Pattern)>> =
-        LazyLock::new(|| ROLES.iter().map(|(role, pattern)| (*role, Pattern::new(pattern))).collect());
-    PATTERNS.iter().find(|(_, pattern)| pattern.fits(words)).map_or(Role::Other, |(role, _)| *role)
+    static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns::new(ROLES.iter().map(|(_, pattern)| *pattern)));
+    PATTERNS.find(words).map_or(Role::Other, |at| ROLES[at].0)
 }
 
 #[cfg(test)]

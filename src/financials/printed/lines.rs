@@ -1,16 +1,26 @@
 //! A printed table's rows of figures, each with what its label and the headings above it mean.
 
-use super::captions::has_any;
 use super::labels::{self, Role};
 use super::words::{Words, fits};
+use crate::lexicon::Phrases;
 use crate::rows::{Cell, Confidence, Date, Financial, FinancialMethod, Metric};
 use crate::tables::Sheet;
 
 /// Column headers over figures that the company did not report as its own result.
-const ASIDE_COLUMNS: &[&str] =
-    &["pro forma", "proforma", "pro-forma", "adjust", "previously", "eliminat", "non-gaap", "change", "variance", "%"];
+static ASIDE_COLUMNS: Phrases = Phrases::new(&[
+    "pro forma",
+    "proforma",
+    "pro-forma",
+    "adjust",
+    "previously",
+    "eliminat",
+    "non-gaap",
+    "change",
+    "variance",
+    "%",
+]);
 /// Column headers that mark the company's figures among those of its parts.
-const MAIN_COLUMNS: &[&str] = &["consolidated", "total", "restated", "group", "actual", "reported"];
+static MAIN_COLUMNS: Phrases = Phrases::new(&["consolidated", "total", "restated", "group", "actual", "reported"]);
 
 const SECTIONS: &[Role] = &[
     Role::CurrentAssets,
@@ -38,12 +48,18 @@ pub struct Line<'a> {
     pub cells: &'a [Cell],
 }
 
-pub fn of(sheet: &Sheet) -> Vec<Line<'_>> {
-    let (mut lines, mut section) = (Vec::new(), Role::Other);
+pub fn has_figures(cells: &[Cell]) -> bool {
+    cells.iter().any(|cell| cell.value.is_some())
+}
+
+/// Appends a sheet's lines.
+pub fn read<'a>(sheet: Sheet<'a>, lines: &mut Vec<Line<'a>>) {
+    lines.reserve(sheet.cells.last().map_or(0, |cell| cell.row_index as usize + 1));
+    let mut section = Role::Other;
     let (mut heading, mut share_heading, mut opens_section) = (Words::default(), Words::default(), false);
-    for cells in sheet.cells.chunk_by(|a, b| a.row_index == b.row_index) {
+    for cells in sheet.rows() {
         let words = cells[0].row_label.as_deref().map(Words::of).unwrap_or_default();
-        if cells.iter().any(|cell| cell.value.is_some()) {
+        if has_figures(cells) {
             lines.push(Line {
                 words,
                 role: labels::role(words),
@@ -62,13 +78,13 @@ pub fn of(sheet: &Sheet) -> Vec<Line<'_>> {
             share_heading = words;
         }
     }
-    lines
 }
 
 impl<'a> Line<'a> {
     /// The cells that hold the company's own amounts. Of two for one period, the first is the one to take.
     pub fn amounts(&self) -> Vec<&'a Cell> {
-        let headed = |cell: &Cell, words| cell.col_label.as_deref().is_some_and(|label| has_any(label, words));
+        let headed =
+            |cell: &Cell, words: &Phrases| cell.col_label.as_deref().is_some_and(|label| words.occur_in(label));
         let is_note = |cell: &Cell| {
             cell.col_label.as_deref().is_some_and(|label| label.ends_with("Note") || label.ends_with("Notes"))
         };
@@ -76,11 +92,11 @@ impl<'a> Line<'a> {
             cell.value.is_some()
                 && cell.unit.as_deref() != Some("pure")
                 && !is_note(cell)
-                && !headed(cell, ASIDE_COLUMNS)
+                && !headed(cell, &ASIDE_COLUMNS)
         };
         let mut cells: Vec<&Cell> = self.cells.iter().filter(is_amount).collect();
-        if cells.iter().any(|cell| headed(cell, MAIN_COLUMNS)) {
-            cells.sort_by_cached_key(|cell| !headed(cell, MAIN_COLUMNS));
+        if cells.iter().any(|cell| headed(cell, &MAIN_COLUMNS)) {
+            cells.sort_by_cached_key(|cell| !headed(cell, &MAIN_COLUMNS));
             return cells;
         }
         // Parts of the business side by side, with no column for the whole.

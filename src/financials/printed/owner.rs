@@ -1,7 +1,7 @@
 //! Tells the filer's own statements from those of a business that it bought or part owns.
 
-use super::captions::has_any;
 use crate::document::Parsed;
+use crate::lexicon::Phrases;
 use crate::submission::Header;
 
 /// The beginnings of forms whose statements are the filer's own. A proxy's may be a target's, and an 11-K's a plan's.
@@ -14,7 +14,8 @@ const ACQUISITION_ITEMS: &[&str] = &["2.01", "2", "Acquisition or Disposition", 
 /// How far into an exhibit the filer's name is looked for.
 const OPENING_LENGTH: usize = 3000;
 /// Words that show a title to name a company.
-const COMPANY_WORDS: &[&str] = &["inc.", "inc ", "incorporated", "corp", "ltd", "limited", "llc", "l.p.", "subsidiar"];
+static COMPANY_WORDS: Phrases =
+    Phrases::new(&["inc.", "inc ", "incorporated", "corp", "ltd", "limited", "llc", "l.p.", "subsidiar"]);
 
 /// `title` is the statement's caption.
 pub fn is_filers(header: &Header, document: &Parsed, title: &str) -> bool {
@@ -30,7 +31,7 @@ pub fn is_filers(header: &Header, document: &Parsed, title: &str) -> bool {
     let may_be = is_form(REPORTS) || is_form(RELEASES) && !has_item(header, ACQUISITION_ITEMS) && form != "8-K/A";
     let text = &document.content.text;
     let names_owner =
-        if has_any(title, COMPANY_WORDS) { title } else { &text[..text.floor_char_boundary(OPENING_LENGTH)] };
+        if COMPANY_WORDS.occur_in(title) { title } else { &text[..text.floor_char_boundary(OPENING_LENGTH)] };
     may_be && names_filer(header, names_owner)
 }
 
@@ -44,5 +45,5 @@ fn has_item(header: &Header, items: &[&str]) -> bool {
 fn names_filer(header: &Header, text: &str) -> bool {
     let name = header.company.as_deref().unwrap_or_default().to_ascii_lowercase();
     let word = name.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| word.len() > 1 && *word != "the");
-    word.is_none_or(|word| has_any(text, &[word]))
+    word.is_none_or(|word| Phrases::new(&[word]).occur_in(text))
 }

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::lexicon::{Word, bits};
+
 /// Words that mean the same to a pattern, which names them by the first.
 const SYNONYMS: &[&str] = &[
     "net",
@@ -87,17 +89,15 @@ const STEM_LENGTH: usize = 6;
 const FILLER: &str = "a and as at by for from in of on or s the to with note notes see unaudited us u fully assuming";
 /// In parentheses, only these count: the rest is an aside.
 const KEPT_IN_PARENTHESES: &str = "income loss basic diluted equity per share shares provision";
-/// "Non-controlling" and "non-current" are read as one word.
-const LONGEST_WORD: usize = 16;
 
 const UNKNOWN: Words = Words(1 << 127);
 
-static VOCABULARY: LazyLock<FxHashMap<&[u8], Words>> = LazyLock::new(|| {
+static VOCABULARY: LazyLock<FxHashMap<Word, Words>> = LazyLock::new(|| {
     let known = SYNONYMS.iter().zip(0..).flat_map(|(words, bit)| words.split(' ').map(move |word| (word, 1 << bit)));
     let known = known.chain(FILLER.split(' ').map(|word| (word, 0)));
-    let mut words: FxHashMap<&[u8], Words> = known.map(|(word, bit)| (word.as_bytes(), Words(bit))).collect();
-    for word in STEMMED.split(' ').map(str::as_bytes) {
-        words.insert(&word[..STEM_LENGTH], words[word]);
+    let mut words: FxHashMap<Word, Words> = known.map(|(word, bit)| (Word::of(word), Words(bit))).collect();
+    for word in STEMMED.split(' ') {
+        words.insert(Word::of(&word[..STEM_LENGTH]), words[&Word::of(word)]);
     }
     words
 });
@@ -109,32 +109,33 @@ impl Words {
     pub fn of(label: &str) -> Words {
         static ASIDE: LazyLock<Words> = LazyLock::new(|| Words::named(KEPT_IN_PARENTHESES.split(' ')));
         static STEMS: LazyLock<Words> = LazyLock::new(|| Words::named(STEMMED.split(' ')));
-        let vocabulary = &*VOCABULARY;
-        let (mut words, mut word, mut length, mut depth) = (Words::default(), [0; LONGEST_WORD], 0, 0u32);
-        for byte in label.bytes().chain([b' ']) {
-            if byte.is_ascii_alphabetic() {
-                word[length.min(LONGEST_WORD - 1)] = byte.to_ascii_lowercase();
-                length += 1;
-                continue;
-            }
-            let text = &word[..length.min(LONGEST_WORD)];
-            if !text.is_empty() && text != b"non" {
-                let found = vocabulary.get(text).or_else(|| {
-                    vocabulary
-                        .get(text.get(..STEM_LENGTH).filter(|_| length > STEM_LENGTH + 2)?)
-                        .filter(|found| found.meets(*STEMS))
-                });
+        let (vocabulary, non) = (&*VOCABULARY, Word::of("non"));
+        let (mut words, mut depth, mut rest) = (Words::default(), 0u32, label.as_bytes());
+        // "Non-controlling" and "non-current" are read as one word.
+        let mut follows_non = false;
+        while !rest.is_empty() {
+            let (prefix, prefix_length) = if follows_non { (non, "non".len()) } else { (Word::default(), 0) };
+            let (word, added) = prefix.followed_by(rest);
+            let length = prefix_length + added;
+            follows_non = word == non;
+            if length > 0 && !follows_non {
+                let by_stem = || {
+                    let stem = rest.get(..STEM_LENGTH - prefix_length).filter(|_| length > STEM_LENGTH + 2)?;
+                    vocabulary.get(&prefix.followed_by(stem).0).filter(|found| found.meets(*STEMS))
+                };
+                let found = vocabulary.get(&word).or_else(by_stem);
                 let found = found.copied().unwrap_or(if length > 1 { UNKNOWN } else { Words(0) });
                 words.0 |= if depth > 0 { found.0 & ASIDE.0 } else { found.0 };
-                length = 0;
             }
-            depth = (depth + u32::from(byte == b'(')).saturating_sub(u32::from(byte == b')'));
+            let Some((&separator, after)) = rest[added..].split_first() else { break };
+            depth = (depth + u32::from(separator == b'(')).saturating_sub(u32::from(separator == b')'));
+            rest = after;
         }
         words
     }
 
     fn named<'a>(names: impl Iterator<Item = &'a str>) -> Words {
-        names.map(|name| if name == "*" { UNKNOWN } else { VOCABULARY[name.as_bytes()] }).fold(Words(0), Words::bitor)
+        names.map(|name| if name == "*" { UNKNOWN } else { VOCABULARY[&Word::of(name)] }).fold(Words(0), Words::bitor)
     }
 
     fn meets(self, other: Words) -> bool {
@@ -175,6 +176,32 @@ impl Pattern {
     #[inline]
     pub fn fits(&self, words: Words) -> bool {
         !words.meets(self.banned) && self.needed.iter().all(|&needed| words.meets(needed))
+    }
+}
+
+/// Up to 64 patterns, indexed by word so that few of them need to be tried.
+pub struct Patterns {
+    patterns: Vec<Pattern>,
+    /// For each word, a bit for each pattern that has it in its first needed term, and for each that bans it.
+    by_word: [(u64, u64); 128],
+}
+
+impl Patterns {
+    pub fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let (patterns, mut by_word): (Vec<_>, _) = (texts.map(Pattern::new).collect(), [(0, 0); 128]);
+        assert!(patterns.len() <= 64);
+        for (at, pattern) in patterns.iter().enumerate() {
+            bits(pattern.needed[0].0).for_each(|word| by_word[word].0 |= 1 << at);
+            bits(pattern.banned.0).for_each(|word| by_word[word].1 |= 1 << at);
+        }
+        Self { patterns, by_word }
+    }
+
+    /// The index of the first that fits.
+    pub fn find(&self, words: Words) -> Option<usize> {
+        let marks = bits(words.0).map(|word| self.by_word[word]);
+        let (called, banned) = marks.fold((0, 0), |all, word| (all.0 | word.0, all.1 | word.1));
+        bits((called & !banned).into()).find(|&at| self.patterns[at].fits(words))
     }
 }
 

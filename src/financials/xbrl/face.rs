@@ -1,5 +1,7 @@
 //! The consolidated figures on the face of one statement, and the choice among lines that could be a metric.
 
+use smallvec::SmallVec;
+
 use super::vocabulary::{Choice, Meaning, NON_CASH};
 use crate::rows::{Cell, Confidence, Fact, Financial, FinancialMethod, Method, Metric, Origin, RowType, TableKind};
 use crate::statements::{currency, main_currency};
@@ -18,12 +20,12 @@ struct Line<'a> {
     /// The words of its label, in lower case.
     label: String,
     is_total: bool,
-    figures: Vec<(&'a Fact, Option<&'a Cell>)>,
+    figures: SmallVec<[(&'a Fact, Option<&'a Cell>); 4]>,
 }
 
 impl<'a> Face<'a> {
     /// `None` when it has no tagged figures.
-    pub fn of_statement(sheet: &'a Sheet, facts: &'a Facts) -> Option<Self> {
+    pub fn of_statement(sheet: Sheet<'a>, facts: &'a Facts) -> Option<Self> {
         let tagged = sheet.cells.iter().filter(|cell| cell.fact_id.is_some() && cell.col_index > 0);
         let figures = tagged.flat_map(|cell| facts_in(cell, sheet, facts).map(move |fact| (fact, Some(cell))));
         Some(Self::new(sheet.table.kind, figures.collect())).filter(|face| !face.lines.is_empty())
@@ -66,8 +68,8 @@ impl<'a> Face<'a> {
         let rules_out = |line: &Line| choice.unless.iter().any(|start| line.name.starts_with(start));
         let is_per_share = matches!(metric, Metric::EpsBasic | Metric::EpsDiluted);
         let fits = |line: &&Line| {
-            !NON_CASH.contains(&line.name)
-                && (choice.concepts.contains(&line.name) || choice.labels.iter().any(|label| line.is_labelled(label)))
+            (choice.concepts.contains(&line.name) || choice.labels.iter().any(|label| line.is_labelled(label)))
+                && !NON_CASH.contains(&line.name)
         };
         let mut lines: Vec<&Line> = self.lines.iter().filter(fits).collect();
         lines.retain(|line| line.figures[0].0.unit.as_deref().is_some_and(|unit| unit.contains('/')) == is_per_share);
@@ -76,7 +78,7 @@ impl<'a> Face<'a> {
 }
 
 /// A cell's fact, and the others printed in it: one figure is often tagged as both basic and diluted earnings.
-fn facts_in<'a>(cell: &Cell, sheet: &Sheet, facts: &'a Facts) -> impl Iterator<Item = &'a Fact> + use<'a> {
+fn facts_in<'a>(cell: &Cell, sheet: Sheet, facts: &'a Facts) -> impl Iterator<Item = &'a Fact> + use<'a> {
     let place = cell.document.zip(cell.span).filter(|_| sheet.table.method == Method::Html);
     let before = |place| facts.printed.partition_point(|tag| (tag.document, tag.offset) < place);
     let tags = place.map_or(0..0, |(document, span)| before((document, span.start))..before((document, span.end)));
@@ -88,12 +90,18 @@ fn facts_in<'a>(cell: &Cell, sheet: &Sheet, facts: &'a Facts) -> impl Iterator<I
 impl<'a> Line<'a> {
     fn new(figures: &[(&'a Fact, Option<&'a Cell>)]) -> Self {
         let (fact, cell) = figures[0];
-        let label = cell.and_then(|cell| cell.row_label.as_deref()).unwrap_or_default();
-        let words: Vec<&str> = label.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-        let label = words.join(" ").to_ascii_lowercase();
+        let printed = cell.and_then(|cell| cell.row_label.as_deref()).unwrap_or_default();
+        let mut label = String::with_capacity(printed.len());
+        for word in printed.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
+            if !label.is_empty() {
+                label.push(' ');
+            }
+            label.push_str(word);
+        }
+        label.make_ascii_lowercase();
         let is_total = cell.is_some_and(|cell| matches!(cell.row_type, RowType::Subtotal | RowType::Total))
             || label.starts_with("total ");
-        Self { name: local(&fact.concept), label, is_total, figures: figures.to_vec() }
+        Self { name: local(&fact.concept), label, is_total, figures: figures.into() }
     }
 
     fn is_labelled(&self, pattern: &str) -> bool {

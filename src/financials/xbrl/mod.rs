@@ -7,20 +7,22 @@ use face::Face;
 use vocabulary::{COVER_SHARES, MEANINGS, UNIVERSAL};
 
 use crate::rows::{Confidence, Fact, Financial, Method, Metric, Origin, TableKind};
-use crate::tables::Sheet;
+use crate::tables::{Sheet, Sheets};
 use crate::xbrl::Facts;
 
 /// Empty when the filing tags no statements.
-pub fn read(facts: &Facts, sheets: &[Sheet]) -> Vec<Financial> {
+pub fn read(facts: &Facts, sheets: &Sheets) -> Vec<Financial> {
     if facts.facts.iter().all(|fact| fact.origin == Origin::Ex27) {
         return Vec::new();
     }
-    let is_projected = |sheet: &&Sheet| sheet.table.method == Method::Linkbase;
+    let is_projected = |sheet: &Sheet| sheet.table.method == Method::Linkbase;
     let is_projected_kind = |kind| sheets.iter().filter(is_projected).any(|sheet| sheet.table.kind == kind);
     let projected: Vec<TableKind> = TableKind::ALL.iter().copied().filter(|&kind| is_projected_kind(kind)).collect();
+    let is_wanted = |kind: &TableKind| MEANINGS.iter().any(|meaning| meaning.statements.contains(kind));
+    let wanted: Vec<TableKind> = TableKind::ALL.iter().copied().filter(is_wanted).collect();
     let faces: Vec<Face> = sheets
         .iter()
-        .filter(|sheet| sheet.table.kind != TableKind::Other)
+        .filter(|sheet| wanted.contains(&sheet.table.kind))
         .filter(|sheet| is_projected(sheet) || !projected.contains(&sheet.table.kind))
         .filter_map(|sheet| Face::of_statement(sheet, facts))
         .collect();

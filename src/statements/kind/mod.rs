@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 pub use title::{of_title, rolls_equity_forward};
 
 use crate::rows::{Cell, Fact, TableKind};
-use crate::tables::Sheet;
+use crate::tables::{Sheet, Sheets};
 use crate::xbrl::xml::local;
 
 /// The fewest consolidated figures that make a table with no title a statement.
@@ -103,29 +103,28 @@ pub(super) fn of_statement(title: &str, cells: &[Cell]) -> TableKind {
 }
 
 /// A role that has a statement's title and none of its totals only adds to the role that has them.
-pub(super) fn settle(sheets: &mut [Sheet]) {
-    let borne_out: Vec<bool> =
-        sheets.iter().map(|sheet| Shown::new(&sheet.cells).bears_out(sheet.table.kind)).collect();
+pub(super) fn settle(sheets: &mut Sheets) {
+    let borne_out: Vec<bool> = sheets.iter().map(|sheet| Shown::new(sheet.cells).bears_out(sheet.table.kind)).collect();
     let main: FxHashSet<TableKind> =
         sheets.iter().zip(&borne_out).filter(|(_, is)| **is).map(|(s, _)| s.table.kind).collect();
-    for (sheet, is_borne_out) in sheets.iter_mut().zip(borne_out) {
-        if !is_borne_out && main.contains(&sheet.table.kind) {
-            sheet.table.kind = TableKind::Parenthetical;
+    for (table, is_borne_out) in sheets.tables.iter_mut().zip(borne_out) {
+        if !is_borne_out && main.contains(&table.kind) {
+            table.kind = TableKind::Parenthetical;
         }
     }
 }
 
 /// Where no tagged table has the title of a main statement, the one with its concepts and most figures is taken for it.
-pub(super) fn find_untitled(printed: &mut [Sheet]) {
+pub(super) fn find_untitled(printed: &mut Sheets) {
     let figures = |sheet: &Sheet| sheet.cells.iter().filter(|c| c.fact_id.is_some() && c.dimensions.is_empty()).count();
     for kind in [TableKind::Income, TableKind::Balance, TableKind::CashFlow] {
-        if printed.iter().any(|sheet| sheet.table.kind == kind && Shown::new(&sheet.cells).bears_out(kind)) {
+        if printed.iter().any(|sheet| sheet.table.kind == kind && Shown::new(sheet.cells).bears_out(kind)) {
             continue;
         }
-        let untitled = printed.iter_mut().filter(|sheet| sheet.table.kind == TableKind::Other);
-        let fitting = untitled.filter(|sheet| figures(sheet) >= MIN_FIGURES && Shown::new(&sheet.cells).kind() == kind);
-        if let Some(sheet) = fitting.min_by_key(|sheet| Reverse(figures(sheet))) {
-            sheet.table.kind = kind;
+        let untitled = printed.iter().filter(|sheet| sheet.table.kind == TableKind::Other);
+        let fitting = untitled.filter(|sheet| figures(sheet) >= MIN_FIGURES && Shown::new(sheet.cells).kind() == kind);
+        if let Some(id) = fitting.min_by_key(|sheet| Reverse(figures(sheet))).map(|sheet| sheet.table.table_id) {
+            printed.tables[id as usize].kind = kind;
         }
     }
 }

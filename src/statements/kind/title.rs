@@ -1,5 +1,6 @@
 //! Tells which statement a title names, for US GAAP and IFRS.
 
+use crate::lexicon::Phrases;
 use crate::rows::TableKind;
 
 /// Words that rules ask about, as bits.
@@ -27,8 +28,15 @@ mod word {
 }
 use word::*;
 
-/// The beginnings of words, so that plurals and most misspellings match.
-const STEMS: &[(&str, u32)] = &[
+macro_rules! stems {
+    ($(($stem:literal, $words:expr),)*) => {
+        static STEMS: Phrases = Phrases::new(&[$($stem),*]);
+        const STEM_WORDS: &[u32] = &[$($words),*];
+    };
+}
+
+// The beginnings of words, so that plurals and most misspellings match.
+stems![
     ("parenth", PARENTHETICAL),
     ("paranth", PARENTHETICAL),
     ("detail", NOTE),
@@ -118,8 +126,7 @@ pub fn rolls_equity_forward(title: &str) -> bool {
 fn words_of(title: &str) -> u32 {
     let mut words = 0;
     for word in title.as_bytes().split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 2) {
-        let starts = |stem: &str| word.get(..stem.len()).is_some_and(|head| head.eq_ignore_ascii_case(stem.as_bytes()));
-        let found = STEMS.iter().find(|(stem, _)| starts(stem)).map_or(0, |(_, bits)| *bits);
+        let found = STEMS.starting(word).map_or(0, |at| STEM_WORDS[at]);
         if found != INCOME || words & (COMPREHENSIVE | RETAINED) == 0 {
             words |= found;
         }

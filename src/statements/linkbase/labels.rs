@@ -80,7 +80,10 @@ impl<'a> Label<'a> {
         let is_english = element.attribute("lang").is_none_or(|language| language.starts_with("en"));
         let text = link.text_of(element);
         let text = TECHNICAL_SUFFIXES.iter().find_map(|end| text.trim_end().strip_suffix(end)).unwrap_or(&text);
-        let text = text[..text.floor_char_boundary(MAX_LABEL_BYTES)].split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = text[..text.floor_char_boundary(MAX_LABEL_BYTES)]
+            .split_whitespace()
+            .collect::<SmallVec<[_; 32]>>()
+            .join(" ");
         (!text.is_empty()).then(|| Self { role, is_english, text: text.into() })
     }
 }

@@ -1,0 +1,50 @@
+//! Notes on scale in the prose, which hold for the rest of a document.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use super::caption::MAX_LINE_BYTES;
+use super::phrase::{Phrase, ScaleNote};
+use super::words::GENERAL;
+use crate::document::grid::Currency;
+use crate::document::{Block, Content};
+
+/// How far a note on scale reaches on either side of its scale word.
+const NOTE_REACH: usize = 160;
+
+static SCALE_WORDS: LazyLock<AhoCorasick> =
+    LazyLock::new(|| AhoCorasick::new(["illions", "housands", "ILLIONS", "HOUSANDS"]).expect("a few short words"));
+
+/// A note such as "tables in millions", which holds from where it stands.
+#[derive(Clone, Copy, Debug)]
+pub struct StandingNote {
+    /// Where its paragraph starts.
+    pub offset: u32,
+    pub scale: ScaleNote,
+    pub currency: Option<Currency>,
+}
+
+pub fn standing(content: &Content) -> Vec<StandingNote> {
+    let mut notes = Vec::new();
+    for (at, block) in content.blocks.iter().enumerate() {
+        let Block::Paragraph(paragraph) = block else { continue };
+        if matches!(content.blocks.get(at + 1), Some(Block::Table(_))) {
+            continue;
+        }
+        let whole = content.text_of(paragraph.text);
+        let Some(hit) = SCALE_WORDS.find(whole).map(|hit| hit.start()) else { continue };
+        let text = &whole
+            [whole.ceil_char_boundary(hit.saturating_sub(NOTE_REACH))..whole.floor_char_boundary(hit + NOTE_REACH)];
+        // One that introduces a table holds for that table alone.
+        if text.ends_with(':') || text.contains("follow") {
+            continue;
+        }
+        let phrase = Phrase::read(text);
+        let is_line = whole.len() <= MAX_LINE_BYTES && text.ends_with(')');
+        if !phrase.scale.is_empty() && (is_line || phrase.has(GENERAL)) {
+            notes.push(StandingNote { offset: paragraph.span.start, scale: phrase.scale, currency: phrase.currency });
+        }
+    }
+    notes
+}
