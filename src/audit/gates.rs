@@ -12,8 +12,7 @@ use super::rate::{Count, Estimate, percent};
 use super::{Accuracy, Measure, Totals};
 use crate::rows::Key;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default)]
 pub struct Gates {
     pub fail_under: Vec<Floor>,
     /// An earlier audit's folder or URL.

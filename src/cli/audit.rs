@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use edgarmill::audit::{self, Floor, Gates, Measure, Outcome, Verdict, percent};
-use edgarmill::job::Plan;
 use edgarmill::rows::printable;
 use indicatif::HumanCount;
 
@@ -27,12 +26,8 @@ pub struct Args {
 }
 
 pub fn run(Args { plan, fail_under, baseline }: Args) -> Result<ExitCode> {
-    audit(&plan.into_plan(), &Gates { fail_under, baseline })
-}
-
-/// Runs an audit and prints what it found.
-pub fn audit(plan: &Plan, gates: &Gates) -> Result<ExitCode> {
-    let Outcome { summary, verdict } = audit::run(plan, gates)?;
+    let plan = plan.into_plan();
+    let Outcome { summary, verdict } = audit::run(&plan, &Gates { fail_under, baseline })?;
     let Some(verdict) = verdict else {
         if plan.shard.is_some() {
             eprintln!("After the last shard, run the same command without --shard to write the report.");

@@ -7,12 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
-
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail, ensure};
 use arrow_array::{Array, RecordBatch};
-
 use bytes::Bytes;
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReader;
@@ -27,14 +25,16 @@ use super::file::ParquetFile;
 use super::finish::{CATALOG, Catalog};
 use super::index::{self, Entry, file_name, year_of};
 use super::ledger::WORK;
-use super::{Dataset, Layout, Session};
+use super::{Dataset, Layout, Session, views};
 use crate::rows::{Date, row};
 
 const FILINGS_PER_FILE: u32 = 50_000;
 /// Rows are sorted about this many bytes at a time.
 const BIN_BYTES: usize = 96 << 20;
-/// Small, so that a query for one company reads little else.
-const ROW_GROUP_BYTES: usize = 4 << 20;
+/// A query for one company reads whole row groups, so a table's year is cut into at least this many.
+const FEWEST_ROW_GROUPS: usize = 64;
+/// In memory. Below this range a group's metadata and dictionaries cost more than skipping it saves.
+const ROW_GROUP_BYTES: Range<usize> = 256 << 10..4 << 20;
 /// A guess at what a row takes in memory beyond its encoded size, which leaves out repeated text.
 const ROW_OVERHEAD_BYTES: usize = 256;
 const STOPPED: &str = "stopped; the copy is incomplete, and the same command starts it again";
@@ -93,6 +93,7 @@ impl Dataset {
         }
         target.save_ledger(&self.ledger()?)?;
         target.drop_replaced_segments(&copy)?;
+        views::write(&target.dataset)?;
         target.store().sync()?;
         target.commit(CATALOG, &copy)?;
         Ok(target.dataset.clone())
@@ -140,7 +141,7 @@ impl Sorter<'_> {
         for (entry, new) in self.entries.iter().zip(0..).filter(|(entry, _)| entry.tables & (1 << place) != 0) {
             files.entry(entry.file(table)).or_default().insert(entry.slot, new);
         }
-        let bins = self.bins(&files, bin_bytes)?;
+        let ends = self.ends(&files)?;
         let mut spill = Spill { file: tempfile::tempfile_in(self.target.staging.path())?, bins: BTreeMap::new() };
         let (mut waiting, mut waiting_bytes) = (BTreeMap::<u32, Vec<Placed>>::new(), 0);
         for (name, slots) in &files {
@@ -154,11 +155,16 @@ impl Sorter<'_> {
                 let batches = file.batches(group, None)?;
                 waiting_bytes += batches.iter().map(RecordBatch::get_array_memory_size).sum::<usize>();
                 for (new, run) in runs.into_iter().filter_map(|run| Some((*slots.get(&run.slot)?, run))) {
-                    waiting.entry(bins[new as usize]).or_default().push((new, slice(&batches, run.rows)));
+                    waiting
+                        .entry((ends[new as usize] / bin_bytes) as u32)
+                        .or_default()
+                        .push((new, slice(&batches, run.rows)));
                 }
             }
         }
-        let mut output = Output { sorter: self, table, file: None, group: Piece::default() };
+        let even_share = ends.last().map_or(0, |bytes| bytes / FEWEST_ROW_GROUPS);
+        let group_bytes = even_share.clamp(ROW_GROUP_BYTES.start, ROW_GROUP_BYTES.end);
+        let mut output = Output { sorter: self, table, group_bytes, file: None, group: Piece::default() };
         for bin in spill.bins.keys().chain(waiting.keys()).copied().collect::<BTreeSet<_>>() {
             ensure!(!self.stop.load(Ordering::Relaxed), STOPPED);
             let mut filings = spill.take(bin)?;
@@ -169,8 +175,8 @@ impl Sorter<'_> {
         output.close_file()
     }
 
-    /// The bin of each new slot, from sizes that the files' footers suggest.
-    fn bins(&self, files: &BTreeMap<String, FxHashMap<u32, u32>>, bin_bytes: usize) -> Result<Vec<u32>> {
+    /// The bytes of the sorted rows up to the end of each new slot, as the files' footers suggest.
+    fn ends(&self, files: &BTreeMap<String, FxHashMap<u32, u32>>) -> Result<Vec<usize>> {
         let mut sizes = vec![0; self.entries.len()];
         for (name, slots) in files {
             let Some(file) = ParquetFile::open(&self.source.store, name)? else { continue };
@@ -183,7 +189,7 @@ impl Sorter<'_> {
         }
         let ends = sizes.into_iter().scan(0, |end, size| {
             *end += size;
-            Some((*end / bin_bytes) as u32)
+            Some(*end)
         });
         Ok(ends.collect())
     }
@@ -231,6 +237,8 @@ impl Spill {
 struct Output<'a> {
     sorter: &'a Sorter<'a>,
     table: &'a str,
+    /// What a row group that several companies share may hold.
+    group_bytes: usize,
     file: Option<(String, StagedFile)>,
     group: Piece,
 }
@@ -246,8 +254,14 @@ impl Output<'_> {
         let runs = vec![(slot, row_count(&batches))];
         let bytes =
             batches.iter().flat_map(RecordBatch::columns).map(|column| column.to_data().get_slice_memory_size());
-        self.group.extend(Piece { bytes: bytes.sum::<Result<_, _>>()?, batches, runs });
-        if self.group.bytes >= ROW_GROUP_BYTES { self.close_group() } else { Ok(()) }
+        let filing = Piece { bytes: bytes.sum::<Result<_, _>>()?, batches, runs };
+        let cik = |slot: u32| self.sorter.entries[slot as usize].cik;
+        let is_one_company = self.group.runs.first().is_some_and(|(first, _)| cik(*first) == cik(slot));
+        if self.group.bytes + filing.bytes > if is_one_company { ROW_GROUP_BYTES.end } else { self.group_bytes } {
+            self.close_group()?;
+        }
+        self.group.extend(filing);
+        Ok(())
     }
 
     fn close_group(&mut self) -> Result<()> {

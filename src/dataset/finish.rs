@@ -13,7 +13,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::batch::{ENTRIES, PUBLISHING};
-
 use super::edit::Edit;
 use super::file::ParquetFile;
 use super::index::{self, ByAccession, Entry, Index, STAND_INS, file_name};

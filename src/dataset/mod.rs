@@ -149,7 +149,8 @@ impl Dataset {
     pub fn write_companies(&self, companies: &[Company]) -> Result<()> {
         let name = index::file_name(Company::TABLE, 0, Company::TABLE);
         let staging = self.store.staging("")?;
-        self.store.publish(&stage_rows(&staging, &TableSchema::bare::<Company>(), &companies.to_vec())?, &name)
+        self.store.publish(&stage_rows(&staging, &TableSchema::bare::<Company>(), &companies.to_vec())?, &name)?;
+        views::write(self)
     }
 
     /// Takes the whole dataset for writing. Fails if any other process is writing to it.

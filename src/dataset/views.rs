@@ -7,12 +7,13 @@ use super::{Dataset, Layout};
 const NAME: &str = "views.sql";
 const DERIVED: &str = include_str!("views.sql");
 
-/// The paths are absolute, so the file is rewritten when the dataset has moved.
+/// The paths are absolute and may name single files, so this follows a move and any change to the tables' files.
 pub fn write(dataset: &Dataset) -> Result<()> {
+    let root = dataset.location();
     let mut sql =
         String::from("-- Written by edgarmill. If the dataset moves, `edgarmill finish` renews these paths.\n");
     for table in &dataset.format.tables {
-        sql += &format!("CREATE OR REPLACE VIEW \"{table}\" AS {};\n", select(&dataset.location(), table));
+        sql += &format!("CREATE OR REPLACE VIEW \"{table}\" AS {};\n", select(&root, &files(dataset, table)?));
     }
     if dataset.format.kind == Layout::FILINGS {
         sql = sql + "\n" + DERIVED;
@@ -33,8 +34,7 @@ impl Dataset {
 
 /// DuckDB takes every `name=value` folder of a path for a column, even in place of the files' own. Under such a
 /// root, the year is read from the file's path instead.
-fn select(root: &str, table: &str) -> String {
-    let files = glob(root, table);
+fn select(root: &str, files: &str) -> String {
     if !root.contains('=') {
         return format!("SELECT * FROM read_parquet({files}, hive_partitioning = true)");
     }
@@ -44,7 +44,18 @@ fn select(root: &str, table: &str) -> String {
     )
 }
 
-/// An SQL string that matches a table's files, whatever characters the dataset's own path holds.
+/// DuckDB parts a pattern at each backslash, even where that is part of a folder's name, and has no escape for it.
+/// Under such a root, each file is named in full.
+fn files(dataset: &Dataset, table: &str) -> Result<String> {
+    let root = dataset.location();
+    if cfg!(windows) || !root.contains('\\') {
+        return Ok(glob(&root, table));
+    }
+    let quoted = |name: &String| format!("'{}'", format!("{root}/{name}").replace('\'', "''"));
+    Ok(format!("[{}]", dataset.table_files(table)?.iter().map(quoted).collect::<Vec<_>>().join(", ")))
+}
+
+/// An SQL string that matches a table's files, whatever other characters the dataset's own path holds.
 fn glob(root: &str, table: &str) -> String {
     let mut quoted = String::from("'");
     for character in root.chars() {

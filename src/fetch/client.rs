@@ -13,6 +13,7 @@ use reqwest::blocking::Response;
 use reqwest::header::HeaderMap;
 use reqwest::{StatusCode, Url};
 
+use crate::dataset::locked;
 use crate::source;
 
 pub const IDENTITY_VARIABLE: &str = "EDGARMILL_IDENTITY";
@@ -191,12 +192,12 @@ impl Client {
     }
 
     fn keep_quiet(&self, pause: Duration) {
-        let mut next = self.next_request.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut next = locked(&self.next_request);
         *next = (Instant::now() + pause).max(*next);
     }
 
     fn wait_for_turn(&self) -> Result<(), Miss> {
-        let mut next = self.next_request.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut next = locked(&self.next_request);
         self.check_not_stopped()?;
         while let Some(left) = next.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()) {
             thread::sleep(left.min(TICK));

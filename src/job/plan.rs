@@ -1,15 +1,14 @@
 //! What a run is to do. Flags and job files both become a [`Plan`].
 
-use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::dataset::Filter;
 use crate::rows::TableName;
+use crate::submission::file_name;
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -39,8 +38,7 @@ impl Plan {
 }
 
 /// One of `count` parts of the inputs, written `I/N` and numbered from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shard {
     pub index: u32,
     pub count: u32,
@@ -49,8 +47,7 @@ pub struct Shard {
 impl Shard {
     /// Only the file's name counts, so shards agree wherever the inputs are mounted and however many there are.
     pub fn holds(self, location: &str) -> bool {
-        let name = location.rsplit('/').next().unwrap_or(location);
-        xxh3_64(name.as_bytes()) % u64::from(self.count) == u64::from(self.index)
+        xxh3_64(file_name(location).as_bytes()) % u64::from(self.count) == u64::from(self.index)
     }
 }
 
@@ -62,25 +59,5 @@ impl FromStr for Shard {
             Some((Ok(index), Ok(count))) if index < count => Ok(Self { index, count }),
             _ => Err(format!("`{text}` is no shard: write I/N with I from 0 to N-1, such as 0/4")),
         }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}/{}", self.index, self.count)
-    }
-}
-
-impl TryFrom<String> for Shard {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl From<Shard> for String {
-    fn from(shard: Shard) -> Self {
-        shard.to_string()
     }
 }

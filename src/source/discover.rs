@@ -27,7 +27,7 @@ pub fn discover(inputs: &[String]) -> anyhow::Result<Vec<Source>> {
         };
         objects.extend(listed.with_context(|| format!("cannot read the input {input}"))?);
     }
-    objects.sort_by(|a, b| (a.folder(), a.name()).cmp(&(b.folder(), b.name())));
+    objects.sort_unstable_by(|a, b| (a.folder(), a.name()).cmp(&(b.folder(), b.name())));
     objects.dedup_by(|a, b| a.location == b.location);
 
     let mut sources = Vec::with_capacity(objects.len());

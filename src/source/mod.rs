@@ -2,6 +2,7 @@
 
 mod archive;
 mod discover;
+mod frames;
 mod group;
 mod kind;
 mod limits;
@@ -13,8 +14,10 @@ mod unpack;
 use std::io::{Read, Seek};
 use std::ops::ControlFlow;
 
+use bytes::Bytes;
 pub(crate) use discover::DATASET_RECORDS;
 pub use discover::discover;
+pub(crate) use frames::Frames;
 use kind::Kind;
 pub(crate) use kind::{ABSENT, BLOCKED, HEAD, UNDECLARED, is_tar};
 pub use limits::LARGEST_SUBMISSION;
@@ -64,17 +67,21 @@ impl Source {
 }
 
 fn read_object(unpacker: &mut Unpacker, object: &Object) -> Outcome {
+    let place = Place::default();
+    let loose = if object.is_small() { unpacker.bytes(&place, object.load()?)? } else { read_large(unpacker, object)? };
+    loose.map_or(Ok(()), |bytes| unpacker.alone(&place, bytes))
+}
+
+/// Looks at its first bytes before choosing between loading, streaming and seeking.
+fn read_large(unpacker: &mut Unpacker, object: &Object) -> Outcome<Option<Bytes>> {
     let (place, mut input, mut head) = (Place::default(), object.open()?, Vec::with_capacity(kind::HEAD));
     input.by_ref().take(kind::HEAD as u64).read_to_end(&mut head)?;
-    let kind = kind::of(&head, object.name());
-    if kind == Kind::Zip {
-        input.rewind()?;
-        return unpacker.zip(&place, Metered(input, unpacker.stored));
+    match kind::of(&head, object.name()) {
+        Kind::Zip => {
+            input.rewind()?;
+            unpacker.zip(&place, Metered(input, unpacker.stored)).map(|()| None)
+        }
+        Kind::Submissions | Kind::Loose if object.is_on_disk() => unpacker.bytes(&place, object.load()?),
+        _ => unpacker.stream(&place, &mut Metered(head.chain(input), unpacker.stored), Some(object.size)),
     }
-    let loose = if matches!(kind, Kind::Submissions | Kind::Loose) && object.is_on_disk() {
-        unpacker.bytes(&place, object.load()?)?
-    } else {
-        unpacker.stream(&place, &mut Metered(head.chain(input), unpacker.stored), Some(object.size))?
-    };
-    loose.map_or(Ok(()), |bytes| unpacker.alone(&place, bytes))
 }

@@ -26,6 +26,8 @@ pub struct Object {
     pub location: String,
     pub size: u64,
     pub version: String,
+    /// Where its name starts in the location, since sorting asks for that millions of times.
+    name_start: usize,
     home: Home,
 }
 
@@ -37,6 +39,10 @@ enum Home {
 }
 
 impl Object {
+    fn new(location: String, size: u64, version: String, home: Home) -> Self {
+        Self { name_start: location.len() - file_name(&location).len(), location, size, version, home }
+    }
+
     /// A file that can't be examined still becomes an object, whose reading reports why.
     pub fn on_disk(path: PathBuf) -> Self {
         let metadata = fs::metadata(&path).ok();
@@ -44,22 +50,22 @@ impl Object {
         let modified = metadata.and_then(|metadata| metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok());
         let version = format!("{size}@{}", modified.unwrap_or_default().as_nanos());
         let location = path.to_string_lossy().into_owned();
-        Self { location, size, version, home: Home::Disk(path.to_str().is_none().then_some(path)) }
+        Self::new(location, size, version, Home::Disk(path.to_str().is_none().then_some(path)))
     }
 
     pub fn in_bucket(bucket_url: &str, store: Arc<dyn ObjectStore>, meta: ObjectMeta) -> Self {
         let version = meta.e_tag.clone().unwrap_or_else(|| meta.last_modified.to_rfc3339());
         let location = format!("{bucket_url}/{}", meta.location);
-        Self { location, size: meta.size, version, home: Home::Bucket(store, meta.into()) }
+        Self::new(location, meta.size, version, Home::Bucket(store, meta.into()))
     }
 
     pub fn name(&self) -> &str {
-        file_name(&self.location)
+        &self.location[self.name_start..]
     }
 
     /// The location of its folder, with the closing separator.
     pub fn folder(&self) -> &str {
-        &self.location[..self.location.len() - self.name().len()]
+        &self.location[..self.name_start]
     }
 
     fn file(&self, path: &Option<PathBuf>) -> io::Result<File> {
@@ -79,9 +85,14 @@ impl Object {
         matches!(self.home, Home::Disk(_))
     }
 
+    /// Whether it costs least to [`Self::load`] it, whatever it holds.
+    pub fn is_small(&self) -> bool {
+        self.size < SMALLEST_MAPPED
+    }
+
     pub fn load(&self) -> io::Result<Bytes> {
         if let Home::Disk(path) = &self.home
-            && self.size >= SMALLEST_MAPPED
+            && !self.is_small()
         {
             // SAFETY: inputs must not be changed in place during a run, as docs/inputs.md says. Replacing one is safe.
             return Ok(Bytes::from_owner(unsafe { Mmap::map(&self.file(path)?) }?));

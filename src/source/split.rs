@@ -5,15 +5,20 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use memchr::{memchr, memmem};
 
-use crate::submission::{PEM_PREAMBLE, PEM_START, without_preamble};
+use crate::submission::{PEM_PREAMBLE, PEM_START, find_accession, has_capital_tags, without_preamble};
 
 /// A real opening tag is followed this closely by an accession; one in a document's text is not.
 const LOOKAHEAD: usize = 512;
 const LONGEST_OPENER: usize = "<SEC-DOCUMENT>".len();
 
-static OPENERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    AhoCorasick::new(["<SUBMISSION>", "<SEC-DOCUMENT>", "<IMS-DOCUMENT>"]).expect("three short patterns")
-});
+static IN_CAPITALS: LazyLock<AhoCorasick> = LazyLock::new(|| openers(false));
+/// Slower, and an XML form may hold a `<submission>` of its own, so it is only for runs that don't start in capitals.
+static IN_ANY_CASE: LazyLock<AhoCorasick> = LazyLock::new(|| openers(true));
+
+fn openers(in_any_case: bool) -> AhoCorasick {
+    let openers = ["<SUBMISSION>", "<SEC-DOCUMENT>", "<IMS-DOCUMENT>"];
+    AhoCorasick::builder().ascii_case_insensitive(in_any_case).build(openers).expect("three short patterns")
+}
 
 /// Scans a buffer that starts with a submission and may grow.
 #[derive(Default)]
@@ -26,9 +31,10 @@ impl Splitter {
     pub fn next_start(&mut self, bytes: &[u8], is_all: bool) -> Option<usize> {
         let end = if is_all { bytes.len() } else { bytes.len().saturating_sub(LOOKAHEAD) };
         let from = self.scanned.saturating_sub(LONGEST_OPENER).min(end);
-        let found = OPENERS.find_iter(&bytes[from..end]).map(|opener| from + opener.start()).find_map(|at| {
+        let openers = if has_capital_tags(bytes) { &IN_CAPITALS } else { &IN_ANY_CASE };
+        let found = openers.find_iter(&bytes[from..end]).map(|opener| from + opener.start()).find_map(|at| {
             let after = &bytes[at + 1..bytes.len().min(at + LOOKAHEAD)];
-            memmem::find(after, b"ACCESSION").filter(|&accession| !OPENERS.is_match(&after[..accession]))?;
+            find_accession(after).filter(|&accession| !openers.is_match(&after[..accession]))?;
             let start = pem_start(&bytes[..at]).unwrap_or(at);
             (!without_preamble(&bytes[..start]).is_empty()).then_some(start)
         });

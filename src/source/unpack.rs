@@ -4,10 +4,9 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::ops::ControlFlow;
 
 use bytes::Bytes;
-use flate2::bufread::MultiGzDecoder;
-use memchr::memmem;
 
 use super::Event;
+use super::frames::Frames;
 use super::kind::{self, Kind};
 use super::limits::{
     Budget, DEEPEST_NESTING, LARGEST_SUBMISSION, MOST_LAYERS, Meter, Metered, Refusal, check_size, refuse,
@@ -194,10 +193,7 @@ impl Unpacker<'_> {
         }
         let meter = Meter::default();
         let input = BufReader::with_capacity(BUFFER, Metered(input, &meter));
-        let decoder: Box<dyn Read> = match kind {
-            Kind::Gzip => Box::new(MultiGzDecoder::new(input)),
-            _ => Box::new(zstd::Decoder::with_buffer(input)?),
-        };
+        let decoder = if kind == Kind::Gzip { Frames::gzip(input) } else { Frames::zstd(input)? };
         // Every kind is read to its end, which is where the decoder verifies its checksum.
         let output = &mut BufReader::with_capacity(BUFFER, self.budget.guard(decoder, &meter));
         self.stream(&Place { layers: place.layers + 1, ..place.clone() }, output, None)
@@ -212,7 +208,7 @@ impl Unpacker<'_> {
     /// What was read before a fault is still worth having, if it goes past the header.
     fn last_submission(&mut self, place: &Place, bytes: Vec<u8>, read: io::Result<()>) -> Outcome {
         let is_cut = |error: &io::Error| error.kind() == io::ErrorKind::UnexpectedEof;
-        if read.as_ref().err().is_none_or(|error| is_cut(error) && memmem::find(&bytes, b"<DOCUMENT>").is_some()) {
+        if read.as_ref().err().is_none_or(|error| is_cut(error) && submission::has_document(&bytes)) {
             self.filing(place, StoredAs::One(bytes.into()))?;
         }
         Ok(read?)

@@ -1,12 +1,10 @@
 //! Splits a complete submission into its header and its documents.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::{self, Finder};
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::fields::{field, lines};
-use super::{Dialect, Document, Header, Wrapper, header};
+use super::{Dialect, Document, Header, Wrapper, header, tags};
 use crate::rows::{Problem, Stage};
 use crate::span::Span;
 
@@ -14,6 +12,7 @@ pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub const PEM_START: &[u8] = b"-----BEGIN PRIVACY-ENHANCED MESSAGE-----";
 /// A PEM message's key lines are shorter than this.
 pub const PEM_PREAMBLE: usize = 2048;
+const ACCESSION_NUMBER: &[u8] = b"<ACCESSION-NUMBER>";
 const DOCUMENT: &[u8] = b"<DOCUMENT>";
 const DOCUMENT_END: &[u8] = b"</DOCUMENT>";
 const TEXT: &[u8] = b"<TEXT>";
@@ -31,6 +30,9 @@ const OPENERS: [(&[u8], &[u8]); 6] = [
 
 /// How many of those open a whole submission.
 const COMPLETE: usize = 3;
+/// An XML file may have `<submission>` or `<document>` for its root. An envelope has one of these fields soon after.
+const FIRST_FIELDS: [&[u8]; 2] = [ACCESSION_NUMBER, b"<SEQUENCE>"];
+const FIRST_FIELDS_WITHIN: usize = 256;
 
 const WRAPPERS: [(&[u8], &[u8], Wrapper); 4] = [
     (b"<XBRL>", b"</XBRL>", Wrapper::Xbrl),
@@ -38,9 +40,6 @@ const WRAPPERS: [(&[u8], &[u8], Wrapper); 4] = [
     (b"<PDF>", b"</PDF>", Wrapper::Other),
     (b"<JSON>", b"</JSON>", Wrapper::Other),
 ];
-
-static FIND_DOCUMENT: LazyLock<Finder> = LazyLock::new(|| Finder::new(DOCUMENT));
-static FIND_DOCUMENT_END: LazyLock<Finder> = LazyLock::new(|| Finder::new(DOCUMENT_END));
 
 /// The bytes after any byte order mark and white space.
 pub fn without_preamble(bytes: &[u8]) -> &[u8] {
@@ -55,11 +54,20 @@ pub fn is_envelope(head: &[u8]) -> bool {
 /// Whether bytes that start like this are a whole submission, and not only a header or documents.
 pub fn is_complete_submission(head: &[u8]) -> bool {
     let head = without_preamble(head);
-    head.starts_with(PEM_START) || OPENERS[..COMPLETE].iter().any(|(opener, _)| head.starts_with(opener))
+    head.starts_with(PEM_START) || opener(head).is_some_and(|place| place < COMPLETE)
+}
+
+/// Whether the submission that starts like this has its tags in capitals, as EDGAR writes them.
+pub fn has_capital_tags(head: &[u8]) -> bool {
+    tags::is_in_capitals(from_opener(head))
+}
+
+pub fn has_document(bytes: &[u8]) -> bool {
+    tags::find(bytes, DOCUMENT).is_some()
 }
 
 pub fn is_bare_header(bytes: &[u8]) -> bool {
-    closer(from_opener(bytes)).is_some_and(closes_header) && FIND_DOCUMENT.find(bytes).is_none()
+    closer(from_opener(bytes)).is_some_and(closes_header) && !has_document(bytes)
 }
 
 fn closes_header(closer: &[u8]) -> bool {
@@ -80,17 +88,25 @@ fn from_opener(bytes: &[u8]) -> &[u8] {
     &bytes[memchr::memchr(b'<', bytes).unwrap_or(bytes.len())..]
 }
 
+/// The place in [`OPENERS`] of the tag that these bytes start with.
+fn opener(from_opener: &[u8]) -> Option<usize> {
+    let place = OPENERS.iter().position(|(opener, _)| tags::starts_with(from_opener, opener))?;
+    let is_edgars_alone = tags::is_in_capitals(from_opener) || OPENERS[place].0.contains(&b'-');
+    let head = &from_opener[..from_opener.len().min(FIRST_FIELDS_WITHIN)];
+    (is_edgars_alone || FIRST_FIELDS.iter().any(|field| tags::find(head, field).is_some())).then_some(place)
+}
+
 fn closer(from_opener: &[u8]) -> Option<&'static [u8]> {
-    OPENERS.iter().find(|(opener, _)| from_opener.starts_with(opener)).map(|(_, closer)| *closer)
+    opener(from_opener).map(|place| OPENERS[place].1)
 }
 
 pub fn header(bytes: &[u8]) -> Header {
     let bytes = from_opener(bytes);
-    let (text, documents) = bytes.split_at(FIND_DOCUMENT.find(bytes).unwrap_or(bytes.len()));
+    let (text, documents) = bytes.split_at(tags::find(bytes, DOCUMENT).unwrap_or(bytes.len()));
     let dialect = match text {
         [] => Dialect::Absent,
         _ if documents.is_empty() => Dialect::HeaderOnly,
-        _ if memmem::find(text, b"<ACCESSION-NUMBER>").is_some() => Dialect::Tagged,
+        _ if tags::find(text, ACCESSION_NUMBER).is_some() => Dialect::Tagged,
         _ => Dialect::Indented,
     };
     let mut header = header::build(lines(text).filter_map(field), dialect);
@@ -106,7 +122,7 @@ pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Docume
     let mut documents = Vec::new();
     let (mut at, mut last_is_cut) = (0, false);
     let closer = closer(from_opener(bytes)).unwrap_or(b"</SEC-DOCUMENT>");
-    while let Some(start) = FIND_DOCUMENT.find(&bytes[at..]).map(|found| at + found + DOCUMENT.len()) {
+    while let Some(start) = tags::find(&bytes[at..], DOCUMENT).map(|found| at + found) {
         if at > 0 && starts_another(&bytes[at..start], closer) {
             let message = "it is named for one submission, and only the first of several was read: rename it";
             problems.push(Problem::error(Stage::Submission, "several_submissions", message));
@@ -121,7 +137,7 @@ pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Docume
     // A bare header closes before its documents, and any other opener after them.
     let after = if closes_header(closer) { bytes } else { &bytes[at..] };
     let document = documents.last().filter(|_| last_is_cut).map(|document| document.sequence);
-    if last_is_cut || memmem::find(after, closer).is_none() {
+    if last_is_cut || tags::find(after, closer).is_none() {
         let missing = String::from_utf8_lossy(if last_is_cut { DOCUMENT_END } else { closer });
         let message = format!("the submission ends after {} bytes without {missing}: get it again", bytes.len());
         problems.push(Problem { document, ..Problem::error(Stage::Submission, "truncated_submission", message) });
@@ -131,25 +147,27 @@ pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Docume
 
 /// Whether what lies between two documents closes one submission and holds the header of the next.
 fn starts_another(between: &[u8], closer: &[u8]) -> bool {
-    memmem::find(between, closer).is_some_and(|end| memmem::find(&between[end..], b"ACCESSION").is_some())
+    tags::find(between, closer).is_some_and(|end| tags::find_accession(&between[end..]).is_some())
 }
 
-/// A document's own text may hold the closing tag, so the tags beside it must agree.
+/// Where the document that these bytes start with is closed. Its own text may hold the closing tag, so that must be
+/// spelled as the opening one, which also makes the search a fast one, and the tags beside it must agree.
 fn document_end(bytes: &[u8]) -> Option<usize> {
-    FIND_DOCUMENT_END.find_iter(bytes).find(|&at| {
-        let after = bytes[at + DOCUMENT_END.len()..].trim_ascii_start();
-        bytes[..at].trim_ascii_end().ends_with(TEXT_END)
+    let end_tag = [b"</", &bytes[1..DOCUMENT.len()]].concat();
+    memmem::find_iter(bytes, &end_tag).find(|&at| {
+        let after = bytes[at + end_tag.len()..].trim_ascii_start();
+        tags::strip_suffix(bytes[..at].trim_ascii_end(), TEXT_END).is_some()
             || after.is_empty()
-            || after.starts_with(DOCUMENT)
-            || OPENERS[..COMPLETE].iter().any(|(_, closer)| after.starts_with(closer))
+            || tags::starts_with(after, DOCUMENT)
+            || OPENERS[..COMPLETE].iter().any(|(_, closer)| tags::starts_with(after, closer))
     })
 }
 
-/// The document that runs from `start` to the end of `bytes`.
+/// The document that runs from its opening tag at `start` to the end of `bytes`.
 fn document(bytes: &[u8], start: usize) -> Document<'_> {
-    let text = memmem::find(&bytes[start..], TEXT).map_or(bytes.len(), |at| start + at);
+    let text = tags::find(&bytes[start..], TEXT).map_or(bytes.len(), |at| start + at);
     let mut document = Document::default();
-    for field in lines(&bytes[start..text]).filter_map(field).filter(|field| !field.value.is_empty()) {
+    for field in lines(&bytes[start + DOCUMENT.len()..text]).filter_map(field).filter(|field| !field.value.is_empty()) {
         match field.name.as_str() {
             "TYPE" => document.r#type = Some(field.value.into()),
             "SEQUENCE" => document.sequence = sequence(&field.value),
@@ -161,13 +179,13 @@ fn document(bytes: &[u8], start: usize) -> Document<'_> {
     let rest = &bytes[bytes.len().min(text + TEXT.len())..];
     // Only the tag's own line end goes: the first line's indent belongs to the text.
     let mut rest = [&b"\r\n"[..], b"\n", b"\r"].iter().find_map(|end| rest.strip_prefix(*end)).unwrap_or(rest);
-    let mut stored = rest.trim_ascii_end().strip_suffix(TEXT_END).unwrap_or(rest);
-    if let Some((opener, closer, wrapper)) =
-        WRAPPERS.iter().find(|(tag, ..)| stored.trim_ascii_start().starts_with(tag))
-    {
+    let mut stored = tags::strip_suffix(rest.trim_ascii_end(), TEXT_END).unwrap_or(rest);
+    // Among capitals, `<xbrl>` or `<xml>` is the document's own first tag.
+    let opens = if tags::is_in_capitals(&bytes[start..]) { <[u8]>::starts_with } else { tags::starts_with };
+    if let Some((opener, closer, wrapper)) = WRAPPERS.iter().find(|(tag, ..)| opens(stored.trim_ascii_start(), tag)) {
         let inner = stored.trim_ascii_start()[opener.len()..].trim_ascii_start();
         rest = &rest[stored.len() - inner.len()..];
-        stored = inner.trim_ascii_end().strip_suffix(*closer).unwrap_or(inner);
+        stored = tags::strip_suffix(inner.trim_ascii_end(), closer).unwrap_or(inner);
         document.wrapper = Some(*wrapper);
     }
     let start = bytes.len() - rest.len();

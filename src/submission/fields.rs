@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use memchr::memchr2;
+use smallvec::SmallVec;
 
 use crate::rows::Short;
 
@@ -54,8 +55,9 @@ pub fn field(line: &[u8]) -> Option<Field<'_>> {
         text => (text, b':'),
     };
     let end = text.iter().position(|&byte| byte == separator)?;
-    let dashed = |&byte: &u8| if matches!(byte, b' ' | b'_') { '-' } else { char::from(byte.to_ascii_uppercase()) };
-    let mut name: Short = text[..end].trim_ascii().iter().map(dashed).collect();
+    let dashed = |&byte: &u8| if matches!(byte, b' ' | b'_') { b'-' } else { byte.to_ascii_uppercase() };
+    let name: SmallVec<[u8; 40]> = text[..end].trim_ascii().iter().map(dashed).collect();
+    let mut name = Short::new(String::from_utf8_lossy(&name));
     if separator == b':'
         && let Some((_, tagged)) = TAGGED_NAMES.iter().find(|(indented, _)| name == *indented)
     {

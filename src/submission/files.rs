@@ -3,16 +3,18 @@
 use std::cmp::Reverse;
 
 use memchr::memmem;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cover::{self, Cover};
-use super::{Dialect, Document, Header, Listing, accession_in, envelope, has_ending};
+use super::{Dialect, Document, Header, Listing, accession_in, envelope, has_ending, tags};
 use crate::route;
 use crate::rows::{Format, Problem, Stage};
 
 const EXTRACTED_INSTANCE: &str = "_htm.xml";
 /// The comments and scripts that follow a page's last tag are shorter than this.
 const TRAILER: usize = 16 << 10;
+/// Those before its root are shorter than this.
+const ROOT_WITHIN: usize = 4 << 10;
 const DOCUMENT_TYPE: &str = "dei:DocumentType";
 /// The types that EDGAR gives XBRL files, by the ending of their names.
 const XBRL_TYPES: [(&str, &str); 5] = [
@@ -29,6 +31,7 @@ const ANNUAL_REPORT_NAMES: [&str; 6] = ["ex13", "ex-13", "ex_13.", "exv13", "exh
 pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> (Header, Vec<Document<'a>>) {
     let mut listings = Vec::new();
     let mut documents = Vec::new();
+    let mut cut = FxHashSet::default();
     for &(name, bytes) in files {
         let listing = Listing::read(name, bytes);
         if listing.is_none() && envelope::is_envelope(bytes) {
@@ -36,7 +39,9 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
             let named = |document: Document<'a>| Document { file_name: Some(name.into()), ..document };
             documents.extend(envelope::documents(bytes, problems).into_iter().map(named));
         } else if listing.is_none() || route::format(&Document::whole(name, bytes)) == Format::IndexPage {
-            documents.push(Document::whole(name, bytes));
+            let document = Document::whole(name, bytes);
+            cut.extend(is_cut_short(&document).then_some(name));
+            documents.push(document);
         }
         listings.extend(listing);
     }
@@ -47,7 +52,11 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
     guess_types(&mut documents);
     documents.sort_by_cached_key(|document| (document.sequence == 0, document.sequence, Reverse(rank(document))));
     envelope::make_sequences_unique(&mut documents);
-    problems.extend(documents.iter().filter_map(cut_short));
+    problems.extend(documents.iter().filter_map(|document| {
+        let name = document.file_name.as_deref().filter(|name| cut.contains(name))?;
+        let message = format!("{name} ends without </html>: get it again");
+        Some(Problem::error(Stage::Submission, "truncated_report", message).in_document(document.sequence))
+    }));
     fill_from_report(&mut header, &mut documents);
     if header.key.accession.is_empty() {
         let zip = files.iter().find(|(name, _)| has_ending(name, &["-xbrl.zip"]));
@@ -70,8 +79,8 @@ pub fn is_report(name: &str, bytes: &[u8]) -> bool {
     }
 }
 
-/// An inline report is XHTML, so a whole one closes its root. Other pages often don't.
-fn cut_short(document: &Document) -> Option<Problem> {
+/// Whether a page opens its root and never closes it. A fragment with no root gives no sign either way.
+fn is_cut_short(document: &Document) -> bool {
     let closes_root = |at: usize| {
         let tag = &document.stored[at + "</".len()..];
         let name = tag.split(|&byte| byte == b'>').next().unwrap_or(tag);
@@ -79,11 +88,18 @@ fn cut_short(document: &Document) -> Option<Problem> {
         local.trim_ascii_end().eq_ignore_ascii_case(b"html")
     };
     let tail = document.stored.len().saturating_sub(TRAILER);
-    let is_closed = memmem::rfind_iter(&document.stored[tail..], "</").any(|at| closes_root(tail + at));
-    (!is_closed && route::format(document) == Format::InlineXbrl).then(|| {
-        let message = format!("{} ends without </html>: get it again", document.file_name.as_deref().unwrap_or("it"));
-        Problem { document: Some(document.sequence), ..Problem::error(Stage::Submission, "truncated_report", message) }
-    })
+    if memmem::rfind_iter(&document.stored[tail..], "</").any(|at| closes_root(tail + at)) {
+        return false;
+    }
+    match route::format(document) {
+        Format::InlineXbrl => true,
+        // Whole pages of 0001477932-23-002626 end in a mistyped `<body>`.
+        Format::Html => {
+            tags::find(&document.head(ROOT_WITHIN), b"<html").is_some()
+                && tags::strip_suffix(document.stored.trim_ascii_end(), b"body>").is_none()
+        }
+        _ => false,
+    }
 }
 
 /// Gives each document that the listing names its number, type and description.

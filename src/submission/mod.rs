@@ -9,6 +9,7 @@ mod items;
 mod listing;
 mod path;
 mod repair;
+mod tags;
 #[cfg(test)]
 mod tests;
 
@@ -17,10 +18,13 @@ use std::borrow::Cow;
 use bytes::Bytes;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-pub use envelope::{PEM_PREAMBLE, PEM_START, is_complete_submission, is_envelope, without_preamble};
+pub use envelope::{
+    PEM_PREAMBLE, PEM_START, has_capital_tags, has_document, is_complete_submission, is_envelope, without_preamble,
+};
 pub use files::is_report;
 pub use listing::{Listing, is_metadata};
 pub use path::{accession_in, file_name, has_ending, without_compression};
+pub use tags::find_accession;
 
 use crate::rows::{Date, Key, Party, Problem, Stage, Timestamp};
 use crate::span::{OffsetMap, Span};
