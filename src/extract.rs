@@ -42,9 +42,10 @@ pub fn from_submission(submission: Submission, wanted: &[TableName]) -> Filing {
         .filter(|(at, document)| rows[*at].parsed && (wants_pages || may_hold_facts(document, rows[*at].format)))
         .map(|(at, document)| (at, document.body()))
         .collect();
+    let read = if wants_pages { Content::read } else { Content::read_for_facts };
     let mut parsed = Vec::with_capacity(bodies.len());
     for (at, body) in &bodies {
-        let document = parse(&documents[*at], rows[*at].format, body, &mut problems);
+        let document = parse(&documents[*at], rows[*at].format, body, read, &mut problems);
         if wanted.contains(&TableName::Documents) {
             rows[*at].tag_density = route::tag_density(&document.content);
         }
@@ -102,6 +103,7 @@ pub(crate) fn parse<'a>(
     document: &'a Document,
     format: Format,
     body: &'a Body,
+    read: fn(Format, &[u8]) -> Content,
     problems: &mut Vec<Problem>,
 ) -> Parsed<'a> {
     let (sequence, bytes) = (document.sequence, &*body.bytes);
@@ -109,7 +111,7 @@ pub(crate) fn parse<'a>(
     let file_name = document.file_name.as_deref();
     let mut parsed = Parsed { sequence, r#type, file_name, format, bytes, content: Content::default() };
     if !parsed.is_schedule() {
-        parsed.content = contain(Stage::Document, Some(sequence), problems, |_| Content::read(format, bytes));
+        parsed.content = contain(Stage::Document, Some(sequence), problems, |_| read(format, bytes));
     }
     problems.extend(parsed.content.problems.drain(..).map(|problem| problem.in_document(sequence)));
     parsed

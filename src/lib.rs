@@ -11,6 +11,7 @@ mod lexicon;
 pub mod reader;
 pub mod route;
 pub mod rows;
+mod scan;
 pub mod sections;
 pub mod source;
 pub mod span;

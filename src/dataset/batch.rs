@@ -26,7 +26,6 @@ pub const ENTRIES: &str = ".entries.parquet";
 const ROW_GROUP_BYTES: usize = 32 << 20;
 /// When all of a batch's waiting rows take this much, a group is closed early. The limit starts low and grows with
 /// what the run has written, since touching fresh memory would be much of a short run's cost.
-static WAITING0: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("WB").map_or(8, |v| v.parse().unwrap()) << 20);
 const WAITING_BYTES: RangeInclusive<usize> = 8 << 20..=64 << 20;
 const WRITTEN_PER_WAITING_BYTE: usize = 8;
 
@@ -140,7 +139,7 @@ impl Batch<'_> {
         let mut files = locked(&self.files);
         let limit = self.writer.written.load(Ordering::Relaxed) / WRITTEN_PER_WAITING_BYTE;
         let waiting: usize = files.values().map(|open| open.waiting.bytes).sum();
-        let open = if waiting >= limit.clamp(*WAITING0, *WAITING_BYTES.end()) {
+        let open = if waiting >= limit.clamp(*WAITING_BYTES.start(), *WAITING_BYTES.end()) {
             files.values_mut().max_by_key(|open| open.waiting.bytes * (open.idle + 1))?
         } else {
             files.values_mut().find(|open| open.waiting.bytes >= ROW_GROUP_BYTES)?

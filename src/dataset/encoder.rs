@@ -21,7 +21,7 @@ const WITH_STATISTICS: &[&str] = &["accession", "cik", "form", "filed"];
 /// Pages of this size stay in cache: zstd is an eighth faster than at 1 MiB, for 3% more bytes.
 const PAGE_BYTES: usize = 256 << 10;
 /// Setting zstd up costs as much as compressing 10 KB, so a column chunk with less is stored as it is.
-static LEAST_COMPRESSED_BYTES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("LC").map_or(4096, |v| v.parse().unwrap()));
+const LEAST_COMPRESSED_BYTES: usize = 2048;
 
 /// How the files of one table are written.
 pub struct Encoder {
@@ -58,7 +58,7 @@ impl Encoder {
         let mut chunks = Vec::with_capacity(self.parquet.num_columns());
         for at in 0..self.arrow.fields().len() {
             let bytes: usize = batches.iter().map(|batch| encoded_bytes(batch.column(at))).sum();
-            let columns = if bytes < *LEAST_COMPRESSED_BYTES { &self.stored } else { &self.compressed };
+            let columns = if bytes < LEAST_COMPRESSED_BYTES { &self.stored } else { &self.compressed };
             let mut writers = self.factory(columns, at)?.create_column_writers(0)?;
             for batch in batches {
                 let leaves = compute_leaves(batch.schema_ref().field(at), batch.column(at))?;

@@ -199,6 +199,12 @@ impl Content {
         content
     }
 
+    /// Only the text and inline tags of HTML, which is all that facts need.
+    pub fn read_for_facts(format: Format, bytes: &[u8]) -> Content {
+        let is_html = matches!(format, Format::Html | Format::InlineXbrl);
+        if is_html { html::read_without_grids(bytes) } else { Content::default() }
+    }
+
     pub fn text_of(&self, text: Span) -> &str {
         &self.text[text.range()]
     }

@@ -1,6 +1,7 @@
 //! Values that several tables hold.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
@@ -27,10 +28,16 @@ pub struct Key {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Dimensions(Option<Arc<Pairs>>);
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 struct Pairs {
     pairs: Vec<(Shared, Shared)>,
     key: String,
+}
+
+impl Hash for Pairs {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key.hash(hasher);
+    }
 }
 
 impl Dimensions {

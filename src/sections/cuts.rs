@@ -166,14 +166,16 @@ fn title_length(text: &str, longest: usize) -> Option<usize> {
             return None;
         }
         let bare = word.trim_end();
-        let next_line = rest.split('\n').next().unwrap_or_default();
-        let is_initial = bare.len() <= 2
-            || ABBREVIATIONS.contains(&bare)
-            || bare[..bare.floor_char_boundary(bare.len() - 1)].contains('.');
-        let full_stop = bare.ends_with(['.', ':']) && !is_initial && !rest.starts_with(|c: char| c.is_ascii_digit());
-        let dash = bare.chars().all(|c| DASHES.contains(&c)) && (!is_title(next_line) || says_nothing(rest));
-        let line_end = word.ends_with('\n') && !ends_open(title) && (!is_title(next_line) || says_nothing(rest));
-        let leaves_capitals = title.len() > 6 && is_capitals(title) && opens_sentence(rest) && !ends_open(title);
+        let next_is_prose = || !is_title(rest.split('\n').next().unwrap_or_default()) || says_nothing(rest);
+        let is_initial = || {
+            bare.len() <= 2
+                || ABBREVIATIONS.contains(&bare)
+                || bare[..bare.floor_char_boundary(bare.len() - 1)].contains('.')
+        };
+        let full_stop = bare.ends_with(['.', ':']) && !is_initial() && !rest.starts_with(|c: char| c.is_ascii_digit());
+        let dash = bare.chars().all(|c| DASHES.contains(&c)) && next_is_prose();
+        let line_end = word.ends_with('\n') && !ends_open(title) && next_is_prose();
+        let leaves_capitals = title.len() > 6 && opens_sentence(rest) && is_capitals(title) && !ends_open(title);
         if (full_stop || dash || line_end || leaves_capitals) && !starts_lower(rest) && !rest.starts_with(['.', '(']) {
             return Some(title.len());
         }

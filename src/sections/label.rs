@@ -4,7 +4,8 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use super::words::{DASHES, after, split_digits, starts_lower};
+use super::words::{DASHES, after, starts_lower};
+use crate::scan::split_digits;
 
 /// An Item's number: `7`, `7A` or `2.02`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

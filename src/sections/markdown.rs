@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::tree::{self, Tree};
 use super::units::{Role, Source, Unit, Units};
-use super::words::{after_bullet, is_bullet, split_digits};
+use super::words::{after_bullet, is_bullet};
 use crate::document::Grid;
 use crate::document::grid::GridCell;
+use crate::scan::{any_of, below, position, split_digits};
 
 /// Cells further right share the last column, which keeps a sparse table's size linear.
 const MOST_COLUMNS: u32 = 64;
@@ -149,21 +150,5 @@ pub fn push_inline(out: &mut String, mut text: &str) {
 }
 
 fn find_special(bytes: &[u8]) -> Option<usize> {
-    // No branches within a chunk, so that the compiler tests it with vector instructions.
-    let is_special = |byte: u8| {
-        (byte < b' ')
-            | (byte == b'&')
-            | (byte == b'*')
-            | (byte == b'<')
-            | (byte == b'\\')
-            | (byte == b']')
-            | (byte == b'_')
-            | (byte == b'`')
-            | (byte == b'|')
-            | (byte == b'~')
-    };
-    let (chunks, _) = bytes.as_chunks::<16>();
-    let clean = chunks.iter().take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_special(*byte)));
-    let skipped = clean.count() * 16;
-    bytes[skipped..].iter().position(|byte| is_special(*byte)).map(|at| skipped + at)
+    position(bytes, |lanes| below(lanes, b' ') | any_of(lanes, br"&*<\]_`|~"))
 }

@@ -37,16 +37,25 @@ impl Plain {
     }
 
     pub fn new(text: &str) -> Self {
-        let mut plain = String::with_capacity(text.len() + 2);
-        plain.push(' ');
-        for c in text.chars().chain([' ']) {
-            if c.is_ascii_alphanumeric() {
-                plain.push(c.to_ascii_lowercase());
-            } else if !matches!(c, '\'' | '’' | '`') && !plain.ends_with(' ') {
-                plain.push(' ');
+        let mut plain = vec![b' '; text.len() + 2];
+        let (mut length, mut rest) = (1, text.as_bytes());
+        while let [byte, after @ ..] = rest {
+            rest = after;
+            match byte {
+                b'\'' | b'`' => continue,
+                0xe2 if let Some(after) = after.strip_prefix(&"’".as_bytes()[1..]) => {
+                    rest = after;
+                    continue;
+                }
+                _ => {}
             }
+            // Without branches, which the lengths of words would defeat.
+            let is_kept = byte.is_ascii_alphanumeric();
+            plain[length] = if is_kept { byte | 0x20 } else { b' ' };
+            length += usize::from(is_kept | (plain[length - 1] != b' '));
         }
-        Self(plain)
+        plain.truncate(length + usize::from(plain[length - 1] != b' '));
+        Self(String::from_utf8(plain).expect("it is ASCII"))
     }
 
     pub fn as_str(&self) -> &str {
@@ -56,7 +65,9 @@ impl Plain {
     /// Whether one of the phrases starts at the start of a word. A trailing space makes a phrase end with a word.
     pub fn has(&self, phrases: &[&str]) -> bool {
         let bytes = self.0.as_bytes();
-        (1..bytes.len()).any(|at| bytes[at - 1] == b' ' && opens(&bytes[at..], phrases))
+        let initials = phrases.iter().fold(0u128, |set, phrase| set | 1 << (phrase.as_bytes()[0] & 0x7f));
+        (1..bytes.len())
+            .any(|at| (bytes[at - 1] == b' ') & (initials >> bytes[at] & 1 == 1) && opens(&bytes[at..], phrases))
     }
 
     pub fn opens_with(&self, phrases: &[&str]) -> bool {
@@ -81,11 +92,6 @@ pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     opening.eq_ignore_ascii_case(prefix.as_bytes()).then(|| &text[prefix.len()..])
 }
 
-/// The digits that the text opens with, and the rest.
-pub fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
-}
-
 /// The text after its bullet, if it has one.
 pub fn after_bullet(text: &str) -> Option<&str> {
     let typed = || text.strip_prefix(['-', '–']).filter(|rest| rest.starts_with(' '));
@@ -93,9 +99,11 @@ pub fn after_bullet(text: &str) -> Option<&str> {
 }
 
 pub fn is_capitals(text: &str) -> bool {
-    let count = |test: fn(&u8) -> bool| text.bytes().filter(test).count();
-    let upper = count(u8::is_ascii_uppercase);
-    upper >= 2 && count(u8::is_ascii_lowercase) * 8 <= upper
+    let count = |(upper, lower): (u32, u32), byte: u8| {
+        (upper + u32::from(byte.is_ascii_uppercase()), lower + u32::from(byte.is_ascii_lowercase()))
+    };
+    let (upper, lower) = text.bytes().fold((0, 0), count);
+    upper >= 2 && lower <= upper / 8
 }
 
 /// Whether no word but a connective starts in lower case.

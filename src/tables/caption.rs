@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use regex::Regex;
 
 use super::phrase::{Phrase, ScaleNote};
 use super::words::*;
@@ -101,9 +101,8 @@ impl<'a> Caption<'a> {
 }
 
 fn announces(text: &str) -> bool {
-    static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        AhoCorasick::new([" table", "following", "follows", " below", "summar"]).expect("a few short words")
-    });
+    static WORDS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(" table|following|follows| below|summar").expect("a valid pattern"));
     WORDS.is_match(text)
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use regex::Regex;
 
 use super::caption::MAX_LINE_BYTES;
 use super::phrase::{Phrase, ScaleNote};
@@ -13,8 +13,8 @@ use crate::document::{Block, Content};
 /// How far a note on scale reaches on either side of its scale word.
 const NOTE_REACH: usize = 160;
 
-static SCALE_WORDS: LazyLock<AhoCorasick> =
-    LazyLock::new(|| AhoCorasick::new(["illions", "housands", "ILLIONS", "HOUSANDS"]).expect("a few short words"));
+static SCALE_WORDS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("illions|housands|ILLIONS|HOUSANDS").expect("a valid pattern"));
 
 /// A note such as "tables in millions", which holds from where it stands.
 #[derive(Clone, Copy, Debug)]

@@ -15,6 +15,8 @@ const FREE_TEXT: usize = 1 << 20;
 const FREE_NAMES: usize = 1 << 10;
 /// What a step costs that may bring no text, such as following a link.
 pub const STEP_COST: usize = 32;
+/// Roughly, and as many for each context.
+const FACTS_PER_NAME: usize = 3;
 /// Further problems with a filing's facts are only counted.
 const MOST_PROBLEMS: usize = 50;
 
@@ -91,6 +93,14 @@ impl<'a> Collector<'a> {
             problems,
             errors: 0,
         }
+    }
+
+    /// Makes room for about this many more facts, and the names and contexts that come with them.
+    pub fn expect(&mut self, facts: usize) {
+        self.facts.reserve(facts);
+        self.context_of_fact.reserve(facts);
+        self.names.reserve(facts / FACTS_PER_NAME);
+        self.context_numbers.reserve(facts / FACTS_PER_NAME);
     }
 
     /// Equal contexts get the same number, whatever their ids.

@@ -1,5 +1,7 @@
 //! Contexts and units, read the same way from an instance and from `ix:resources`.
 
+use std::collections::hash_map::Entry::{Occupied, Vacant};
+
 use rustc_hash::FxHashMap;
 
 use super::collector::Collector;
@@ -30,10 +32,9 @@ impl<T> Default for Ids<T> {
 impl<T> Ids<T> {
     pub fn insert(&mut self, document: u32, id: &str, value: T) {
         let id = id.trim_ascii();
-        if self.first.contains_key(id) {
-            self.later.insert((document, id.into()), value);
-        } else {
-            self.first.insert(id.into(), (document, value));
+        match self.first.entry(id.into()) {
+            Occupied(_) => _ = self.later.insert((document, id.into()), value),
+            Vacant(place) => _ = place.insert((document, value)),
         }
     }
 

@@ -32,6 +32,7 @@ struct Set<'a> {
 pub fn read<'a>(documents: impl Iterator<Item = &'a Parsed<'a>>, collector: &mut Collector) {
     let pages: Vec<(Page, Prefixes)> = documents.map(|document| (Page::new(document), prefixes(document))).collect();
     let mut set = Set::default();
+    collector.expect(pages.iter().map(|(page, _)| page.document.content.tags.len()).sum());
     for (page, prefixes) in &pages {
         for piece in page.pieces() {
             match piece.tag.kind {
@@ -44,7 +45,6 @@ pub fn read<'a>(documents: impl Iterator<Item = &'a Parsed<'a>>, collector: &mut
     }
     for (page, prefixes) in &pages {
         set.transforms.clear();
-        collector.facts.reserve(page.document.content.tags.len());
         for piece in page.pieces() {
             match piece.tag.kind {
                 InlineKind::NonFraction | InlineKind::NonNumeric => set.add_fact(piece, prefixes, collector),

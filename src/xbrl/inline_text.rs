@@ -10,6 +10,7 @@ use super::xml;
 use crate::document::html::{self, Token, Tokenizer};
 use crate::document::{Content, InlineKind, InlineTag, Parsed};
 use crate::rows::Short;
+use crate::scan;
 
 /// A document of the set.
 pub struct Page<'a> {
@@ -64,7 +65,7 @@ impl<'a> Piece<'a> {
     pub fn exact(self, collector: &mut Collector) -> Option<Cow<'a, str>> {
         let inner = self.inner();
         // Only nested elements and continuations can be read twice.
-        if self.tag.kind != InlineKind::Continuation && memchr::memchr(b'<', inner).is_none() {
+        if self.tag.kind != InlineKind::Continuation && scan::find(b'<', inner).is_none() {
             return Some(html::decode(inner));
         }
         collector.spend(self.sequence(), inner.len()).then(|| {
@@ -114,7 +115,7 @@ fn without<'a>(text: &'a str, start: u32, excludes: &[&InlineTag]) -> Cow<'a, st
 
 /// A fragment of HTML as a reader sees it.
 pub fn readable(markup: &[u8]) -> String {
-    let content = html::read(markup);
+    let content = html::read_without_grids(markup);
     without(&content.text, 0, &excludes(&content)).into_owned()
 }
 

@@ -46,6 +46,7 @@ pub fn read(document: &Parsed, collector: &mut Collector) {
     if let Some(error) = xml.error() {
         collector.error(sequence, "malformed_xml", || format!("the instance is not well formed: {error}"));
     }
+    collector.expect(written.len());
     let mut by_id = FxHashMap::default();
     for fact in written {
         let index = add(sequence, &fact, &resources, &prefixes, collector);

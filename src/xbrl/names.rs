@@ -59,6 +59,10 @@ fn standard_prefix(namespace: &str) -> Option<&'static str> {
 pub struct Names(FxHashSet<Shared>);
 
 impl Names {
+    pub fn reserve(&mut self, names: usize) {
+        self.0.reserve(names);
+    }
+
     pub fn get(&mut self, name: &str) -> Shared {
         self.0.get(name).cloned().unwrap_or_else(|| {
             let name = Shared::from(name);

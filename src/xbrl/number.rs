@@ -1,6 +1,7 @@
 //! Exact decimal numbers, kept as text.
 
 use crate::rows::Short;
+use crate::scan::split_digits;
 
 /// A larger power of ten is a mistake, and would be written out in full.
 const LARGEST_EXPONENT: u32 = 100;
@@ -54,10 +55,6 @@ pub fn parse(text: &str, scale: i32, negate: bool) -> Option<Number> {
 
 fn number(text: Short) -> Number {
     Number { value: text.parse().ok(), text }
-}
-
-fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
 #[cfg(test)]

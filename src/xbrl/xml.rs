@@ -9,6 +9,7 @@ use quick_xml::events::Event;
 use crate::document::html;
 pub use crate::document::html::unescape;
 pub use crate::document::text_of;
+use crate::scan::find;
 
 /// Yields each element as it starts. It ends at the first fault, which [`Xml::error`] then names.
 pub struct Xml<'a> {
@@ -97,7 +98,7 @@ impl<'a> Xml<'a> {
     /// Takes the text up to the next tag in one piece. quick-xml would stop at each `&lt;` of a text block.
     fn take_characters(&mut self) -> &'a str {
         let rest = &self.source[self.offset()..];
-        let length = memchr::memchr(b'<', rest.as_bytes()).unwrap_or(rest.len());
+        let length = find(b'<', rest.as_bytes()).unwrap_or(rest.len());
         self.reader.stream().consume(length);
         &rest[..length]
     }
@@ -151,5 +152,5 @@ pub fn attributes(text: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// A name without its prefix.
 pub fn local(name: &str) -> &str {
-    name.bytes().position(|byte| byte == b':').map_or(name, |colon| &name[colon + 1..])
+    find(b':', name.as_bytes()).map_or(name, |colon| &name[colon + 1..])
 }

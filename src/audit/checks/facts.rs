@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Evidence;
 use super::tally::{Tally, mismatch};
 use crate::audit::{Measure, Mismatch};
-use crate::document::Parsed;
+use crate::document::{Content, Parsed};
 use crate::extract;
 use crate::rows::{Date, Fact, Format, Origin};
 use crate::xbrl;
@@ -49,7 +49,7 @@ fn extracted(evidence: &Evidence, name: &str, tally: &mut Tally) -> Option<Vec<F
     let name = format!("{}_htm.xml", name.strip_suffix(".htm")?);
     let document = evidence.submission.documents.iter().find(|document| document.file_name.as_ref() == Some(&name))?;
     let (body, mut problems) = (document.body(), Vec::new());
-    let instance = extract::parse(document, Format::XbrlInstance, &body, &mut problems);
+    let instance = extract::parse(document, Format::XbrlInstance, &body, Content::read, &mut problems);
     let mut facts = xbrl::read(&[instance], &mut problems).facts;
     if let Some(problem) = problems.first() {
         tally.unusable(document.sequence, &problem.message);

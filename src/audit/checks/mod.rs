@@ -10,7 +10,7 @@ mod structure;
 mod tally;
 
 use super::rows::{Accuracy, Calibration, Mismatch, Ratings};
-use crate::document::Parsed;
+use crate::document::{Content, Parsed};
 use crate::extract::{self, contain};
 use crate::route;
 use crate::rows::{Confidence, Filing, Format, Stage, TableName};
@@ -71,7 +71,8 @@ fn compare(submission: &Submission, filing: &Filing) -> Tally {
         .unzip();
     // What is wrong with these documents is already among the filing's problems.
     let mut known = Vec::new();
-    let parse = |((document, body), format): (_, Format)| extract::parse(document, format, body, &mut known);
+    let parse =
+        |((document, body), format): (_, Format)| extract::parse(document, format, body, Content::read, &mut known);
     let documents: Vec<Parsed> =
         bodies.iter().map(|(document, body)| (*document, body)).zip(formats).map(parse).collect();
     let facts = xbrl::read(&documents, &mut known);

@@ -3,6 +3,7 @@
 use super::figure::strip_mark;
 use super::{Currency, Figure, Grid, GridCell, RawCell, Suffix};
 use crate::document::{Align, Content};
+use crate::scan::{below, position};
 use crate::span::Span;
 
 /// What an empty source column before a label counts for, in points.
@@ -68,7 +69,7 @@ fn append(grid: &mut Grid, cell: &mut GridCell, raw: &RawCell, content: &Content
         cell.words_end = (grid.cell_text.len() + words) as u32;
     }
     let text = content.text_of(raw.text);
-    if text.bytes().min().is_some_and(|least| least < b' ') {
+    if position(text.as_bytes(), |lanes| below(lanes, b' ')).is_some() {
         grid.cell_text.extend(text.chars().map(|c| if c == '\n' || c == '\t' { ' ' } else { c }));
     } else {
         grid.cell_text.push_str(text);

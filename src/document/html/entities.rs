@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::scan::find;
 use crate::document::text_of;
+use crate::scan::find;
 
 /// Text or an attribute's value with its character references decoded and its white space untouched.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::css::Declared;
 use super::element::{Element, Name};
-use super::scan::find;
+use crate::scan::find;
 
 /// All is forgotten at this many tags, so that those in use stay in cache.
 const MOST_TAGS: usize = 1 << 12;

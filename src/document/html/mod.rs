@@ -11,11 +11,10 @@ mod known;
 mod look;
 mod pre;
 mod reader;
-mod scan;
 mod table;
 mod tokenizer;
 mod writer;
 
 pub use entities::{decode, unescape};
-pub use reader::read;
+pub use reader::{read, read_without_grids};
 pub use tokenizer::{Token, Tokenizer, attributes};

@@ -15,11 +15,7 @@ const TYPED_MARKUP: [&[u8]; 6] = [b"page", b"table", b"caption", b"s", b"c", b"f
 const LEAST_ALIGNED_LINES: usize = 4;
 
 /// Reads up to `</pre>`, or to where an HTML table shows that the filer left it out.
-pub fn typed_text(
-    bytes: &[u8],
-    tokens: &mut Tokenizer,
-    declarations: &mut Declarations,
-) -> (Vec<u8>, OffsetMap) {
+pub fn typed_text(bytes: &[u8], tokens: &mut Tokenizer, declarations: &mut Declarations) -> (Vec<u8>, OffsetMap) {
     let (mut text, mut offsets) = (Vec::new(), OffsetMap::default());
     loop {
         let before = tokens.clone();
@@ -56,10 +52,7 @@ pub fn typed_text(
 
 /// Reads the monospace paragraphs, and the empty ones between them, from the start tag that `tokens` has just passed.
 /// Leaves `tokens` after the last. Returns their lines if no-break spaces align them in columns.
-pub fn typed_lines(
-    tokens: &mut Tokenizer,
-    declarations: &mut Declarations,
-) -> Option<(Vec<u8>, OffsetMap)> {
+pub fn typed_lines(tokens: &mut Tokenizer, declarations: &mut Declarations) -> Option<(Vec<u8>, OffsetMap)> {
     let (mut text, mut offsets) = (Vec::new(), OffsetMap::default());
     let (mut ahead, mut length, mut monospace) = (tokens.clone(), 0, true);
     while let Some(token) = ahead.next() {

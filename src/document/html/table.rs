@@ -131,7 +131,7 @@ impl OpenTable {
         (self.row, self.column) = (self.row + 1, 0);
     }
 
-    pub fn finish(self, end: usize, content: &mut Content) {
+    pub fn finish(self, end: usize, fills_grid: bool, content: &mut Content) {
         let (Some(first), Some(last)) = (self.blocks.first(), self.blocks.last()) else { return };
         let blocks = first.start..last.end;
         if self.holds_grid || only_lays_out_text(&self.cells, &content.text) {
@@ -140,7 +140,8 @@ impl OpenTable {
         // A caption, or stray text, before or after the cells stays a block of its own.
         let before = content.blocks[..blocks.start].last().map_or(0, |block| block.span().end);
         let after = content.blocks.get(blocks.end).map_or(end as u32, |block| block.span().start);
-        let grid = Grid::new(&self.cells, content, Span { start: self.start.max(before), end: after }, false);
+        let span = Span { start: self.start.max(before), end: after };
+        let grid = Grid::new(if fills_grid { &self.cells } else { &[] }, content, span, false);
         content.blocks.splice(blocks, [Block::Table(Box::new(grid))]);
     }
 

@@ -3,7 +3,9 @@
 
 use memchr::{memchr, memmem};
 
-use super::scan::find;
+use crate::scan::{any_of, find, position};
+
+const NAME_ENDS: &[u8; 7] = b">/ \t\n\r\x0c";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -71,19 +73,15 @@ impl<'a> Tokenizer<'a> {
     fn tag(&mut self, from: usize) -> Option<(&'a [u8], &'a [u8], bool)> {
         let bytes = self.bytes;
         self.position = bytes.len();
-        let name_end = from + bytes[from..].iter().position(|&byte| ends_name(byte))?;
+        let name_end = from + position(&bytes[from..], |lanes| any_of(lanes, NAME_ENDS))?;
         let mut at = name_end;
         // Where the last unquoted value ended: a slash there belongs to the value.
         let mut bare_end = 0;
-        loop {
-            match *bytes.get(at)? {
-                b'>' => break,
-                b'=' => {
-                    let (_, end) = value(bytes, at + 1)?;
-                    bare_end = end;
-                    at = end;
-                }
-                _ => at += 1,
+        while bytes.get(at) != Some(&b'>') {
+            at += position(&bytes[at..], |lanes| any_of(lanes, b">="))?;
+            if bytes[at] == b'=' {
+                (_, at) = value(bytes, at + 1)?;
+                bare_end = at;
             }
         }
         self.position = at + 1;
@@ -135,8 +133,7 @@ impl<'a> Iterator for Tokenizer<'a> {
 
 #[inline(always)]
 fn ends_name(byte: u8) -> bool {
-    const ENDS: u64 = 1 << b'>' | 1 << b'/' | 1 << b' ' | 1 << b'\t' | 1 << b'\n' | 1 << b'\r' | 1 << 0x0c;
-    byte < 64 && ENDS >> byte & 1 == 1
+    NAME_ENDS.iter().any(|&end| end == byte)
 }
 
 /// The value that follows an equals sign at `from - 1`, and where it ends. `None` if its quote never closes.
@@ -155,7 +152,8 @@ fn value(bytes: &[u8], from: usize) -> Option<(&[u8], usize)> {
 pub fn attributes(mut bytes: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     std::iter::from_fn(move || {
         bytes = &bytes[bytes.iter().position(|&byte| !ends_name(byte))?..];
-        let (name, rest) = bytes.split_at(bytes.iter().position(|&b| b == b'=' || ends_name(b)).unwrap_or(bytes.len()));
+        let name_end = position(bytes, |lanes| any_of(lanes, NAME_ENDS) | any_of(lanes, b"="));
+        let (name, rest) = bytes.split_at(name_end.unwrap_or(bytes.len()));
         let rest = rest.trim_ascii_start();
         let (value, end) = if rest.starts_with(b"=") { value(rest, 1)? } else { (&rest[..0], 0) };
         bytes = &rest[end..];

@@ -2,8 +2,8 @@
 
 use super::entities::reference;
 use super::look::Look;
-use super::scan::plain_length;
 use crate::document::{Block, Content, Paragraph, Run};
+use crate::scan::{any_of, doubled, unprintable, until};
 use crate::span::Span;
 
 /// The width of a no-break space, in points.
@@ -154,6 +154,15 @@ impl Writer {
         self.end_block();
         self.content.blocks.push(block);
     }
+}
+
+/// How many leading bytes a browser shows as they are: printable ASCII but `&` and `<`, with single spaces between.
+/// The first byte counts whatever it is, and must not be a space.
+#[inline(always)]
+fn plain_length(bytes: &[u8]) -> usize {
+    let end =
+        1 + until(&bytes[1..], |lanes, next| unprintable(lanes) | any_of(lanes, b"&<") | doubled(lanes, next, b' '));
+    end - usize::from(bytes[end - 1] == b' ')
 }
 
 fn first_character(bytes: &[u8]) -> (char, usize) {

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr3};
-
 use super::phrases::{self, Phrase, Shape};
 use super::words::{self, Tag, Texture};
+use crate::scan::{any_of, find, position};
 use crate::span::Span;
 
 /// A longer line is never part of a table. EDGAR allows 132 characters.
@@ -66,7 +65,8 @@ impl<'a> Page<'a> {
         let mut page = Page { bytes, lines, phrases: Vec::new(), blanks: 0, boundary: false, marked: false };
         let mut start = 0;
         while start < bytes.len() {
-            let end = memchr3(b'\n', b'\r', b'\x0c', &bytes[start..]).map_or(bytes.len(), |length| start + length);
+            let end = position(&bytes[start..], |lanes| any_of(lanes, b"\n\r\x0c"))
+                .map_or(bytes.len(), |length| start + length);
             page.add_typed_line(start..end);
             if bytes.get(end) == Some(&b'\x0c') {
                 page.push(Kind::PageBreak, Span::new(end, end + 1), 0..0);
@@ -102,7 +102,7 @@ impl<'a> Page<'a> {
             return;
         }
         let mut column = (start - line.start) as u32;
-        while let Some(found) = memchr(b'<', &bytes[at..]) {
+        while let Some(found) = find(b'<', &bytes[at..]) {
             let open = at + found;
             at = open + 1;
             let Some((tag, length)) = words::tag(&bytes[open..]) else { continue };
@@ -139,7 +139,7 @@ impl<'a> Page<'a> {
         let words = words::Words::new(self.bytes, span, column);
         let from = self.phrases.len();
         let Some(cut) = phrases::cut(words, self.marked, &mut self.phrases) else {
-            let is_markup = memchr(b'<', text).is_some();
+            let is_markup = find(b'<', text).is_some();
             self.blanks = self.blanks.saturating_add(u8::from(!is_markup));
             return;
         };

@@ -59,7 +59,7 @@ pub struct Cut {
 pub fn cut(line: Words, marked: bool, phrases: &mut Vec<Phrase>) -> Option<Cut> {
     let from = phrases.len();
     let first = line.clone().next()?;
-    let mut whole = Phrase::of(first);
+    let mut whole = Phrase { span: first.span, left: first.left, right: first.right, ..Phrase::default() };
     if words::is_dashes(first.text) && is_rule(line.clone()) {
         phrases.extend(line.map(Phrase::of));
         whole.extend(phrases[phrases.len() - 1], false);

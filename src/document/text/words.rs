@@ -2,6 +2,7 @@
 
 use crate::document::MONTHS;
 use crate::document::grid::Figure;
+use crate::scan::{any_of, doubled, position, unprintable, until};
 use crate::span::Span;
 
 const TAB_STOP: u32 = 8;
@@ -144,14 +145,13 @@ impl<'a> Iterator for Words<'a> {
 #[inline]
 fn word_length(text: &[u8]) -> (usize, usize) {
     let (mut length, mut continuations) = (1, 0);
-    while let Some(&byte) = text.get(length) {
-        match byte {
-            b'A'..=b'z' | b'0'..=b'9' => {}
-            ..=b' ' | 0x7f => break,
-            b'.' if text.get(length + 1) == Some(&b'.') => break,
-            b'<' if tag(&text[length..]).is_some() => break,
-            0xc2 if text.get(length + 1) == Some(&0xa0) => break,
-            0x80..0xc0 => continuations += 1,
+    loop {
+        let rest = &text[length..];
+        length += position(rest, |lanes| unprintable(lanes) | any_of(lanes, b" .<")).unwrap_or(rest.len());
+        match &text[length..] {
+            [] | [..=b' ' | 0x7f, ..] | [b'.', b'.', ..] | [0xc2, 0xa0, ..] => break,
+            rest @ [b'<', ..] if tag(rest).is_some() => break,
+            [0x80..0xc0, ..] => continuations += 1,
             _ => {}
         }
         length += 1;
@@ -160,8 +160,7 @@ fn word_length(text: &[u8]) -> (usize, usize) {
 }
 
 pub fn leading_spaces(text: &[u8]) -> usize {
-    let whole = text.as_chunks::<8>().0.iter().take_while(|chunk| **chunk == [b' '; 8]).count() * 8;
-    whole + text[whole..].iter().take_while(|&&byte| byte == b' ').count()
+    position(text, |lanes| !any_of(lanes, b" ")).unwrap_or(text.len())
 }
 
 /// How much work a stretch of a line needs.
@@ -175,21 +174,19 @@ pub enum Texture {
     Rough,
 }
 
-/// Free of branches, so that it vectorises.
-pub fn texture(text: &[u8]) -> Texture {
-    let any = |found: bool, next: bool| found | next;
-    let pairs = || text.iter().zip(text.get(1..).unwrap_or_default());
-    let is_odd = text.iter().map(|&byte| !(b' '..0x7f).contains(&byte) | (byte == b'<')).fold(false, any);
-    if is_odd || text.first() == Some(&b' ') {
-        return Texture::Rough;
+pub fn texture(mut text: &[u8]) -> Texture {
+    let is_odd = |lanes, next| {
+        unprintable(lanes) | any_of(lanes, b"<") | doubled(lanes, next, b' ') | doubled(lanes, next, b'.')
+    };
+    let mut texture = Texture::Plain;
+    while text.first() != Some(&b' ') {
+        match &text[until(text, is_odd)..] {
+            [] => return texture,
+            [b' ', b' ', rest @ ..] => (texture, text) = (Texture::Padded, rest),
+            _ => break,
+        }
     }
-    if !pairs().map(|(&a, &b)| (a == b) & ((b == b' ') | (b == b'.'))).fold(false, any) {
-        return Texture::Plain;
-    }
-    let is_gap =
-        pairs().zip(text.get(2..).unwrap_or_default()).map(|((&a, &b), &c)| (a == b' ') & (b == b' ') & (c == b' '));
-    let is_leader = pairs().map(|(&a, &b)| (a == b'.') & (b == b'.'));
-    if is_gap.fold(false, any) || is_leader.fold(false, any) { Texture::Rough } else { Texture::Padded }
+    Texture::Rough
 }
 
 pub fn may_end_in_figure(text: &[u8]) -> bool {

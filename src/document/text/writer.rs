@@ -1,7 +1,8 @@
 //! Copies typed characters into a [`Content`].
 
 use super::words::{self, Texture, Words};
-use crate::document::{COLUMN_WIDTH, Content, Run, Style};
+use crate::document::{COLUMN_WIDTH, Content, Run, Style, text_of};
+use crate::scan::{doubled, unprintable, until};
 use crate::span::{OffsetMap, Span};
 
 pub struct Writer<'a> {
@@ -23,10 +24,11 @@ impl Writer<'_> {
         self.start_run(span.start, style);
         let mut text = self.bytes[span.range()].trim_ascii_end();
         while texture == Texture::Padded
-            && let Some(at) = text.windows(2).position(|pair| pair == b"  ")
+            && let (words, [b' ', rest @ ..]) =
+                text.split_at(until(text, |lanes, next| unprintable(lanes) | doubled(lanes, next, b' ')))
         {
-            self.push(&text[..at]);
-            text = &text[at + 1..];
+            self.push(words);
+            text = rest;
         }
         self.push(text);
     }
@@ -52,7 +54,7 @@ impl Writer<'_> {
     }
 
     fn push(&mut self, text: &[u8]) {
-        self.content.text.push_str(&String::from_utf8_lossy(text));
+        self.content.text.push_str(&text_of(text));
     }
 
     fn start_run(&mut self, offset: u32, style: Style) {

@@ -34,9 +34,19 @@ struct Reader<'a> {
     look: Look,
     /// Monospace paragraphs before this offset are known to be no typed table.
     prose_until: usize,
+    fills_grids: bool,
 }
 
 pub fn read(bytes: &[u8]) -> Content {
+    read_with(bytes, true)
+}
+
+/// The same text and inline tags, sooner: each grid is left without cells.
+pub fn read_without_grids(bytes: &[u8]) -> Content {
+    read_with(bytes, false)
+}
+
+fn read_with(bytes: &[u8], fills_grids: bool) -> Content {
     let (mut known, mut declarations) = REMEMBERED.take().unwrap_or_default();
     let mut reader = Reader {
         bytes,
@@ -48,6 +58,7 @@ pub fn read(bytes: &[u8]) -> Content {
         tables: Vec::new(),
         look: Look::default(),
         prose_until: 0,
+        fills_grids,
     };
     reader.writer.content.text.reserve(bytes.len() / 4);
     while reader.tokens.end() < bytes.len() {
@@ -86,7 +97,9 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn read_token(&mut self, known: &mut KnownTags) {
         match self.tokens.next() {
-            Some(Token::Text(text)) if !self.hides_text() => _ = self.writer.text(text, self.tokens.start(), &self.look),
+            Some(Token::Text(text)) if !self.hides_text() => {
+                _ = self.writer.text(text, self.tokens.start(), &self.look)
+            }
             Some(Token::Start { name, attributes, self_closing }) => match self.inline.local(name) {
                 Some(local) => self.start_inline(name, local, attributes, self_closing),
                 None => self.start_new(name, attributes, self_closing, known),
@@ -116,7 +129,8 @@ impl<'a> Reader<'a> {
     /// Takes what depends on where a tag stands, or else remembers it.
     fn start_new(&mut self, written: &[u8], attributes: &'a [u8], self_closing: bool, known: &mut KnownTags) {
         let name = name_of(written);
-        let tag = StartTag { name, element: Element::of(name), declared: self.declarations.of(attributes), self_closing };
+        let tag =
+            StartTag { name, element: Element::of(name), declared: self.declarations.of(attributes), self_closing };
         if tag.declared.links {
             self.note_links(tag.element, attributes);
         }

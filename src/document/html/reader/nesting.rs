@@ -91,7 +91,9 @@ impl Reader<'_> {
         match (open.element, self.tables.last_mut()) {
             (Element::Cell | Element::HeaderCell, Some(table)) => table.end_cell(end, content),
             (Element::Row, Some(table)) => table.end_row(content),
-            (Element::Table, _) => self.tables.pop().into_iter().for_each(|table| table.finish(end, content)),
+            (Element::Table, _) => {
+                self.tables.pop().into_iter().for_each(|table| table.finish(end, self.fills_grids, content))
+            }
             (Element::ListItem, _) => self.writer.list_item = false,
             _ => {}
         }
