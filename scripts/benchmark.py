@@ -22,6 +22,7 @@ SECTIONS = {
     "commands": speed.commands,
     "shapes": scale.shapes,
     "memory": scale.memory,
+    "compact": scale.compact,
     "nightly": scale.nightly,
     "lookup": scale.lookup,
 }

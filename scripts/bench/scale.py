@@ -1,13 +1,16 @@
 """Time and memory as inputs grow, and on inputs of unusual shape."""
 
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import duckdb
+
 from . import inputs
 from .inputs import Filing, invented, submissions, tiny_forms, write, write_archive
 from .speed import quickest
-from .timing import BINARY, Bench, measure, table
+from .timing import BINARY, Bench, measure, megabytes, table
 
 
 def shapes(bench: Bench) -> None:
@@ -27,9 +30,10 @@ def shapes(bench: Bench) -> None:
                 folder = bench.folder("input")
                 cost = bench.run(store(folder, make(size)), "--threads", 2, repeats=1)
                 shutil.rmtree(folder)
-                yield [name.format(size), cost.cpu, cost.wall, cost.peak_mb]
+                yield [name.format(size), cost.cpu - cost.system, cost.system, cost.wall, cost.peak_mb]
 
-    table("Unusual shapes, at one and ten times the size", ("Input", "CPU, s", "Wall, s", "Peak resident, MB"), rows())
+    header = ("Input", "User CPU, s", "System CPU, s", "Wall, s", "Peak resident, MB")
+    table("Unusual shapes, at one and ten times the size", header, rows())
 
 
 def memory(bench: Bench) -> None:
@@ -43,6 +47,30 @@ def memory(bench: Bench) -> None:
     table(
         "One large archive, two threads", ("GB unpacked", "CPU, s", "Wall, s", "Peak resident, MB"), map(row, (1, 10))
     )
+
+
+def compact(bench: Bench) -> None:
+    filed = re.compile(rb"(FILED AS OF DATE:\s*|<FILING-DATE>)\d{4}")
+    one_year = ((accession, filed.sub(rb"\g<1>2024", raw, count=1)) for accession, raw in submissions(bench.corpus))
+    copy = bench.scratch / "copy"
+    steps = [
+        ("`run`", bench.out, bench.run(write(bench.folder("all"), one_year), repeats=1)),
+        ("`compact`", copy, measure(BINARY, "compact", bench.out, "--out", copy)),
+    ]
+    rows = ([name, cost.cpu, cost.peak_mb, megabytes(out), f"{share_read(out):.0%}"] for name, out, cost in steps)
+    header = ("Written by", "CPU, s", "Peak resident, MB", "Size, MB", "Read for one company")
+    table("The corpus as one year, before and after `compact`", header, rows)
+
+
+def share_read(dataset: Path) -> float:
+    """The share of bytes in row groups whose statistics admit a company, as a mean over the companies."""
+    query = """
+        WITH groups AS (
+            SELECT row_group_compressed_bytes AS bytes, stats_min::BIGINT AS low, stats_max::BIGINT AS high
+            FROM parquet_metadata($root || '/[a-z]*/year=2024/*.parquet') WHERE path_in_schema = 'cik'
+        ), companies AS (SELECT DISTINCT cik FROM read_parquet($root || '/filings/year=2024/*.parquet'))
+        SELECT sum(bytes) FILTER (cik BETWEEN low AND high) / sum(bytes) FROM groups, companies"""
+    return float(duckdb.execute(query, {"root": str(dataset)}).fetchall()[0][0])
 
 
 def nightly(bench: Bench) -> None:

@@ -22,11 +22,13 @@ class Cost:
     cpu: float
     wall: float
     peak_mb: float
+    system: float
 
 
-def child_seconds() -> float:
+def child_seconds() -> tuple[float, float]:
+    """User and system time."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return usage.ru_utime, usage.ru_stime
 
 
 def measure(*command: object) -> Cost:
@@ -36,10 +38,11 @@ def measure(*command: object) -> Cost:
         timed = ["/usr/bin/time", "-qf", "%M", "-o", usage.name, *map(str, command)]
         before = child_seconds()
         done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
-        wall, cpu = time.perf_counter() - started, child_seconds() - before
+        wall = time.perf_counter() - started
+        user, system = (now - then for now, then in zip(child_seconds(), before, strict=True))
         if done.returncode:
             raise SystemExit(f"{' '.join(map(str, command))} exited with {done.returncode}:\n{done.stderr[-2000:]}")
-        return Cost(cpu, wall, int(usage.read()) * 1024 / 1e6)
+        return Cost(user + system, wall, int(usage.read()) * 1024 / 1e6, system)
 
 
 @dataclass

@@ -37,25 +37,16 @@ impl Plain {
     }
 
     pub fn new(text: &str) -> Self {
-        let mut plain = vec![b' '; text.len() + 2];
-        let (mut length, mut rest) = (1, text.as_bytes());
-        while let [byte, after @ ..] = rest {
-            rest = after;
-            match byte {
-                b'\'' | b'`' => continue,
-                0xe2 if let Some(after) = after.strip_prefix(&"’".as_bytes()[1..]) => {
-                    rest = after;
-                    continue;
-                }
-                _ => {}
+        let mut plain = String::with_capacity(text.len() + 2);
+        plain.push(' ');
+        for c in text.chars().chain([' ']) {
+            if c.is_ascii_alphanumeric() {
+                plain.push(c.to_ascii_lowercase());
+            } else if !matches!(c, '\'' | '’' | '`') && !plain.ends_with(' ') {
+                plain.push(' ');
             }
-            // Without branches, which the lengths of words would defeat.
-            let is_kept = byte.is_ascii_alphanumeric();
-            plain[length] = if is_kept { byte | 0x20 } else { b' ' };
-            length += usize::from(is_kept | (plain[length - 1] != b' '));
         }
-        plain.truncate(length + usize::from(plain[length - 1] != b' '));
-        Self(String::from_utf8(plain).expect("it is ASCII"))
+        Self(plain)
     }
 
     pub fn as_str(&self) -> &str {
@@ -65,9 +56,7 @@ impl Plain {
     /// Whether one of the phrases starts at the start of a word. A trailing space makes a phrase end with a word.
     pub fn has(&self, phrases: &[&str]) -> bool {
         let bytes = self.0.as_bytes();
-        let initials = phrases.iter().fold(0u128, |set, phrase| set | 1 << (phrase.as_bytes()[0] & 0x7f));
-        (1..bytes.len())
-            .any(|at| (bytes[at - 1] == b' ') & (initials >> bytes[at] & 1 == 1) && opens(&bytes[at..], phrases))
+        (1..bytes.len()).any(|at| bytes[at - 1] == b' ' && opens(&bytes[at..], phrases))
     }
 
     pub fn opens_with(&self, phrases: &[&str]) -> bool {

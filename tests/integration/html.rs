@@ -233,6 +233,19 @@ proptest! {
     }
 
     #[test]
+    fn the_text_is_the_same_without_grids(page in soup()) {
+        prop_assert_eq!(html::read_without_grids(page.as_bytes()).text, html::read(page.as_bytes()).text);
+    }
+
+    #[test]
+    fn tags_remembered_from_another_page_change_nothing(before in soup(), page in soup()) {
+        let read = || format!("{:?}", html::read(page.as_bytes()));
+        let in_new_thread = std::thread::scope(|scope| scope.spawn(read).join().unwrap());
+        html::read(before.as_bytes());
+        prop_assert_eq!(read(), in_new_thread);
+    }
+
+    #[test]
     fn blocks_are_in_order_and_in_bounds(page in soup(), cut in 0..400usize) {
         let bytes = &page.as_bytes()[cut.min(page.len())..];
         let spans: Vec<_> = html::read(bytes).blocks.iter().map(Block::span).collect();

@@ -11,7 +11,7 @@ use edgarmill::source::{Event, discover};
 use edgarmill::submission::Stored;
 use proptest::prelude::*;
 
-use crate::common::{corpus, seeded, submission};
+use crate::common::{corpus, files_in, sample, seeded, submission};
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -146,6 +146,8 @@ fn every_packing_gives_the_same_filings_whatever_it_is_named() {
         tar(&each_compressed),
         [tar(&files[..1].to_vec()), tar(&files[1..].to_vec())].concat(),
         zip(&vec![file("b", tar(&vec![file("c", gzip(&tar(&files)))]))]),
+        [gzip(&tar(&files)), vec![0; 700]].concat(),
+        [zstd(&files[0].1[..]), vec![0; 9], zstd(&joined[files[0].1.len()..]), vec![0; 700]].concat(),
         gzip(&joined),
         joined,
     ];
@@ -249,8 +251,33 @@ fn separate_files_that_are_cut_or_lost_make_a_partial_filing() {
     assert!(!is_cut(read_one("a.htm", &report[..])) && !is_cut(read_one("a.tar", &whole[..])));
     assert!(is_cut(read_one("a.htm", &report[..report.len() - "</html>".len()])));
     assert!(is_cut(read_one("a.tar", &whole[..whole.len() - 1024])));
+    assert!(is_cut(read_one("a.htm", REPORT.replace("</html>", ""))) && !is_cut(read_one("a.htm", REPORT)));
     files.insert(0, file("q/ex13.htm", ERROR_PAGE));
     assert!([read_files(&files), read_one("a.zip", zip(&files))].into_iter().all(is_cut));
+}
+
+#[test]
+fn the_case_of_envelope_tags_changes_no_row() {
+    let tag = regex::Regex::new("(?m)^</?[A-Z][-A-Z0-9]+>").unwrap();
+    let texts: Vec<String> = files_in(&sample()).iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+    // Typed text has tags of its own, which stay as they are.
+    let lower = |text: &String| {
+        let mut in_text = false;
+        let lowered = tag.replace_all(text, |found: &regex::Captures| {
+            let is_content = in_text && !["</TEXT>", "<XBRL>", "</XBRL>"].contains(&&found[0]);
+            in_text = &found[0] == "<TEXT>" || in_text && &found[0] != "</TEXT>";
+            if is_content { found[0].to_owned() } else { found[0].to_lowercase() }
+        });
+        lowered.into_owned()
+    };
+    let rows = |text: String| {
+        let filings = read_one("all.txt", text).extracted().into_iter();
+        filings.map(|it| (it.key, it.about.status, it.parties, it.facts, it.cells, it.sections)).collect::<Vec<_>>()
+    };
+    let expected = rows(texts.concat());
+    assert_eq!(expected.len(), texts.len());
+    assert_eq!(rows(texts.iter().map(lower).collect()), expected);
+    assert_eq!(read_one("form.xml", "<submission><document>A</document></submission>").strays, 1);
 }
 
 #[test]

@@ -230,6 +230,37 @@ fn a_cross_reference_index_maps_items_by_page() {
 }
 
 #[test]
+fn a_cross_reference_index_maps_items_by_link() {
+    let entries = [
+        ("1", "Business", "About Us"),
+        ("1A", "Risk Factors", "Risk Factors"),
+        ("2", "Properties", "Plants"),
+        ("3", "Legal Proceedings", "Lawsuits"),
+    ];
+    let index =
+        entries.map(|(item, title, _)| format!("<tr><td>Item {item}.<td><a href='#i{item}'>{title}</a><td>See"));
+    let body = entries.map(|(item, _, heading)| format!("<a name='i{item}'></a>{}", chapters(&[heading])));
+    let filing = html("10-K", &format!("<table>{}</table>{BREAK}{}", index.concat(), body.concat()));
+    assert_eq!(items(&filing), ["1", "1A", "2", "3"]);
+    assert!(
+        text(&filing, "2").trim_start_matches('#').starts_with(" Plants") && !text(&filing, "2").contains("Lawsuits")
+    );
+}
+
+#[test]
+fn links_to_a_shared_page_or_into_a_heading_move_no_item() {
+    let entries = [("1", "Business", "page"), ("2", "Properties", "page"), ("3", "Legal Proceedings", "within")];
+    let contents = entries.map(|(item, title, to)| format!("<tr><td><a href='#{to}'>Item {item}.</a><td>{title}<td>3"));
+    let body = chapters(&["Item 1. Business", "Item 2. Properties", "Item 3. <a name='within'></a>Legal Proceedings"]);
+    let filing = html("10-K", &format!("<table>{}</table>{BREAK}<a name='page'></a>{body}", contents.concat()));
+    assert_eq!(items(&filing), ["1", "2", "3"]);
+    for (name, title, _) in entries {
+        assert!(text(&filing, name).starts_with(&format!("## Item {name}. {title}\n")), "{}", text(&filing, name));
+    }
+    assert!(filing.items.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start));
+}
+
+#[test]
 fn only_an_original_report_must_have_its_items() {
     let missing = |form| {
         let filing = html(form, &chapters(&["Item 1. Business"]));

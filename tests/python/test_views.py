@@ -169,3 +169,12 @@ def test_folders_above_the_dataset_are_not_columns(sample: duckdb.DuckDBPyConnec
     nested.execute((out / "views.sql").read_text())
     for query in ("DESCRIBE filings", "SELECT form, year FROM filings ORDER BY accession"):
         assert nested.execute(query).fetchall() == sample.execute(query).fetchall()
+
+
+@pytest.mark.parametrize("name", ["o'neil", "a*[b]?", "back\\slash"])
+def test_any_folder_name_stays_text(sample: duckdb.DuckDBPyConnection, tmp_path: Path, name: str) -> None:
+    edgarmill("run", ROOT / "fixtures/sample", "--out", tmp_path / name)
+    named = duckdb.connect()
+    named.execute((tmp_path / name / "views.sql").read_text())
+    query = "SELECT accession, year, count(*) FROM cells GROUP BY ALL ORDER BY ALL"
+    assert named.execute(query).fetchall() == sample.execute(query).fetchall()
