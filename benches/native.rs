@@ -1,13 +1,13 @@
 //! The in-process timings behind `scripts/benchmark.py`: the extraction stages, and the native peers.
 //!
-//!     cargo bench --bench native -- stages|xbrlkit|inflate FOLDER
+//!     cargo bench --bench native -- stages|facts|xbrlkit|inflate FOLDER
 //!
 //! Prints a name and CPU seconds on each line.
 
 use std::fs::{self, File};
 use std::hint::black_box;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use cpu_time::ProcessTime;
@@ -25,11 +25,12 @@ fn main() -> Result<()> {
     let (job, folder) = match &arguments[..] {
         [] => ("stages", "fixtures/sample"),
         [job, folder] => (job.as_str(), folder.as_str()),
-        _ => bail!("usage: stages|xbrlkit|inflate FOLDER"),
+        _ => bail!("usage: stages|facts|xbrlkit|inflate FOLDER"),
     };
     let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     match job {
         "stages" => stages(&paths)?,
+        "facts" => println!("facts\t{}", facts(&paths)?),
         "xbrlkit" => println!("xbrlkit\t{}", xbrlkit(&paths)?),
         "inflate" => println!("inflate\t{}", inflate(&paths)?),
         _ => bail!("no benchmark is named {job}"),
@@ -43,12 +44,16 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
+fn load(path: &Path) -> Result<Stored> {
+    Ok(Stored { source: String::new(), member: None, form: StoredAs::One(fs::read(path)?.into()) })
+}
+
 /// Each stage costs the difference between a run that ends with it and one that ends before it.
 fn stages(paths: &[PathBuf]) -> Result<()> {
     use TableName::{Documents, Financials, Sections};
     let mut totals = [0.0; 5];
     for path in paths {
-        let stored = Stored { source: String::new(), member: None, form: StoredAs::One(fs::read(path)?.into()) };
+        let stored = load(path)?;
         let up_to = |wanted: &[TableName]| seconds(|| extract(&stored, wanted));
         let times = [
             seconds(|| split(&stored, false)),
@@ -74,6 +79,12 @@ fn split(stored: &Stored, into_blocks: bool) {
             black_box(into_blocks.then(|| Content::read(format, &body.bytes)));
         }
     }
+}
+
+/// The job that xbrlkit does: from a page in memory to its facts in memory.
+fn facts(paths: &[PathBuf]) -> Result<f64> {
+    let parse = |stored: Stored| seconds(|| extract(&stored, &[TableName::Facts]));
+    paths.iter().map(|path| Ok(parse(load(path)?))).sum()
 }
 
 fn xbrlkit(paths: &[PathBuf]) -> Result<f64> {

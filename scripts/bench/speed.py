@@ -5,7 +5,7 @@ from pathlib import Path
 
 from . import inputs
 from .inputs import era, is_annual, only, report, sample, submissions, write
-from .timing import BINARY, Bench, measure, megabytes, native, peer, table
+from .timing import BINARY, REPEATS, Bench, measure, megabytes, native, peer, table
 
 ERAS = ("plain text", "HTML", "classic XBRL", "inline XBRL")
 BESIDE_PEER = ("MB", "edgarmill, MB/s", "Peer, MB/s", "Times the peer")
@@ -14,13 +14,17 @@ BESIDE_PEER = ("MB", "edgarmill, MB/s", "Peer, MB/s", "Times the peer")
 def beside(bench: Bench, name: str, folder: Path, *flags: str) -> list[float]:
     """Files that the peer can't read are timed for neither side."""
     if name == "xbrlkit":
-        theirs = native(name, folder)[name]
+        theirs = quickest_native(name, folder)
     else:
         theirs, read = peer(name, folder)
         for path in set(folder.iterdir()) - set(read):
             path.unlink()
     size, ours = megabytes(folder), bench.run(folder, *flags).cpu
     return [size, size / ours, size / theirs, theirs / ours]
+
+
+def quickest_native(job: str, folder: Path) -> float:
+    return min(native(job, folder)[job] for _ in range(REPEATS))
 
 
 def whole_pipeline(bench: Bench) -> None:
@@ -60,6 +64,10 @@ def single_jobs(bench: Bench) -> None:
     )
     table("One job at a time", ("`--tables`", "Input", "Peer", *BESIDE_PEER), rows)
 
+    folder = write(bench.folder("in memory"), *groups["inline reports"])
+    size, ours, theirs = megabytes(folder), quickest_native("facts", folder), quickest_native("xbrlkit", folder)
+    table("Inline facts as a library, beside xbrlkit", BESIDE_PEER, [[size, size / ours, size / theirs, theirs / ours]])
+
 
 def stages(bench: Bench) -> None:
     folder = write(bench.folder("all"), submissions(bench.corpus))
@@ -81,7 +89,7 @@ def archives(bench: Bench) -> None:
         folder = bench.folder(name)
         for index in range(count):
             inputs.write_archive(folder / f"{index}.nc.tar.gz", filings[index::count])
-        floor = native("inflate", folder)["inflate"]
+        floor = quickest_native("inflate", folder)
         one, two = bench.run(folder, "--threads", 1, cores=1), bench.run(folder, "--threads", 2)
         return [name, size / two.cpu, size / floor, two.cpu / floor, one.wall / two.wall]
 

@@ -69,3 +69,9 @@ names! {
         SharesOutstanding = "shares_outstanding",
     }
 }
+
+impl Metric {
+    pub fn is_per_share(self) -> bool {
+        matches!(self, Self::EpsBasic | Self::EpsDiluted)
+    }
+}

@@ -133,7 +133,7 @@ impl<'a> Iterator for Tokenizer<'a> {
 
 #[inline(always)]
 fn ends_name(byte: u8) -> bool {
-    NAME_ENDS.iter().any(|&end| end == byte)
+    NAME_ENDS.contains(&byte)
 }
 
 /// The value that follows an equals sign at `from - 1`, and where it ends. `None` if its quote never closes.

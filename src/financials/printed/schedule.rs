@@ -42,7 +42,7 @@ pub fn fill(facts: &Facts, readings: &mut Vec<Financial>, problems: &mut Vec<Pro
         .collect();
     let scheduled: Vec<Financial> = TAGS.iter().filter_map(|(metric, tags)| reading(*metric, tags, &current)).collect();
 
-    let amounts = || scheduled.iter().filter(|reading| !is_per_share(reading.metric));
+    let amounts = || scheduled.iter().filter(|reading| !reading.metric.is_per_share());
     let matches: Vec<(&Financial, f64)> = amounts().filter_map(|reading| counterpart(reading, readings)).collect();
     let factor = matches.first().map(|(_, factor)| *factor);
     let period = |is_flow| {
@@ -60,7 +60,7 @@ pub fn fill(facts: &Facts, readings: &mut Vec<Financial>, problems: &mut Vec<Pro
             None => instant.or(flow.map(|(_, end)| (None, end))),
         };
         (reading.period_start, reading.period_end) = corrected.unwrap_or((reading.period_start, reading.period_end));
-        if !is_per_share(reading.metric) {
+        if !reading.metric.is_per_share() {
             reading.value *= factor.unwrap_or(1.0);
         }
         reading.confidence = if corrected.is_some() { Confidence::Medium } else { Confidence::Low };
@@ -75,10 +75,6 @@ fn moved(start: Date, end: Date, to: Date) -> Option<Date> {
     const DAYS_PER_MONTH: f64 = 365.25 / 12.0;
     let months = Months::new(((end - start).num_days() as f64 / DAYS_PER_MONTH).round() as u32);
     if end == to { Some(start) } else { to.succ_opt()?.checked_sub_months(months) }
-}
-
-fn is_per_share(metric: Metric) -> bool {
-    matches!(metric, Metric::EpsBasic | Metric::EpsDiluted)
 }
 
 fn reading(metric: Metric, tags: &[&str], facts: &[&Fact]) -> Option<Financial> {

@@ -66,7 +66,7 @@ impl<'a> Face<'a> {
 
     fn lines_for(&self, choice: &Choice, metric: Metric) -> Vec<&Line<'a>> {
         let rules_out = |line: &Line| choice.unless.iter().any(|start| line.name.starts_with(start));
-        let is_per_share = matches!(metric, Metric::EpsBasic | Metric::EpsDiluted);
+        let is_per_share = metric.is_per_share();
         let fits = |line: &&Line| {
             (choice.concepts.contains(&line.name) || choice.labels.iter().any(|label| line.is_labelled(label)))
                 && !NON_CASH.contains(&line.name)
