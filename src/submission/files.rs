@@ -31,7 +31,7 @@ const ANNUAL_REPORT_NAMES: [&str; 6] = ["ex13", "ex-13", "ex_13.", "exv13", "exh
 pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> (Header, Vec<Document<'a>>) {
     let mut listings = Vec::new();
     let mut documents = Vec::new();
-    let mut cut = FxHashSet::default();
+    let mut unclosed = FxHashSet::default();
     for &(name, bytes) in files {
         let listing = Listing::read(name, bytes);
         if listing.is_none() && envelope::is_envelope(bytes) {
@@ -40,7 +40,7 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
             documents.extend(envelope::documents(bytes, problems).into_iter().map(named));
         } else if listing.is_none() || route::format(&Document::whole(name, bytes)) == Format::IndexPage {
             let document = Document::whole(name, bytes);
-            cut.extend(is_cut_short(&document).then_some(name));
+            unclosed.extend(is_unclosed(&document).then_some(name));
             documents.push(document);
         }
         listings.extend(listing);
@@ -52,11 +52,8 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
     guess_types(&mut documents);
     documents.sort_by_cached_key(|document| (document.sequence == 0, document.sequence, Reverse(rank(document))));
     envelope::make_sequences_unique(&mut documents);
-    problems.extend(documents.iter().filter_map(|document| {
-        let name = document.file_name.as_deref().filter(|name| cut.contains(name))?;
-        let message = format!("{name} ends without </html>: get it again");
-        Some(Problem::error(Stage::Submission, "truncated_report", message).in_document(document.sequence))
-    }));
+    let is_listed = |document: &&Document| document.file_name.as_deref().is_some_and(|name| unclosed.contains(name));
+    problems.extend(documents.iter().filter(is_listed).map(unclosed_problem));
     fill_from_report(&mut header, &mut documents);
     if header.key.accession.is_empty() {
         let zip = files.iter().find(|(name, _)| has_ending(name, &["-xbrl.zip"]));
@@ -80,7 +77,7 @@ pub fn is_report(name: &str, bytes: &[u8]) -> bool {
 }
 
 /// Whether a page opens its root and never closes it. A fragment with no root gives no sign either way.
-fn is_cut_short(document: &Document) -> bool {
+fn is_unclosed(document: &Document) -> bool {
     let closes_root = |at: usize| {
         let tag = &document.stored[at + "</".len()..];
         let name = tag.split(|&byte| byte == b'>').next().unwrap_or(tag);
@@ -93,13 +90,25 @@ fn is_cut_short(document: &Document) -> bool {
     }
     match route::format(document) {
         Format::InlineXbrl => true,
-        // Whole pages of 0001477932-23-002626 end in a mistyped `<body>`.
-        Format::Html => {
-            tags::find(&document.head(ROOT_WITHIN), b"<html").is_some()
-                && tags::strip_suffix(document.stored.trim_ascii_end(), b"body>").is_none()
-        }
+        Format::Html => tags::find(&document.head(ROOT_WITHIN), b"<html").is_some(),
         _ => false,
     }
+}
+
+/// An inline report is XHTML, so a whole one closes its root. Other pages may not, as in 0001477932-23-002626, but
+/// they do end with a tag.
+fn unclosed_problem(document: &Document) -> Problem {
+    let name = document.file_name.as_deref().unwrap_or_default();
+    let problem = if route::format(document) == Format::Html && document.stored.trim_ascii_end().ends_with(b">") {
+        Problem::warning(
+            Stage::Submission,
+            "unclosed_page",
+            format!("{name} ends without </html>: it may be cut short"),
+        )
+    } else {
+        Problem::error(Stage::Submission, "truncated_report", format!("{name} ends without </html>: get it again"))
+    };
+    problem.in_document(document.sequence)
 }
 
 /// Gives each document that the listing names its number, type and description.

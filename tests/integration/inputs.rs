@@ -252,6 +252,8 @@ fn separate_files_that_are_cut_or_lost_make_a_partial_filing() {
     assert!(is_cut(read_one("a.htm", &report[..report.len() - "</html>".len()])));
     assert!(is_cut(read_one("a.tar", &whole[..whole.len() - 1024])));
     assert!(is_cut(read_one("a.htm", REPORT.replace("</html>", ""))) && !is_cut(read_one("a.htm", REPORT)));
+    let unclosed = read_one("a.htm", REPORT.replace("</html>", "</p>")).extracted().remove(0);
+    assert_eq!((unclosed.about.status, unclosed.problems[0].code.as_str()), (Status::Ok, "unclosed_page"));
     files.insert(0, file("q/ex13.htm", ERROR_PAGE));
     assert!([read_files(&files), read_one("a.zip", zip(&files))].into_iter().all(is_cut));
 }
