@@ -205,7 +205,8 @@ def test_duckdb_and_spark_read_every_table_alike(reference, expected, tmp_path):
 
 def test_the_wheel_carries_the_binary(tmp_path):
     maturin = Path(sysconfig.get_path("scripts")) / "maturin"
-    subprocess.run([maturin, "build", "--release", "--out", tmp_path], cwd=ROOT, check=True)
+    # Packing is the same for any profile, and a second release build would take minutes.
+    subprocess.run([maturin, "build", "--out", tmp_path], cwd=ROOT, check=True)
     venv.create(tmp_path / "venv", with_pip=True)
     subprocess.run([tmp_path / "venv/bin/pip", "install", "--no-index", *tmp_path.glob("*.whl")], check=True)
     subprocess.run([tmp_path / "venv/bin/edgarmill", "run", ROOT / "fixtures/sample", "-o", tmp_path / "d"], check=True)
