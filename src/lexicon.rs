@@ -1,5 +1,7 @@
 //! Finds known words and phrases in labels and captions, in any case and without copying the text.
 
+use crate::scan::starts_in_any_case;
+
 /// A word as a number to look it up by. It is exact for twelve letters, and a hash of more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Word(u64);
@@ -51,10 +53,7 @@ impl<'a> Phrases<'a> {
     #[inline]
     pub fn starting(&self, text: &[u8]) -> Option<usize> {
         let allowed = self.allowed[0][class(*text.first()?)] & self.allowed[1][class(*text.get(1).unwrap_or(&0))];
-        bits(allowed.into()).find(|&at| {
-            let phrase = self.phrases[at].as_bytes();
-            text.get(..phrase.len()).is_some_and(|head| head.eq_ignore_ascii_case(phrase))
-        })
+        bits(allowed.into()).find(|&at| starts_in_any_case(text, self.phrases[at].as_bytes()))
     }
 
     /// Where the first of them stands in the text. None may start within a word.

@@ -85,6 +85,17 @@ fn padded(bytes: &[u8]) -> Lanes {
     Lanes::from_array(value.to_le_bytes())
 }
 
+#[inline]
+pub fn starts_in_any_case(bytes: &[u8], prefix: &[u8]) -> bool {
+    bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+#[inline]
+pub fn strip_end_in_any_case<'a>(bytes: &'a [u8], suffix: &[u8]) -> Option<&'a [u8]> {
+    let (rest, end) = bytes.split_at(bytes.len().checked_sub(suffix.len())?);
+    end.eq_ignore_ascii_case(suffix).then_some(rest)
+}
+
 /// The digits that the text opens with, and the rest.
 pub fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())

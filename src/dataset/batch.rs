@@ -13,7 +13,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::build::{Rows, TableBuilder};
-use super::encode::{Encoder, Piece, Runs, StagedFile};
+use super::encode::{Piece, Runs, StagedFile};
+use super::encoder::Encoder;
 use super::index::{Entry, file_name, year_of};
 use super::ledger::{RECEIPT, Receipt, WORK};
 use super::schema::{Layout, TableSchema};

@@ -20,7 +20,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::edit::slice;
-use super::encode::{Encoder, Piece, Runs, StagedFile};
+use super::encode::{Piece, Runs, StagedFile};
+use super::encoder::Encoder;
 use super::file::ParquetFile;
 use super::finish::{CATALOG, Catalog};
 use super::index::{self, Entry, file_name, year_of};

@@ -12,7 +12,7 @@ use parquet::file::metadata::{KeyValue, RowGroupMetaData};
 use parquet::file::reader::ChunkReader;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 
-pub use super::encoder::Encoder;
+use super::encoder::Encoder;
 use super::store::Store;
 use super::{locked, unique_name};
 

@@ -20,7 +20,7 @@ use super::schema::SELDOM_REPEATED;
 const WITH_STATISTICS: &[&str] = &["accession", "cik", "form", "filed"];
 /// Pages of this size stay in cache: zstd is an eighth faster than at 1 MiB, for 3% more bytes.
 const PAGE_BYTES: usize = 256 << 10;
-/// Setting zstd up costs as much as compressing 10 KB, so a column chunk with less is stored as it is.
+/// A smaller column chunk is stored as it is: setting zstd up would cost more than compressing it, and save little.
 const LEAST_COMPRESSED_BYTES: usize = 2048;
 
 /// How the files of one table are written.

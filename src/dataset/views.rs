@@ -13,7 +13,7 @@ pub fn write(dataset: &Dataset) -> Result<()> {
     let mut sql =
         String::from("-- Written by edgarmill. If the dataset moves, `edgarmill finish` renews these paths.\n");
     for table in &dataset.format.tables {
-        sql += &format!("CREATE OR REPLACE VIEW \"{table}\" AS {};\n", select(&root, &files(dataset, table)?));
+        sql += &format!("CREATE OR REPLACE VIEW \"{table}\" AS {};\n", select(&root, &files(dataset, &root, table)?));
     }
     if dataset.format.kind == Layout::FILINGS {
         sql = sql + "\n" + DERIVED;
@@ -46,10 +46,9 @@ fn select(root: &str, files: &str) -> String {
 
 /// DuckDB parts a pattern at each backslash, even where that is part of a folder's name, and has no escape for it.
 /// Under such a root, each file is named in full.
-fn files(dataset: &Dataset, table: &str) -> Result<String> {
-    let root = dataset.location();
+fn files(dataset: &Dataset, root: &str, table: &str) -> Result<String> {
     if cfg!(windows) || !root.contains('\\') {
-        return Ok(glob(&root, table));
+        return Ok(glob(root, table));
     }
     let quoted = |name: &String| format!("'{}'", format!("{root}/{name}").replace('\'', "''"));
     Ok(format!("[{}]", dataset.table_files(table)?.iter().map(quoted).collect::<Vec<_>>().join(", ")))

@@ -1,5 +1,7 @@
 //! Small tests on a line of text.
 
+use crate::scan::{starts_in_any_case, strip_end_in_any_case};
+
 /// Words that stay in lower case in a title, and that no title ends with.
 const CONNECTIVES: &[&str] = &[
     "a", "about", "an", "and", "as", "at", "by", "for", "from", "in", "into", "of", "on", "or", "our", "per", "the",
@@ -77,8 +79,7 @@ fn opens(text: &[u8], phrases: &[&str]) -> bool {
 
 /// What follows `prefix`, in any letter case.
 pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let opening = text.as_bytes().get(..prefix.len())?;
-    opening.eq_ignore_ascii_case(prefix.as_bytes()).then(|| &text[prefix.len()..])
+    starts_in_any_case(text.as_bytes(), prefix.as_bytes()).then(|| &text[prefix.len()..])
 }
 
 /// The text after its bullet, if it has one.
@@ -140,9 +141,8 @@ pub fn ends_sentence(text: &str) -> bool {
 /// Whether it ends as a repeated heading does: `Item 1. Business (Continued)`.
 pub fn says_continued(text: &str) -> bool {
     let text = text.trim_end_matches([')', ']', '.', ':', ' ']).as_bytes();
-    ["continued", "(cont", "cont'd", "cont’d", "(contd", "(concluded"].iter().any(|ending| {
-        text.len().checked_sub(ending.len()).is_some_and(|at| text[at..].eq_ignore_ascii_case(ending.as_bytes()))
-    })
+    let endings = ["continued", "(cont", "cont'd", "cont’d", "(contd", "(concluded"];
+    endings.iter().any(|ending| strip_end_in_any_case(text, ending.as_bytes()).is_some())
 }
 
 pub fn one_line(text: &str) -> String {

@@ -27,10 +27,10 @@ use place::Budget;
 pub use place::{currency, main_currency};
 use statement::Statement;
 
-use crate::document::Parsed;
+use crate::document::{Parsed, text_of};
 use crate::rows::{Format, Problem, Stage};
 use crate::tables::Sheets;
-use crate::xbrl::{Facts, xml};
+use crate::xbrl::Facts;
 
 /// The most facts that a filing's statements may try and place, all together. Large filings need about 10,000.
 const MAX_PLACEMENTS: usize = 1_000_000;
@@ -40,7 +40,7 @@ pub fn project(documents: &[Parsed], facts: &Facts, sheets: &mut Sheets, problem
     let texts: Vec<(u32, Cow<str>)> = documents
         .iter()
         .filter(|document| document.format == Format::Linkbase)
-        .map(|document| (document.sequence, xml::text_of(document.bytes)))
+        .map(|document| (document.sequence, text_of(document.bytes)))
         .collect();
     let mut linkbases = Linkbases::new(&texts);
     let mut projections = projections(&mut linkbases, facts, problems);

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::fields::{field, lines};
 use super::{Dialect, Document, Header, Wrapper, header, tags};
 use crate::rows::{Problem, Stage};
+use crate::scan::{starts_in_any_case, strip_end_in_any_case};
 use crate::span::Span;
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -90,7 +91,7 @@ fn from_opener(bytes: &[u8]) -> &[u8] {
 
 /// The place in [`OPENERS`] of the tag that these bytes start with.
 fn opener(from_opener: &[u8]) -> Option<usize> {
-    let place = OPENERS.iter().position(|(opener, _)| tags::starts_with(from_opener, opener))?;
+    let place = OPENERS.iter().position(|(opener, _)| starts_in_any_case(from_opener, opener))?;
     let is_edgars_alone = tags::is_in_capitals(from_opener) || OPENERS[place].0.contains(&b'-');
     let head = &from_opener[..from_opener.len().min(FIRST_FIELDS_WITHIN)];
     (is_edgars_alone || FIRST_FIELDS.iter().any(|field| tags::find(head, field).is_some())).then_some(place)
@@ -156,10 +157,10 @@ fn document_end(bytes: &[u8]) -> Option<usize> {
     let end_tag = [b"</", &bytes[1..DOCUMENT.len()]].concat();
     memmem::find_iter(bytes, &end_tag).find(|&at| {
         let after = bytes[at + end_tag.len()..].trim_ascii_start();
-        tags::strip_suffix(bytes[..at].trim_ascii_end(), TEXT_END).is_some()
+        strip_end_in_any_case(bytes[..at].trim_ascii_end(), TEXT_END).is_some()
             || after.is_empty()
-            || tags::starts_with(after, DOCUMENT)
-            || OPENERS[..COMPLETE].iter().any(|(_, closer)| tags::starts_with(after, closer))
+            || starts_in_any_case(after, DOCUMENT)
+            || OPENERS[..COMPLETE].iter().any(|(_, closer)| starts_in_any_case(after, closer))
     })
 }
 
@@ -179,13 +180,13 @@ fn document(bytes: &[u8], start: usize) -> Document<'_> {
     let rest = &bytes[bytes.len().min(text + TEXT.len())..];
     // Only the tag's own line end goes: the first line's indent belongs to the text.
     let mut rest = [&b"\r\n"[..], b"\n", b"\r"].iter().find_map(|end| rest.strip_prefix(*end)).unwrap_or(rest);
-    let mut stored = tags::strip_suffix(rest.trim_ascii_end(), TEXT_END).unwrap_or(rest);
+    let mut stored = strip_end_in_any_case(rest.trim_ascii_end(), TEXT_END).unwrap_or(rest);
     // Among capitals, `<xbrl>` or `<xml>` is the document's own first tag.
-    let opens = if tags::is_in_capitals(&bytes[start..]) { <[u8]>::starts_with } else { tags::starts_with };
+    let opens = if tags::is_in_capitals(&bytes[start..]) { <[u8]>::starts_with } else { starts_in_any_case };
     if let Some((opener, closer, wrapper)) = WRAPPERS.iter().find(|(tag, ..)| opens(stored.trim_ascii_start(), tag)) {
         let inner = stored.trim_ascii_start()[opener.len()..].trim_ascii_start();
         rest = &rest[stored.len() - inner.len()..];
-        stored = tags::strip_suffix(inner.trim_ascii_end(), closer).unwrap_or(inner);
+        stored = strip_end_in_any_case(inner.trim_ascii_end(), closer).unwrap_or(inner);
         document.wrapper = Some(*wrapper);
     }
     let start = bytes.len() - rest.len();

@@ -1,6 +1,7 @@
 //! The indented dialect lists a current report's Items by title. This turns them into numbers.
 
 use crate::rows::Date;
+use crate::scan::starts_in_any_case;
 
 /// Form 8-K was renumbered on this day.
 const RENUMBERED: Option<Date> = Date::from_ymd_opt(2004, 8, 23);
@@ -49,7 +50,7 @@ const TITLES: &[(&str, &str, &str)] = &[
 
 /// `None` for a number, and for a title that is not known.
 pub fn number(title: &str, filed: Option<Date>) -> Option<&'static str> {
-    let opens = |start: &str| title.get(..start.len()).is_some_and(|opening| opening.eq_ignore_ascii_case(start));
+    let opens = |start: &str| starts_in_any_case(title.as_bytes(), start.as_bytes());
     let &(_, before, since) = TITLES.iter().find(|(start, ..)| opens(start))?;
     let is_old = filed.is_some() && filed < RENUMBERED;
     Some(if since.is_empty() || (is_old && !before.is_empty()) { before } else { since })

@@ -1,5 +1,7 @@
 //! What a path says about a filing.
 
+use crate::scan::strip_end_in_any_case;
+
 /// The first accession in a name, written with or without its dashes. It is returned with them.
 pub fn accession_in(name: &str) -> Option<String> {
     let is_digit = |at: usize| name.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
@@ -21,8 +23,7 @@ pub fn file_name(path: &str) -> &str {
 
 /// Whether a name ends in one of these ways, in any letter case.
 pub fn has_ending(name: &str, endings: &[&str]) -> bool {
-    let tail = |length: usize| name.len().checked_sub(length).map(|start| &name.as_bytes()[start..]);
-    endings.iter().any(|ending| tail(ending.len()).is_some_and(|tail| tail.eq_ignore_ascii_case(ending.as_bytes())))
+    endings.iter().any(|ending| strip_end_in_any_case(name.as_bytes(), ending.as_bytes()).is_some())
 }
 
 /// The accession that a file, or the folder that holds it, is named after.

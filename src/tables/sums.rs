@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::confidence::Doubt;
 use super::reading::{Entry, Measure, Reading};
 use super::words::*;
-use crate::document::grid::power_of_ten;
+use crate::document::grid::{MAX_COLUMNS, power_of_ten};
 
 /// No total has more addends.
 const MAX_ADDENDS: usize = 60;
@@ -46,6 +46,8 @@ struct Matrix {
     /// A bit for each column that has a negative number.
     has_negatives: u128,
 }
+
+const _: () = assert!(MAX_COLUMNS <= u128::BITS as usize);
 
 pub fn check(reading: &mut Reading) {
     let matrix = Matrix::of(reading);

@@ -11,7 +11,7 @@ use super::names::Prefixes;
 use super::transforms::Transform;
 use super::xml::{self, Xml};
 use super::{Printed, number};
-use crate::document::{InlineKind, Parsed};
+use crate::document::{InlineKind, Parsed, text_of};
 use crate::rows::{Fact, Origin, Short};
 
 /// A longer value is prose, even if it is not escaped: it keeps the breaks between its paragraphs and cells.
@@ -67,7 +67,7 @@ fn prefixes(document: &Parsed) -> Prefixes {
 
 impl<'a> Set<'a> {
     fn read_resources(&mut self, piece: Piece, prefixes: &Prefixes, collector: &mut Collector) {
-        let (source, document) = (xml::text_of(piece.inner()), piece.sequence());
+        let (source, document) = (text_of(piece.inner()), piece.sequence());
         let mut xml = Xml::new(&source);
         while let Some(element) = xml.next() {
             match element.local_name() {

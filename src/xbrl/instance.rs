@@ -10,7 +10,7 @@ use super::inline_text::{collapse_space, readable};
 use super::names::Prefixes;
 use super::number;
 use super::xml::{self, Element, Xml};
-use crate::document::Parsed;
+use crate::document::{Parsed, text_of};
 use crate::rows::{Fact, Origin, Shared};
 use crate::span::{OffsetMap, Span};
 
@@ -23,7 +23,7 @@ struct Written<'a> {
 
 pub fn read(document: &Parsed, collector: &mut Collector) {
     let sequence = document.sequence;
-    let source = xml::text_of(document.bytes);
+    let source = text_of(document.bytes);
     let offsets = if source.len() == document.bytes.len() { OffsetMap::default() } else { offsets(document.bytes) };
     let mut xml = Xml::new(&source);
     let prefixes = xml.next().map(|root| Prefixes::new(root.attributes())).unwrap_or_default();

@@ -8,7 +8,6 @@ use quick_xml::events::Event;
 
 use crate::document::html;
 pub use crate::document::html::unescape;
-pub use crate::document::text_of;
 use crate::scan::find;
 
 /// Yields each element as it starts. It ends at the first fault, which [`Xml::error`] then names.

@@ -6,10 +6,11 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::document::html;
+use crate::document::text_of;
 use crate::rows::{Date, Short};
 use crate::span::Span;
 use crate::submission::Document;
-use crate::xbrl::xml::{self, Xml};
+use crate::xbrl::xml::Xml;
 
 /// A header spans no more columns than this.
 const WIDEST: usize = 1000;
@@ -53,7 +54,7 @@ pub fn statements(documents: &[Document]) -> Vec<Statement> {
 
 /// The role and file of each statement in `FilingSummary.xml`.
 fn listed(summary: &[u8]) -> Vec<(String, String)> {
-    let source = xml::text_of(summary);
+    let source = text_of(summary);
     let (mut xml, mut listed) = (Xml::new(&source), Vec::new());
     while let Some(report) = xml.find(|element| element.name == "Report") {
         let mut fields = FxHashMap::default();
@@ -76,7 +77,7 @@ fn date_in(text: &str) -> Option<Date> {
 }
 
 fn cells_of_xml(bytes: &[u8]) -> Vec<Rendered> {
-    let source = xml::text_of(bytes);
+    let source = text_of(bytes);
     let (mut xml, mut ends, mut cells) = (Xml::new(&source), Vec::new(), Vec::new());
     let (mut concept, mut column, mut is_numeric) = (Short::default(), 0usize, false);
     while let Some(element) = xml.next() {
@@ -153,7 +154,7 @@ fn concept_in(script: &str) -> Option<Short> {
 }
 
 fn cells_of_html(bytes: &[u8]) -> Vec<Rendered> {
-    let page = xml::text_of(&bytes[..memchr::memmem::find(bytes, REFERENCES).unwrap_or(bytes.len())]);
+    let page = text_of(&bytes[..memchr::memmem::find(bytes, REFERENCES).unwrap_or(bytes.len())]);
     // For each column: its date, and the row down to which a cell above covers it.
     let (mut columns, mut cells) = (vec![(None, 0); WIDEST], Vec::new());
     for (y, row) in rows_of_html(&page).iter().enumerate() {

@@ -9,7 +9,7 @@ use super::GridCell;
 
 /// Source columns: `td` columns with spans expanded, or typed characters.
 const MAX_SOURCE_COLUMNS: u32 = 4096;
-const MAX_COLUMNS: usize = 128;
+pub const MAX_COLUMNS: usize = 128;
 /// A table wider than this is ragged when fewer than one position in [`MIN_FILL`] holds a cell.
 const NEVER_RAGGED_COLUMNS: usize = 32;
 const MIN_FILL: usize = 16;

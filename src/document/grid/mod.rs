@@ -7,7 +7,7 @@ mod prose;
 
 use std::ops::Range;
 
-pub use columns::Unreadable;
+pub use columns::{MAX_COLUMNS, Unreadable};
 pub use figure::{Currency, Figure, Suffix, power_of_ten};
 pub use prose::only_lays_out_text;
 

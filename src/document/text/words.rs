@@ -2,7 +2,7 @@
 
 use crate::document::MONTHS;
 use crate::document::grid::Figure;
-use crate::scan::{any_of, doubled, position, unprintable, until};
+use crate::scan::{any_of, doubled, position, starts_in_any_case, unprintable, until};
 use crate::span::Span;
 
 const TAB_STOP: u32 = 8;
@@ -232,9 +232,7 @@ pub fn is_short_date(word: &[u8]) -> bool {
 /// A month's name, or its first three letters or more.
 pub fn is_month(word: &[u8]) -> bool {
     let word = word.strip_suffix(b".").unwrap_or(word);
-    let starts =
-        |month: &&str| month.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-    word.len() >= 3 && MONTHS.iter().any(starts)
+    word.len() >= 3 && MONTHS.iter().any(|month| starts_in_any_case(month.as_bytes(), word))
 }
 
 /// What opens an entry of a list: `(a)`, `12.`, `*`, `o`.
