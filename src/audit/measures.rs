@@ -1,6 +1,6 @@
 //! What an audit measures.
 
-use crate::rows::names;
+use edgarmill_extract::names;
 
 names! {
     pub enum Measure {

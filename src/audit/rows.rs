@@ -1,7 +1,9 @@
 //! The tables that an audit writes.
 
 use super::Measure;
-use crate::rows::{Format, row};
+use edgarmill_extract::row;
+
+use crate::rows::Format;
 use crate::span::Span;
 
 row! {

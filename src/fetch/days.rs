@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 use chrono::Utc;
 use chrono_tz::America::New_York;
 
-use crate::rows::{Date, names};
+use crate::rows::Date;
+use edgarmill_extract::names;
 
 const FILE_NAME: &str = ".feed-days";
 /// A day's archive is built overnight, and now and then days late.

@@ -29,7 +29,7 @@ use work::Work;
 
 pub use crate::dataset::Filter;
 use crate::dataset::{Dataset, Layout, Receipt, Session, Writer, shelf_of};
-use crate::rows::{Short, printable};
+use crate::rows::{CompactString, printable};
 use crate::source::{self, Source};
 use crate::submission::accession_in;
 
@@ -114,7 +114,8 @@ impl Run<'_> {
         let skipped = sources.extract_if(.., |source| work.has(&source.location, &source.version));
         let mut finished: Vec<String> = skipped.map(|source| source.location).collect();
         // Each batch writes a file for every table and year that it meets, so loose filings go year by year.
-        sources.sort_by_cached_key(|source| accession_in(&source.location).map(|it| Short::from(shelf_of(&it))));
+        sources
+            .sort_by_cached_key(|source| accession_in(&source.location).map(|it| CompactString::from(shelf_of(&it))));
         let (inputs_read, inputs_skipped) = (sources.len() as u64, finished.len() as u64);
 
         let writer = Writer::new(self.session, self.layout)?;

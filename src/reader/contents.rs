@@ -7,7 +7,7 @@ use super::answer::{About, Answer};
 use super::markdown;
 use super::statement::Statement;
 use super::view::{FilingView, document_title, write_nodes};
-use crate::rows::{DocumentRow, Financial, Section, SectionKind, Shared, Short};
+use crate::rows::{ArcStr, CompactString, DocumentRow, Financial, Section, SectionKind};
 
 /// The text of a filing's report and exhibits, with their tables as numbers.
 #[derive(Serialize)]
@@ -34,9 +34,9 @@ pub struct Node<'a> {
     pub node_id: String,
     pub parent_id: Option<String>,
     pub kind: SectionKind,
-    pub part: &'a Option<Short>,
-    pub item: &'a Option<Short>,
-    pub title: &'a Option<Shared>,
+    pub part: &'a Option<CompactString>,
+    pub item: &'a Option<CompactString>,
+    pub title: &'a Option<ArcStr>,
     pub text: &'a Option<String>,
     pub tokens: u32,
     pub table_id: Option<u32>,

@@ -8,7 +8,7 @@ use super::citation::Citation;
 use super::markdown::{self, escape};
 use super::nearest::nearest;
 use super::view::{FilingView, document_title, write_nodes};
-use crate::rows::{Item, Section, Shared};
+use crate::rows::{ArcStr, Item, Section};
 
 /// A titled, cited piece of a filing.
 #[derive(Clone, Debug, Serialize)]
@@ -16,9 +16,9 @@ pub struct Passage {
     pub filing: About,
     /// None for an Item that is no single node.
     pub node_id: Option<String>,
-    pub title: Option<Shared>,
+    pub title: Option<ArcStr>,
     /// The titles above it.
-    pub path: Vec<Shared>,
+    pub path: Vec<ArcStr>,
     /// Markdown, with its heading and all below it.
     pub text: String,
     /// What an Item points to: part of an EX-13, later pages, or the EX-99 of a current report.

@@ -11,7 +11,9 @@ use super::citation::Citation;
 use super::markdown::{self, escape};
 use super::scale;
 use super::view::FilingView;
-use crate::rows::{Cell, Confidence, Date, Dimensions, Method, RowType, Shared, Short, Table, TableKind, printable};
+use crate::rows::{
+    ArcStr, Cell, CompactString, Confidence, Date, Dimensions, Method, RowType, Table, TableKind, printable,
+};
 
 /// What a spreadsheet takes for the start of a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -48,7 +50,7 @@ pub struct Trust<'a> {
     pub untagged_cell_count: Option<u32>,
     pub checks_passed: u32,
     pub checks_failed: u32,
-    pub reasons: &'a [Short],
+    pub reasons: &'a [CompactString],
 }
 
 /// A row of a table.
@@ -194,10 +196,10 @@ fn serialize_cells<S: Serializer>(cells: &[Option<&Cell>], serializer: S) -> Res
     struct Shown<'a> {
         text: &'a str,
         value: Option<f64>,
-        unit: &'a Option<Shared>,
+        unit: &'a Option<ArcStr>,
         period_start: Option<Date>,
         period_end: Option<Date>,
-        concept: &'a Option<Shared>,
+        concept: &'a Option<ArcStr>,
         dimensions: &'a Dimensions,
     }
     serializer.collect_seq(cells.iter().map(|cell| {

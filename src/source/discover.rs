@@ -10,11 +10,9 @@ use walkdir::{DirEntry, WalkDir};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::object::Object;
-use super::{Source, group, s3};
+use super::{Source, group};
+use crate::dataset::{PRIVATE, s3};
 use crate::submission::Listing;
-
-/// The folder that marks its parent as a dataset.
-pub const DATASET_RECORDS: &str = "_edgarmill";
 
 /// Every source under the inputs, once each, in order of location.
 pub fn discover(inputs: &[String]) -> anyhow::Result<Vec<Source>> {
@@ -65,7 +63,7 @@ fn list_disk(input: &Path) -> anyhow::Result<Vec<Object>> {
 /// Hidden files include unfinished downloads. A dataset may lie inside its own input.
 fn is_passed_over(entry: &DirEntry) -> bool {
     entry.file_name().as_encoded_bytes().starts_with(b".")
-        || (entry.file_type().is_dir() && entry.path().join(DATASET_RECORDS).is_dir())
+        || (entry.file_type().is_dir() && entry.path().join(PRIVATE).is_dir())
 }
 
 /// The file and, if it is an index page, the files beside it that it lists.

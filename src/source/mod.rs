@@ -7,7 +7,6 @@ mod group;
 mod kind;
 mod limits;
 mod object;
-pub mod s3;
 mod split;
 mod unpack;
 
@@ -15,7 +14,6 @@ use std::io::{Read, Seek};
 use std::ops::ControlFlow;
 
 use bytes::Bytes;
-pub(crate) use discover::DATASET_RECORDS;
 pub use discover::discover;
 pub(crate) use frames::Frames;
 use kind::Kind;

@@ -11,7 +11,7 @@ use memmap2::Mmap;
 use object_store::{ObjectMeta, ObjectStore};
 
 use super::limits::check_size;
-use super::s3;
+use crate::dataset::s3;
 use crate::submission::file_name;
 
 /// Mapping costs more than reading below this size, and a process may hold only so many maps.

@@ -101,7 +101,7 @@ impl Unpacker<'_> {
         let code = match error.get_ref().and_then(|inner| inner.downcast_ref::<Refusal>()) {
             Some(refusal) => refusal.code,
             None if error.kind() == io::ErrorKind::UnexpectedEof => "truncated_archive",
-            None if error.raw_os_error().is_some() => "unreadable",
+            None if error.raw_os_error().is_some() || crate::dataset::s3::is_its_error(&error) => "unreadable",
             None => "damaged_archive",
         };
         let cause = if code == "truncated_archive" { "it ends early: get it again".into() } else { error.to_string() };

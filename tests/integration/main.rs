@@ -3,13 +3,8 @@
 mod audit;
 mod common;
 mod dataset;
-mod facts;
-mod html;
+#[path = "../../crates/extract/tests/rows/common.rs"]
+mod filings;
 mod inputs;
-mod layout;
-mod printed_financials;
 mod reading;
 mod reference;
-mod section_trees;
-mod sections;
-mod statements;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::document::html;
 use crate::document::text_of;
-use crate::rows::{Date, Short};
+use crate::rows::{CompactString, Date};
 use crate::span::Span;
 use crate::submission::Document;
 use crate::xbrl::xml::Xml;
@@ -28,7 +28,7 @@ pub struct Statement {
 
 pub struct Rendered {
     /// Without its prefix.
-    pub concept: Short,
+    pub concept: CompactString,
     /// The date of its column.
     pub end: Option<Date>,
     /// As shown, before the statement's scale.
@@ -79,7 +79,7 @@ fn date_in(text: &str) -> Option<Date> {
 fn cells_of_xml(bytes: &[u8]) -> Vec<Rendered> {
     let source = text_of(bytes);
     let (mut xml, mut ends, mut cells) = (Xml::new(&source), Vec::new(), Vec::new());
-    let (mut concept, mut column, mut is_numeric) = (Short::default(), 0usize, false);
+    let (mut concept, mut column, mut is_numeric) = (CompactString::default(), 0usize, false);
     while let Some(element) = xml.next() {
         match (element.name, element.depth) {
             ("Column", 2) => ends.push(None),
@@ -88,7 +88,7 @@ fn cells_of_xml(bytes: &[u8]) -> Vec<Rendered> {
                     *end = element.attribute("Label").and_then(date_in);
                 }
             }
-            ("Row", 2) => (concept, column) = (Short::default(), 0),
+            ("Row", 2) => (concept, column) = (CompactString::default(), 0),
             ("ElementName", 3) => concept = xml.text(&element).split_once('_').unwrap_or_default().1.into(),
             ("Cell", 4) => (column, is_numeric) = (column + 1, false),
             ("IsNumeric", 5) => is_numeric = xml.text(&element) == "true",
@@ -107,11 +107,11 @@ fn cells_of_xml(bytes: &[u8]) -> Vec<Rendered> {
 /// A `th` or `td`.
 #[derive(Default)]
 struct Field {
-    class: Short,
+    class: CompactString,
     columns: usize,
     rows: usize,
     text: String,
-    concept: Option<Short>,
+    concept: Option<CompactString>,
     span: Span,
 }
 
@@ -149,8 +149,8 @@ fn rows_of_html(page: &str) -> Vec<Vec<Field>> {
 }
 
 /// From `showAR(this, 'defref_us-gaap_Assets', window)`.
-fn concept_in(script: &str) -> Option<Short> {
-    script.split_once("defref_")?.1.split_once('_')?.1.split(['\'', '=']).next().map(Short::from)
+fn concept_in(script: &str) -> Option<CompactString> {
+    script.split_once("defref_")?.1.split_once('_')?.1.split(['\'', '=']).next().map(CompactString::from)
 }
 
 fn cells_of_html(bytes: &[u8]) -> Vec<Rendered> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Change, Pairs};
 use crate::reader::statement::{Line, Statement};
 use crate::reader::view::FilingView;
-use crate::rows::{Cell, Date, Shared, TableKind};
+use crate::rows::{ArcStr, Cell, Date, TableKind};
 
 const COMPARED: [TableKind; 3] = [TableKind::Income, TableKind::Balance, TableKind::CashFlow];
 /// In days. A quarter of twelve weeks may follow one of seventeen.
@@ -31,8 +31,8 @@ pub struct StatementChange {
 pub struct LineChange {
     pub change: Change,
     pub label: String,
-    pub concept: Option<Shared>,
-    pub unit: Option<Shared>,
+    pub concept: Option<ArcStr>,
+    pub unit: Option<ArcStr>,
     pub old: Option<f64>,
     pub new: Option<f64>,
     pub restated: Vec<Restatement>,

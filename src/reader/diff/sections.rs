@@ -8,7 +8,7 @@ use super::words::{Piece, WordPairs, Words};
 use super::{Change, Pairs};
 use crate::reader::markdown::plain_blocks;
 use crate::reader::view::{FilingView, depth};
-use crate::rows::{Section, SectionKind, Shared, Short};
+use crate::rows::{ArcStr, CompactString, Section, SectionKind};
 
 /// The likeness from which two sections or paragraphs are one, reworded.
 const REWORDED: f32 = 0.3;
@@ -26,9 +26,9 @@ pub struct SectionChange {
     pub change: Change,
     pub old_node_id: Option<String>,
     pub new_node_id: Option<String>,
-    pub item: Option<Short>,
+    pub item: Option<CompactString>,
     /// The titles above it.
-    pub path: Vec<Shared>,
+    pub path: Vec<ArcStr>,
     pub title: Vec<Piece>,
     /// Only the paragraphs that differ.
     pub paragraphs: Vec<Vec<Piece>>,

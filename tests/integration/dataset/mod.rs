@@ -1,5 +1,6 @@
 //! The dataset's guarantees, through the command line.
 
+mod compacting;
 mod files;
 mod resuming;
 mod settling;

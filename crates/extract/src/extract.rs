@@ -1,0 +1,215 @@
+//! Runs the extractors over one submission, in order. A panic costs only the stage, or document, that raised it.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use crate::document::{Block, Content, Parsed, is_schedule};
+use crate::rows::{DocumentRow, Filing, FilingRow, Format, Problem, Severity, Stage, Status, Table, TableName};
+use crate::sections::Sections;
+use crate::span::{OffsetMap, Span};
+use crate::submission::{Body, Document, Header, Stored, Submission};
+use crate::tables::Sheets;
+use crate::xbrl::Cover;
+use crate::{financials, route, sections, statements, tables, xbrl};
+
+/// Rises whenever the same input would give different rows.
+pub const EXTRACTOR_VERSION: u32 = 1;
+
+/// The tables that draw nothing from untagged documents.
+const WITHOUT_PAGES: [TableName; 4] = [TableName::Filings, TableName::Parties, TableName::Facts, TableName::Problems];
+
+/// Extracts a filing. Tables that are not `wanted` may come back incomplete; the others don't depend on the choice.
+pub fn extract(stored: &Stored, wanted: &[TableName]) -> Filing {
+    let mut problems = Vec::new();
+    let read = contain(Stage::Submission, None, &mut problems, |_| Some(from_submission(stored.submission(), wanted)));
+    let mut filing = read.unwrap_or_else(|| {
+        let about = FilingRow { status: Status::Failed, ..FilingRow::default() };
+        Filing { key: stored.header().key, about, problems, ..Filing::default() }
+    });
+    filing.about.source.clone_from(&stored.source);
+    filing.about.member.clone_from(&stored.member);
+    filing.problems.iter_mut().for_each(|problem| problem.source.clone_from(&stored.source));
+    filing
+}
+
+/// As [`extract`], for a submission that is already split. Rows name no source.
+pub fn from_submission(submission: Submission, wanted: &[TableName]) -> Filing {
+    let Submission { mut header, documents, content_hash, mut problems } = submission;
+    let mut rows: Vec<DocumentRow> = documents.iter().map(document_row).collect();
+    let wants_pages = wanted.iter().any(|table| !WITHOUT_PAGES.contains(table));
+    let bodies: Vec<(usize, Body)> = documents
+        .iter()
+        .enumerate()
+        .filter(|(at, document)| rows[*at].parsed && (wants_pages || may_hold_facts(document, rows[*at].format)))
+        .map(|(at, document)| (at, document.body()))
+        .collect();
+    let read = if wants_pages { Content::read } else { Content::read_for_facts };
+    let mut parsed = Vec::with_capacity(bodies.len());
+    for (at, body) in &bodies {
+        let document = parse(&documents[*at], rows[*at].format, body, read, &mut problems);
+        if wanted.contains(&TableName::Documents) {
+            rows[*at].tag_density = route::tag_density(&document.content);
+        }
+        parsed.push(document);
+    }
+    number_grids(&mut parsed);
+
+    let mut filing = Filing { documents: rows, problems, ..Filing::default() };
+    run_extractors(&mut header, &parsed, wanted, &mut filing);
+    let offsets = bodies.iter().map(|(at, body)| (documents[*at].sequence, &body.offsets)).collect();
+    point_into_stored_bytes(&mut filing, offsets);
+
+    let Header { key, company, sic, period, fiscal_year_end, accepted, items, parties, other_fields, .. } = header;
+    let (status, content_hash) = (status(&filing), format!("{content_hash:032x}"));
+    let about = FilingRow {
+        company,
+        sic,
+        period,
+        fiscal_year_end,
+        accepted,
+        items,
+        other_fields,
+        content_hash,
+        status,
+        ..filing.about
+    };
+    Filing { key, about, parties, ..filing }
+}
+
+fn may_hold_facts(document: &Document, format: Format) -> bool {
+    let has = |tag: &[u8]| memchr::memmem::find(document.stored, tag).is_some();
+    matches!(format, Format::InlineXbrl | Format::XbrlInstance)
+        // A page can declare inline XBRL too late for the router to see.
+        || (format == Format::Html && (has(b"inlineXBRL") || has(b"<ix:")))
+        || is_schedule(&document.r#type.as_deref().unwrap_or_default().to_ascii_uppercase())
+}
+
+fn document_row(document: &Document) -> DocumentRow {
+    let format = route::format(document);
+    let reason = route::reason_to_skip(format);
+    DocumentRow {
+        document: document.sequence,
+        r#type: document.r#type.clone(),
+        file_name: document.file_name.clone(),
+        description: document.description.clone(),
+        format,
+        tag_density: None,
+        parsed: reason.is_none(),
+        reason: reason.map(String::from),
+        span: document.span,
+    }
+}
+
+pub fn parse<'a>(
+    document: &'a Document,
+    format: Format,
+    body: &'a Body,
+    read: fn(Format, &[u8]) -> Content,
+    problems: &mut Vec<Problem>,
+) -> Parsed<'a> {
+    let (sequence, bytes) = (document.sequence, &*body.bytes);
+    let r#type = document.r#type.as_deref().unwrap_or_default().to_ascii_uppercase();
+    let file_name = document.file_name.as_deref();
+    let mut parsed = Parsed { sequence, r#type, file_name, format, bytes, content: Content::default() };
+    if !parsed.is_schedule() {
+        parsed.content = contain(Stage::Document, Some(sequence), problems, |_| read(format, bytes));
+    }
+    problems.extend(parsed.content.problems.drain(..).map(|problem| problem.in_document(sequence)));
+    parsed
+}
+
+fn number_grids(documents: &mut [Parsed]) {
+    let blocks = documents.iter_mut().flat_map(|document| &mut document.content.blocks);
+    let grids = blocks.filter_map(|block| if let Block::Table(grid) = block { Some(grid) } else { None });
+    grids.zip(0..).for_each(|(grid, id)| grid.id = id);
+}
+
+fn run_extractors(header: &mut Header, documents: &[Parsed], wanted: &[TableName], filing: &mut Filing) {
+    let wants = |names: &[TableName]| names.iter().any(|name| wanted.contains(name));
+    let problems = &mut filing.problems;
+
+    let facts = contain(Stage::Xbrl, None, problems, |problems| xbrl::read(documents, problems));
+    filing.about.tickers = fill_from_cover(header, facts.cover());
+    let header = &*header;
+
+    let (mut sheets, mut printed) = (Sheets::default(), financials::Recognised::default());
+    if wants(&[TableName::Tables, TableName::Cells, TableName::Financials]) {
+        sheets = contain(Stage::Tables, None, problems, |problems| tables::read(header, documents, &facts, problems));
+        printed = contain(Stage::Financials, None, problems, |_| financials::recognise(documents, &mut sheets));
+        contain(Stage::Statements, None, problems, |problems| {
+            statements::project(documents, &facts, &mut sheets, problems)
+        });
+    }
+    if wants(&[TableName::Financials]) {
+        filing.financials = contain(Stage::Financials, None, problems, |problems| {
+            financials::read(header, documents, &facts, &sheets, &printed, problems)
+        });
+    }
+    let with_text = wants(&[TableName::Sections, TableName::Items]);
+    if with_text || wants(&[TableName::Tables]) {
+        let tree =
+            contain(Stage::Sections, None, problems, |problems| sections::read(header, documents, with_text, problems));
+        name_nodes(&mut sheets.tables, &tree);
+        (filing.sections, filing.items) = (tree.sections, tree.items);
+    }
+    filing.facts = facts.facts;
+    (filing.tables, filing.cells) = (sheets.tables, sheets.cells);
+}
+
+/// Fills what the header lacks, and returns the tickers.
+fn fill_from_cover(header: &mut Header, cover: Cover) -> Vec<String> {
+    header.key.cik = header.key.cik.or(cover.cik);
+    header.key.form = header.key.form.take().or(cover.form);
+    header.company = header.company.take().or(cover.company);
+    header.period = header.period.or(cover.period);
+    header.fiscal_year_end = header.fiscal_year_end.take().or(cover.fiscal_year_end);
+    cover.tickers
+}
+
+/// Gives each printed table its leaf, and each projection the leaf of the first table that it covers.
+fn name_nodes(tables: &mut [Table], tree: &Sections) {
+    for section in &tree.sections {
+        let Some(table) = section.table_id.and_then(|id| tables.get_mut(id as usize)) else { continue };
+        table.node_id = Some(section.node_id.clone());
+        if let Some(projection) = table.covered_by.and_then(|id| tables.get_mut(id as usize)) {
+            projection.node_id.get_or_insert_with(|| section.node_id.clone());
+        }
+    }
+}
+
+/// Extractors count in a document's repaired bytes; rows count in the stored submission.
+fn point_into_stored_bytes(filing: &mut Filing, mut offsets: Vec<(u32, &OffsetMap)>) {
+    offsets.sort_by_key(|(sequence, _)| *sequence);
+    let restore = |document: Option<u32>, span: Option<&mut Span>| {
+        if let (Some(document), Some(span)) = (document, span)
+            && let Ok(at) = offsets.binary_search_by_key(&document, |(sequence, _)| *sequence)
+        {
+            *span = offsets[at].1.span(*span);
+        }
+    };
+    filing.facts.iter_mut().for_each(|row| restore(Some(row.document), Some(&mut row.span)));
+    filing.tables.iter_mut().for_each(|row| restore(row.document, row.span.as_mut()));
+    filing.cells.iter_mut().for_each(|row| restore(row.document, row.span.as_mut()));
+    filing.sections.iter_mut().for_each(|row| restore(Some(row.document), Some(&mut row.span)));
+    filing.items.iter_mut().for_each(|row| restore(Some(row.document), Some(&mut row.span)));
+}
+
+fn status(filing: &Filing) -> Status {
+    match filing.problems.iter().any(|problem| problem.severity == Severity::Error) {
+        false => Status::Ok,
+        true if filing.documents.is_empty() => Status::Failed,
+        true => Status::Partial,
+    }
+}
+
+pub fn contain<T: Default>(
+    stage: Stage,
+    document: Option<u32>,
+    problems: &mut Vec<Problem>,
+    work: impl FnOnce(&mut Vec<Problem>) -> T,
+) -> T {
+    panic::catch_unwind(AssertUnwindSafe(|| work(problems))).unwrap_or_else(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        problems.push(Problem { document, ..Problem::error(stage, "panic", message.unwrap_or("no message")) });
+        T::default()
+    })
+}

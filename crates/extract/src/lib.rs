@@ -1,0 +1,16 @@
+//! Turns the bytes of an SEC EDGAR submission into rows. It knows nothing of files, Arrow or the network.
+
+pub mod document;
+pub mod english;
+pub mod extract;
+pub mod financials;
+mod lexicon;
+pub mod route;
+pub mod rows;
+mod scan;
+pub mod sections;
+pub mod span;
+pub mod statements;
+pub mod submission;
+pub mod tables;
+pub mod xbrl;

@@ -1,0 +1,128 @@
+//! The rows of `items`, and warnings about the Items that a report lacks.
+
+use rustc_hash::FxHashSet;
+
+use super::Outline;
+use super::candidates::{Report, Slot};
+use super::index::Mapped;
+use super::pointers::Pointer;
+use super::registry::part_name;
+use super::words::one_line;
+use crate::rows::{CompactString, Item, Problem, SectionKind, Stage};
+use crate::submission::Header;
+
+pub fn of(outline: &Outline, report: &Report, exhibits: &[&Outline]) -> Vec<Item> {
+    let mut rows = Vec::from_iter(cover(outline));
+    // An Item with a heading of its own is left out of a combined heading that also names it.
+    let rank = |slot: &Slot| report.form.rank(slot.part, slot.number);
+    let mut taken: FxHashSet<_> = outline.headings.iter().map(|heading| rank(&heading.slots[0])).collect();
+    for (heading, &node) in outline.headings.iter().zip(&outline.tree.items) {
+        let units = &outline.tree.units[node];
+        for (index, slot) in heading.slots.iter().enumerate() {
+            if index == 0 || taken.insert(rank(slot)) {
+                let pointer = Pointer::of(outline, units.clone(), slot.topic);
+                let incorporated_text = pointer.as_ref().and_then(|pointer| pointer.follow(outline, exhibits));
+                let is_pointer = pointer.is_some_and(|pointer| pointer.says_so) || incorporated_text.is_some();
+                let row = named(slot, of_node(outline, node));
+                rows.push(Item { is_pointer, incorporated_text, confidence: heading.confidence, ..row });
+            }
+        }
+    }
+    let found = outline.mapped.iter().filter(|item| !item.stretches.is_empty() && taken.insert(rank(&item.slot)));
+    rows.extend(found.map(|item| of_mapped(outline, item)));
+    rows
+}
+
+fn named(slot: &Slot, row: Item) -> Item {
+    let topic = slot.topic.map(|topic| CompactString::const_new(topic.name));
+    Item { part: slot.part_name(), item: slot.name(), topic, ..row }
+}
+
+fn of_node(outline: &Outline, node: usize) -> Item {
+    let section = &outline.tree.sections[node];
+    Item {
+        document: section.document,
+        title: section.title.clone(),
+        node_id: Some(section.node_id.clone()),
+        text: Some(outline.markdown().slice(&outline.tree.units[node]).into()),
+        span: section.span,
+        ..Item::default()
+    }
+}
+
+/// The cover ends where the first Item starts, so it is as sure as that Item.
+fn cover(outline: &Outline) -> Option<Item> {
+    outline.tree.sections.first().filter(|node| node.kind == SectionKind::Cover)?;
+    let first = outline
+        .headings
+        .first()
+        .map(|heading| heading.confidence)
+        .or(outline.mapped.first().map(|item| item.confidence));
+    let confidence = first.unwrap_or(super::items::confidence(0.0));
+    let name = CompactString::const_new("cover");
+    Some(Item { item: name.clone(), topic: Some(name), confidence, ..of_node(outline, 0) })
+}
+
+fn of_mapped(outline: &Outline, item: &Mapped) -> Item {
+    let (list, tree) = (&outline.units.list, &outline.tree);
+    let units = item.stretches.iter().flat_map(|stretch| &list[stretch.clone()]).filter(|unit| unit.is_shown());
+    let first = item.stretches[0].clone().find(|at| list[*at].is_shown()).unwrap_or_default();
+    let node = tree.units.partition_point(|units| units.start <= first).saturating_sub(1);
+    let row = Item {
+        document: outline.document.sequence,
+        title: Some(one_line(&item.title).into()),
+        node_id: tree.sections.get(node).map(|node| node.node_id.clone()),
+        text: outline.text_of(&item.stretches),
+        confidence: item.confidence,
+        span: units.map(|unit| unit.span).reduce(|a, b| a.to(b)).unwrap_or_default(),
+        ..Item::default()
+    };
+    named(&item.slot, row)
+}
+
+pub fn warnings(outline: &Outline, report: &Report, header: &Header, rows: &[Item]) -> Vec<Problem> {
+    let has = |part: u8, item: &str| {
+        rows.iter().any(|row| row.item == item && (!report.form.restarts || row.part.as_deref() == part_name(part)))
+    };
+    let name = |part: u8, item: &str| match part_name(part).filter(|_| report.form.restarts) {
+        Some(part) => format!("Part {part} Item {item}"),
+        None => format!("Item {item}"),
+    };
+    let mut warnings = Vec::new();
+    let mut warn = |code, message| {
+        warnings.push(Problem::warning(Stage::Sections, code, message).in_document(outline.document.sequence))
+    };
+    if !outline.mapped.is_empty() {
+        let unmapped = outline.mapped.iter().map(|item| (item.slot.part, item.slot.number.to_string()));
+        let unmapped: Vec<String> =
+            unmapped.filter(|(part, item)| !has(*part, item)).map(|(part, item)| name(part, &item)).collect();
+        let rest = if unmapped.is_empty() {
+            String::new()
+        } else {
+            format!("; it leads to no text for {}", unmapped.join(", "))
+        };
+        warn("cross_reference_index", format!("the report has an index in place of Item headings{rest}"));
+    }
+    // An amendment repeats only the Items that it changes.
+    let is_amendment =
+        outline.document.r#type.ends_with("/A") || header.key.form.as_ref().is_some_and(|form| form.ends_with("/A"));
+    let required = report.form.entries.iter().filter(|entry| {
+        entry.required
+            && !is_amendment
+            && report.in_force(entry)
+            && (report.year.is_some() || *entry.years.start() == 0)
+    });
+    let listed =
+        report.form.entries.iter().filter(|entry| entry.part == 0 && header.items.contains(&entry.number.to_string()));
+    let mut expected: Vec<(u8, String)> =
+        required.chain(listed).map(|entry| (entry.part, entry.number.to_string())).collect();
+    expected.dedup();
+    let missing: Vec<_> = expected.iter().filter(|(part, item)| !has(*part, item)).collect();
+    for (part, item) in &missing {
+        warn("missing_item", format!("{} was not found", name(*part, item)));
+    }
+    if missing.is_empty() && rows.iter().all(|row| row.item == "cover") {
+        warn("missing_item", "no Item was found".into());
+    }
+    warnings
+}

@@ -1,0 +1,266 @@
+//! Nests a document's units, by their roles, into the rows of `sections`.
+
+use std::ops::Range;
+
+use super::headings::Level;
+use super::items::Heading;
+use super::label::Series;
+use super::landmarks::{self, Landmark};
+use super::registry::part_name;
+use super::units::{Role, Source, Units};
+use super::words::{after_bullet, ends_open, ends_sentence, is_bullet, one_line, starts_lower};
+use crate::rows::{ArcStr, CompactString, Section, SectionKind};
+
+const BYTES_PER_TOKEN: usize = 4;
+/// A text leaf takes whole paragraphs up to about 1,000 tokens.
+pub const LEAF_BYTES: usize = 1000 * BYTES_PER_TOKEN;
+/// Deeper headings become siblings.
+const DEEPEST: usize = 12;
+/// A shorter paragraph that lacks a full stop is a caption or a list entry, not half of a sentence.
+const SHORTEST_BROKEN_PARAGRAPH: usize = 70;
+
+/// Nodes in reading order; the two lists run in step.
+#[derive(Default)]
+pub struct Tree {
+    pub sections: Vec<Section>,
+    pub units: Vec<Range<usize>>,
+    /// The node of each Item heading.
+    pub items: Vec<usize>,
+}
+
+struct Open {
+    node: usize,
+    /// The number of its next child.
+    next: u32,
+    level: Option<Level>,
+    landmark: Option<Landmark>,
+}
+
+impl Open {
+    fn holds_notes(&self) -> bool {
+        self.landmark == Some(Landmark::Notes)
+    }
+}
+
+struct Builder<'a, 'd> {
+    units: &'a Units<'d>,
+    document: u32,
+    tree: Tree,
+    open: Vec<Open>,
+    next_at_top: u32,
+    /// The text leaf that can take more paragraphs.
+    leaf: Option<usize>,
+    /// The last unit that was placed.
+    last: usize,
+}
+
+/// Headings before unit `cover_end` nest in the cover.
+pub fn build(units: &Units, headings: &[Heading], cover_end: usize, document: u32) -> Tree {
+    let (tree, open) = (Tree::default(), Vec::new());
+    let mut builder = Builder { units, document, tree, open, next_at_top: 1, leaf: None, last: 0 };
+    let mut headings = headings.iter().peekable();
+    for (at, unit) in units.list.iter().enumerate() {
+        if let Some(heading) = headings.next_if(|heading| heading.unit <= at) {
+            builder.open_item(at, heading);
+        }
+        match unit.role {
+            Role::Furniture | Role::Merged => continue,
+            Role::Item(_) => {}
+            Role::Part(part) => builder.open_part(at, part, builder.title(at)),
+            Role::Signatures => {
+                builder.close_to(0);
+                builder.open(at, SectionKind::Signatures, builder.title(at));
+            }
+            Role::ContentsTitle => builder.open_contents(at, builder.title(at)),
+            Role::Heading(level) => builder.open_heading(at, level, at < cover_end),
+            Role::Contents | Role::Body | Role::FirstHeader => builder.add_content(at),
+        }
+        builder.count(at);
+    }
+    builder.close_to(0);
+    builder.tree.sections.iter_mut().for_each(|node| node.tokens = node.tokens.div_ceil(BYTES_PER_TOKEN as u32));
+    builder.tree
+}
+
+/// Whether a paragraph finishes one that a page break cut, or follows its bullet.
+pub fn resumes(units: &Units, at: usize, previous: usize) -> bool {
+    let (unit, previous) = (&units.list[at], &units.list[previous]);
+    let is_text = [unit, previous].iter().all(|unit| unit.role == Role::Body && !unit.is_table());
+    if is_text && is_bullet(&previous.text) {
+        return true;
+    }
+    if !is_text || unit.page == previous.page || after_bullet(&unit.text).is_some() || is_bullet(&unit.text) {
+        return false;
+    }
+    let is_long = previous.text.len() >= SHORTEST_BROKEN_PARAGRAPH;
+    let is_clause = unit.text.starts_with('(') && previous.text.ends_with(" and") || previous.text.ends_with(" or");
+    !ends_sentence(&previous.text) && (starts_lower(&unit.text) || !is_clause && (is_long || ends_open(&previous.text)))
+}
+
+impl Builder<'_, '_> {
+    fn title(&self, at: usize) -> ArcStr {
+        one_line(&self.units.list[at].text).into()
+    }
+
+    fn kind(&self) -> Option<SectionKind> {
+        self.open.last().map(|open| self.tree.sections[open.node].kind)
+    }
+
+    fn add_node(&mut self, at: usize, kind: SectionKind, title: Option<ArcStr>) -> usize {
+        let node = self.tree.sections.len();
+        let next = self.open.last_mut().map_or(&mut self.next_at_top, |open| &mut open.next);
+        let number = if kind == SectionKind::Cover { 0 } else { std::mem::replace(next, *next + 1) };
+        let (document, ordinal, span) = (self.document, node as u32, self.units.list[at].span);
+        let mut section = Section { document, ordinal, kind, title, span, ..Section::default() };
+        if let Some(parent) = self.open.last().map(|open| &self.tree.sections[open.node]) {
+            section.node_id = CompactString::new(&parent.node_id) + ".";
+            section.parent_id = Some(parent.node_id.clone());
+            (section.part, section.item) = (parent.part.clone(), parent.item.clone());
+            section.path = parent.path.iter().chain(&parent.title).cloned().collect();
+        }
+        section.node_id.push_str(itoa::Buffer::new().format(number));
+        self.tree.sections.push(section);
+        self.tree.units.push(at..at + 1);
+        self.leaf = None;
+        node
+    }
+
+    fn open(&mut self, at: usize, kind: SectionKind, title: ArcStr) -> &mut Section {
+        let node = self.add_node(at, kind, Some(title));
+        self.open.push(Open { node, next: 1, level: None, landmark: None });
+        &mut self.tree.sections[node]
+    }
+
+    /// Counts a unit into the newest node. `tokens` holds bytes until the tree is done.
+    fn count(&mut self, at: usize) {
+        self.last = at;
+        let nodes = self.open.iter().map(|open| open.node);
+        let newest = Some(self.tree.sections.len() - 1).filter(|node| self.tree.sections[*node].title.is_none());
+        for node in nodes.chain(newest) {
+            self.tree.sections[node].tokens += self.units.list[at].text.len() as u32;
+            self.tree.sections[node].span.end = self.units.list[at].span.end;
+            self.tree.units[node].end = at + 1;
+        }
+    }
+
+    fn close_to(&mut self, depth: usize) {
+        if depth < self.open.len() {
+            self.open.truncate(depth);
+            self.leaf = None;
+        }
+    }
+
+    fn open_part(&mut self, at: usize, part: u8, title: ArcStr) {
+        self.close_to(0);
+        self.open(at, SectionKind::Part, title).part = part_name(part).map(CompactString::const_new);
+    }
+
+    fn open_item(&mut self, at: usize, heading: &Heading) {
+        let slot = heading.slots[0];
+        let open_part = self.open.first().and_then(|open| self.tree.sections[open.node].part.as_deref());
+        match part_name(slot.part) {
+            None => self.close_to(0),
+            Some(name) if open_part == Some(name) => self.close_to(1),
+            Some(name) => self.open_part(at, slot.part, format!("Part {name}").into()),
+        }
+        let title = if heading.is_printed { self.title(at) } else { format!("Item {}", slot.number).into() };
+        self.tree.items.push(self.tree.sections.len());
+        self.open(at, SectionKind::Item, title).item = Some(slot.name());
+    }
+
+    /// Opens a node for what comes before a document's or a Part's first division, so that it shifts no ids.
+    fn open_front(&mut self, at: usize) {
+        match self.kind() {
+            None if self.tree.sections.is_empty() => _ = self.open(at, SectionKind::Cover, "Cover".into()),
+            Some(SectionKind::Part) => _ = self.open(at, SectionKind::Cover, "Introduction".into()),
+            _ => {}
+        }
+    }
+
+    fn open_heading(&mut self, at: usize, mut level: Level, in_cover: bool) {
+        self.close_contents();
+        if self.kind() == Some(SectionKind::Signatures) {
+            self.close_to(0);
+        }
+        if self.open.len() == 1 && self.kind() == Some(SectionKind::Cover) && !in_cover {
+            self.close_to(0);
+        } else if in_cover || !self.open.is_empty() {
+            self.open_front(at);
+        }
+        if level.series == Some(Series::Numbered) && self.open.iter().any(Open::holds_notes) {
+            level.series = Some(Series::Note);
+        }
+        let landmark = landmarks::landmark(self.units, at).filter(|_| level.series.is_none());
+        self.close_to(self.depth_for(level, landmark).min(DEEPEST));
+        self.open(at, SectionKind::Heading, self.title(at));
+        if let Some(open) = self.open.last_mut() {
+            (open.level, open.landmark) = (Some(level), landmark);
+        }
+    }
+
+    /// How many open nodes stay open above a new heading.
+    fn depth_for(&self, level: Level, landmark: Option<Landmark>) -> usize {
+        let is_sibling = |open: &Open| {
+            let same = |other: Level| other.series == level.series;
+            open.level.is_some_and(|other| same(other) && (level.series != Some(Series::Numbered) || other == level))
+        };
+        if let Some(sibling) = self.open.iter().rposition(is_sibling).filter(|_| level.series.is_some()) {
+            return sibling;
+        }
+        let is_firm = |open: &Open| {
+            let series = open.level.and_then(|level| level.series).filter(|series| *series != Series::Numbered);
+            series.is_some() && level.series != Some(Series::Article) || open.holds_notes()
+        };
+        let outermost = self.open.iter().position(is_firm);
+        if let Some(outermost) = outermost.filter(|_| landmark.is_some_and(Landmark::ends_notes)) {
+            return outermost;
+        }
+        // The statements, their notes and the auditor's report are siblings, however each is styled.
+        let is_financial = |landmark: Option<Landmark>| landmark.is_some_and(Landmark::is_financial);
+        if outermost.is_none()
+            && (is_financial(landmark) || level.series == Some(Series::Note))
+            && let Some(sibling) = self.open.iter().position(|open| is_financial(open.landmark))
+        {
+            return sibling;
+        }
+        let stays = |open: &Open| match (open.level, level.series) {
+            (Some(_), Some(Series::Note)) if self.open.iter().any(Open::holds_notes) => open.holds_notes(),
+            (Some(other), _) => is_firm(open) || other.prominence > level.prominence,
+            (None, _) => true,
+        };
+        self.open.iter().rposition(stays).map_or(0, |depth| depth + 1)
+    }
+
+    fn close_contents(&mut self) {
+        if self.kind() == Some(SectionKind::Toc) {
+            self.close_to(self.open.len() - 1);
+        }
+    }
+
+    fn open_contents(&mut self, at: usize, title: ArcStr) {
+        self.close_contents();
+        self.open_front(at);
+        self.open(at, SectionKind::Toc, title);
+    }
+
+    fn add_content(&mut self, at: usize) {
+        let unit = &self.units.list[at];
+        if unit.role != Role::Contents {
+            self.close_contents();
+            self.open_front(at);
+        } else if self.kind() != Some(SectionKind::Toc) {
+            self.open_contents(at, "Contents".into());
+        }
+        if let Source::Rows(grid, _) = unit.source {
+            let node = self.add_node(at, SectionKind::Table, None);
+            self.tree.sections[node].table_id = Some(grid.id);
+        } else if !self.leaf.is_some_and(|leaf| self.fits(leaf, at)) {
+            self.leaf = Some(self.add_node(at, SectionKind::Text, None));
+        }
+    }
+
+    fn fits(&self, leaf: usize, at: usize) -> bool {
+        let bytes = self.tree.sections[leaf].tokens as usize + self.units.list[at].text.len();
+        bytes <= LEAF_BYTES || bytes <= 2 * LEAF_BYTES && resumes(self.units, at, self.last)
+    }
+}

@@ -1,0 +1,192 @@
+//! Builds a header from its fields. No field is required, and none is dropped.
+
+use chrono::{NaiveDateTime, NaiveTime, TimeZone};
+use chrono_tz::America::New_York;
+
+use super::fields::Field;
+use super::{Action, Dialect, Header, items};
+use crate::rows::{CompactString, Date, Party, Timestamp};
+
+/// The roles of the company that a filing is about, best first. Failing these it is the first party.
+const MAIN_ROLES: [&str; 3] = ["issuer", "subject_company", "filer"];
+/// Lines that only open the envelope.
+const OPENERS: [&str; 5] = ["SUBMISSION", "SEC-DOCUMENT", "SEC-HEADER", "IMS-DOCUMENT", "IMS-HEADER"];
+/// Fields that say something by being there.
+const FLAGS: [&str; 3] = ["PAPER", "PRIVATE-TO-PUBLIC", "CONFIRMING-COPY"];
+
+#[derive(Default)]
+struct Builder {
+    header: Header,
+    /// The last name without a value: the role, if a party's data comes next.
+    container: CompactString,
+    /// The role of the party that is open.
+    role: Option<CompactString>,
+    in_mail_address: bool,
+    timestamp: Option<Timestamp>,
+}
+
+pub fn build<'a>(fields: impl Iterator<Item = Field<'a>>, dialect: Dialect) -> Header {
+    let mut builder = Builder { header: Header { dialect, ..Header::default() }, ..Builder::default() };
+    for field in fields {
+        if field.value.is_empty() {
+            builder.container(field);
+        } else {
+            builder.value(&field);
+        }
+    }
+    builder.finish()
+}
+
+impl Builder {
+    fn container(&mut self, Field { name, .. }: Field) {
+        match name.as_str() {
+            // Any role counts, known or not: a party is whatever holds a company's or an owner's data.
+            "COMPANY-DATA" | "OWNER-DATA" => {
+                let role = self.container.as_str().to_ascii_lowercase().replace('-', "_");
+                let ordinal = self.header.parties.len() as u32;
+                self.header.parties.push(Party { ordinal, role, ..Party::default() });
+                self.role = Some(self.container.clone());
+            }
+            "BUSINESS-ADDRESS" => self.in_mail_address = false,
+            "MAIL-ADDRESS" => self.in_mail_address = true,
+            "CORRECTION" if self.header.action == Action::File => self.header.action = Action::Correct(None),
+            "DELETION" => self.header.action = Action::Delete(None),
+            "SERIES-AND-CLASSES-CONTRACTS-DATA" => self.role = None,
+            flag if FLAGS.contains(&flag) => self.header.other_fields.push(format!("{flag}=")),
+            other => match other.strip_prefix('/') {
+                Some(closed) => self.role = self.role.take().filter(|role| role != closed),
+                None => self.container = name,
+            },
+        }
+    }
+
+    fn value(&mut self, Field { name, value, at_top }: &Field) {
+        if *at_top {
+            self.role = None;
+        }
+        match self.header.parties.last_mut() {
+            Some(party) if self.role.is_some() => {
+                if party_value(party, name, value, self.in_mail_address).is_none() {
+                    party.other_fields.push([name, "=", value].concat());
+                }
+            }
+            _ => {
+                if self.filing_value(name, value).is_none() {
+                    self.header.other_fields.push([name, "=", value].concat());
+                }
+            }
+        }
+    }
+
+    /// `None` if the field has no column, or its value doesn't fit there.
+    fn filing_value(&mut self, name: &str, value: &str) -> Option<()> {
+        let header = &mut self.header;
+        match name {
+            "ACCESSION-NUMBER" => header.key.accession = super::accession_in(value)?,
+            "TYPE" => set_once(&mut header.key.form, value.to_ascii_uppercase())?,
+            "FILING-DATE" => set_once(&mut header.key.filed, date(value)?)?,
+            "PERIOD" => set_once(&mut header.period, date(value)?)?,
+            "ACCEPTANCE-DATETIME" => set_once(&mut header.accepted, timestamp(value)?)?,
+            "TIMESTAMP" => set_once(&mut self.timestamp, timestamp(value)?)?,
+            "ITEMS" => header.items.push(value.into()),
+            opener if OPENERS.contains(&opener) => {
+                if header.key.accession.is_empty() {
+                    header.key.accession = super::accession_in(value).unwrap_or_default();
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn finish(self) -> Header {
+        let mut header = self.header;
+        if let Action::Correct(when) | Action::Delete(when) = &mut header.action {
+            *when = self.timestamp;
+        }
+        for item in &mut header.items {
+            if let Some(number) = items::number(item, header.key.filed) {
+                *item = number.into();
+            }
+        }
+        let in_role = |role: &&str| header.parties.iter().find(|party| party.role == *role);
+        if let Some(main) = MAIN_ROLES.iter().find_map(in_role).or(header.parties.first()) {
+            (header.key.cik, header.sic) = (main.party_cik, main.sic);
+            (header.company, header.fiscal_year_end) = (main.name.clone(), main.fiscal_year_end.clone());
+        }
+        header
+    }
+}
+
+/// `None` if the field has no column, or its value doesn't fit there.
+fn party_value(party: &mut Party, name: &str, value: &str, in_mail_address: bool) -> Option<()> {
+    let column = match (name, in_mail_address) {
+        ("CIK", _) => return set_once(&mut party.party_cik, value.parse().ok()?),
+        ("ASSIGNED-SIC", _) => {
+            party.sic = sic(value);
+            return Some(());
+        }
+        ("FORMER-CONFORMED-NAME", _) => {
+            party.former_names.push(value.into());
+            party.former_names_until.push(String::new());
+            return Some(());
+        }
+        ("DATE-CHANGED", _) => {
+            *party.former_names_until.last_mut().filter(|until| until.is_empty())? = date(value)?.to_string();
+            return Some(());
+        }
+        ("STREET1" | "STREET2", _) => {
+            let street = if in_mail_address { &mut party.mail_street } else { &mut party.business_street };
+            let street = street.get_or_insert_default();
+            street.extend([if street.is_empty() { "" } else { ", " }, value]);
+            return Some(());
+        }
+        ("CONFORMED-NAME", _) => &mut party.name,
+        ("IRS-NUMBER", _) => &mut party.irs_number,
+        ("STATE-OF-INCORPORATION", _) => &mut party.state_of_incorporation,
+        ("FISCAL-YEAR-END", _) => &mut party.fiscal_year_end,
+        ("FILE-NUMBER", _) => &mut party.file_number,
+        ("PHONE", _) => &mut party.business_phone,
+        ("CITY", false) => &mut party.business_city,
+        ("STATE", false) => &mut party.business_state,
+        ("ZIP", false) => &mut party.business_zip,
+        ("CITY", true) => &mut party.mail_city,
+        ("STATE", true) => &mut party.mail_state,
+        ("ZIP", true) => &mut party.mail_zip,
+        _ => return None,
+    };
+    set_once(column, value.into())
+}
+
+fn set_once<T>(slot: &mut Option<T>, value: T) -> Option<()> {
+    slot.is_none().then(|| *slot = Some(value))
+}
+
+/// `BLANK CHECKS [6770]` or `6770`. `[]` and `[0000]` mean that none is assigned.
+fn sic(value: &str) -> Option<i32> {
+    value.rsplit('[').next()?.trim_end_matches(']').trim().parse().ok().filter(|code| *code > 0)
+}
+
+/// The digits of a date or time, whatever parts them, and how many there are.
+fn digits(value: &str) -> Option<(u64, usize)> {
+    value.bytes().filter(u8::is_ascii_digit).try_fold((0u64, 0), |(number, count), digit| {
+        Some((number.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?, count + 1))
+    })
+}
+
+fn day(yyyymmdd: u64) -> Option<Date> {
+    Date::from_ymd_opt((yyyymmdd / 10_000) as i32, (yyyymmdd / 100 % 100) as u32, (yyyymmdd % 100) as u32)
+}
+
+fn date(value: &str) -> Option<Date> {
+    let (number, 8) = digits(value)? else { return None };
+    day(number)
+}
+
+/// EDGAR's clock is New York's.
+fn timestamp(value: &str) -> Option<Timestamp> {
+    let (number, 14) = digits(value)? else { return None };
+    let part = |unit: u64| (number / unit % 100) as u32;
+    let time = NaiveTime::from_hms_opt(part(10_000), part(100), part(1))?;
+    Some(New_York.from_local_datetime(&NaiveDateTime::new(day(number / 1_000_000)?, time)).earliest()?.to_utc())
+}

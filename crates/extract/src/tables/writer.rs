@@ -1,0 +1,179 @@
+//! Writes a finished reading as rows, with tagged cells linked to their facts.
+
+use arcstr::literal;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::confidence::Doubt;
+use super::outline::{Line, LineKind, Outline};
+use super::reading::{Measure, Reading, Row};
+use super::tags::{Matches, Tags};
+use super::words::TOTAL;
+use crate::document::grid::Currency;
+use crate::rows::{ArcStr, Cell, CompactString, Confidence, Date, Dimensions, Method, RowType, Table};
+
+/// Writes the tables of one document.
+pub struct Writer<'a> {
+    document: u32,
+    /// The document's currency, for a table that shows none.
+    usual: Option<Currency>,
+    tags: Tags<'a>,
+    /// The names of units, by currency and ending.
+    units: FxHashMap<(Currency, &'static str), ArcStr>,
+}
+
+/// What a cell's fact or figure gives it.
+#[derive(Default)]
+struct Number {
+    value: Option<f64>,
+    period: (Option<Date>, Option<Date>),
+    unit: Option<ArcStr>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(document: u32, usual: Option<Currency>, tags: Tags<'a>) -> Self {
+        Self { document, usual, tags, units: FxHashMap::default() }
+    }
+
+    /// Appends a table's cells.
+    pub fn write(&mut self, reading: &Reading, cells: &mut Vec<Cell>) -> Table {
+        let (outline, grid, start) = (reading.outline, reading.outline.grid, cells.len());
+        let stated = reading.currency.or(self.usual);
+        let dollar = stated.filter(|currency| currency.is_dollar()).unwrap_or(Currency::USD);
+        let resolve = |sign: Currency| if sign == Currency::DOLLAR { dollar } else { sign };
+        let shown = reading.entries.iter().find_map(|entry| entry.figure.currency);
+        let mut currencies: SmallVec<[_; 16]> = smallvec![shown.map(resolve).or(stated); reading.width()];
+        let mut tags = self.tags.within(grid.span);
+        let (mut matches, tagged_scale) = (Matches::default(), tags.scale());
+        for (line, row) in outline.lines.iter().zip(&reading.rows) {
+            let mut entries = reading.entries[row.entries.clone()].iter().peekable();
+            let row_type = row_type(line, row);
+            let heads = if line.kind == LineKind::Header { &[] } else { outline.heads(line) };
+            cells.extend(line.cells.iter().enumerate().map(|(at, printed)| {
+                let column = printed.columns.start as usize;
+                let col_index = printed.columns.start + u32::from(!outline.labelled);
+                let entry = entries.next_if(|entry| usize::from(entry.cell) == at);
+                if let Some(sign) = entry.and_then(|entry| entry.figure.currency) {
+                    currencies[column] = Some(resolve(sign));
+                }
+                let tagged = tags.link(printed, col_index == 0);
+                matches.count(tagged.is_some(), entry);
+                let number = match (tagged, entry) {
+                    (Some((fact, value)), _) => {
+                        Number { value, period: (fact.period_start, fact.period_end), unit: fact.unit.clone() }
+                    }
+                    (None, Some(entry)) => Number {
+                        value: Some(entry.figure.scaled(entry.exponent.into())),
+                        period: entry.period.map_or((None, None), |period| (period.start, Some(period.end))),
+                        unit: self.unit(entry.measure, currencies[column]),
+                    },
+                    (None, None) => Number::default(),
+                };
+                let fact = tagged.map(|(fact, _)| fact);
+                Cell {
+                    table_id: grid.id,
+                    row_index: printed.row,
+                    col_index,
+                    row_label: line.label.clone(),
+                    row_type,
+                    depth: line.depth,
+                    col_label: heads.get(column).and_then(|head| head.label.clone()),
+                    concept: fact.map(|fact| fact.concept.clone()),
+                    dimensions: fact.map_or_else(Dimensions::default, |fact| fact.dimensions.clone()),
+                    confidence: if fact.is_some() { Confidence::High } else { number.best_untagged_confidence() },
+                    period_start: number.period.0,
+                    period_end: number.period.1,
+                    unit: number.unit,
+                    value: number.value,
+                    text: outline.text_of(printed),
+                    fact_id: fact.map(|fact| fact.fact_id),
+                    is_primary: true,
+                    document: Some(self.document),
+                    span: Some(printed.span),
+                }
+            }));
+            matches.end_row();
+        }
+        let mut table = rate(reading, self.document);
+        matches.rate(&mut table, tagged_scale);
+        cells[start..].iter_mut().for_each(|cell| cell.confidence = cell.confidence.min(table.confidence));
+        table
+    }
+
+    /// The usual units are literals, which cells share without counting references.
+    fn unit(&mut self, measure: Measure, currency: Option<Currency>) -> Option<ArcStr> {
+        let mut named = |currency: Currency, ending| {
+            let name = || format!("{}{ending}", String::from_utf8_lossy(&currency.0)).into();
+            self.units.entry((currency, ending)).or_insert_with(name).clone()
+        };
+        Some(match measure {
+            Measure::Money if currency == Some(Currency::USD) => literal!("USD"),
+            Measure::Money => named(currency?, ""),
+            Measure::PerShare => named(currency?, "/shares"),
+            Measure::Shares => literal!("shares"),
+            Measure::Percent => literal!("pure"),
+            Measure::Plain => return None,
+        })
+    }
+}
+
+impl Number {
+    fn best_untagged_confidence(&self) -> Confidence {
+        match (self.value, self.period.1) {
+            (Some(_), None) => Confidence::Low,
+            (Some(value), _) if value != 0.0 => Confidence::Medium,
+            _ => Confidence::High,
+        }
+    }
+}
+
+/// A sum that feeds a later sum is a subtotal.
+fn row_type(line: &Line, row: &Row) -> RowType {
+    match line.kind {
+        LineKind::Header | LineKind::Section => RowType::Header,
+        LineKind::Data if row.is_sum || line.phrase.first.any(TOTAL) => {
+            if row.summed_into.is_some() {
+                RowType::Subtotal
+            } else {
+                RowType::Total
+            }
+        }
+        LineKind::Data | LineKind::Wrapped => RowType::Data,
+    }
+}
+
+fn rate(reading: &Reading, document: u32) -> Table {
+    let (grid, doubts) = (reading.outline.grid, reading.doubts);
+    let (confidence, confidence_score) = doubts.rating();
+    let mut table = Table {
+        table_id: grid.id,
+        document: Some(document),
+        method: if grid.typed { Method::Text } else { Method::Html },
+        title: title(reading.outline),
+        scale: reading.scale.map(|power| 10f64.powi(power.into())),
+        confidence,
+        confidence_score,
+        checks_passed: reading.checks_passed,
+        checks_failed: reading.checks_failed,
+        span: Some(grid.span),
+        ..Table::default()
+    };
+    if let Some(why) = grid.unreadable {
+        table.reasons.push(CompactString::const_new(why.as_str()));
+    } else if doubts.has(Doubt::NoFigures) {
+        table.reasons.extend(doubts.names().take(1));
+    } else {
+        table.reasons.extend(doubts.names());
+    }
+    table
+}
+
+/// The caption, and then any lines that the table itself opens with across its whole width.
+fn title(outline: &Outline) -> Option<String> {
+    const MAX_TITLE_ROWS: usize = 5;
+    let is_title = |line: &&Line| line.kind == LineKind::Header && line.cells.len() == 1 && line.label.is_some();
+    let inner = outline.lines.iter().take(MAX_TITLE_ROWS).take_while(is_title).filter_map(|line| line.label.as_deref());
+    let parts: SmallVec<[&str; 16]> =
+        outline.caption.lines.iter().flat_map(|line| line.split('\n')).chain(inner).collect();
+    (!parts.is_empty()).then(|| parts.join(" "))
+}

@@ -1,0 +1,10 @@
+//! Invented filings go in and rows come out, in one binary so that it links once.
+
+mod common;
+mod facts;
+mod html;
+mod layout;
+mod printed_financials;
+mod section_trees;
+mod sections;
+mod statements;
