@@ -15,6 +15,7 @@ pub use grid::Grid;
 
 use crate::rows::{Format, Problem};
 use crate::span::{OffsetMap, Span};
+use crate::submission::Exhibit;
 
 /// The months' names, in lower case.
 pub const MONTHS: &[&str] = &[
@@ -51,6 +52,10 @@ pub struct Parsed<'a> {
 }
 
 impl Parsed<'_> {
+    pub fn exhibit(&self) -> Option<Exhibit> {
+        Exhibit::of(&self.r#type)
+    }
+
     pub fn is_schedule(&self) -> bool {
         is_schedule(&self.r#type)
     }
@@ -58,7 +63,7 @@ impl Parsed<'_> {
 
 /// Whether a document of this type is a financial data schedule, which holds facts and no prose.
 pub fn is_schedule(r#type: &str) -> bool {
-    r#type.strip_prefix("EX-27").is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+    Exhibit::of(r#type) == Some(Exhibit::SCHEDULE)
 }
 
 #[derive(Debug, Default)]

@@ -2,6 +2,7 @@
 
 use memchr::{memchr, memmem};
 
+use super::form::Form;
 use crate::document::html::{Token, Tokenizer, decode};
 
 /// How far into the markup, and into its letters and digits, a cover page's heading may lie.
@@ -10,19 +11,6 @@ const TEXT_WINDOW: usize = 1500;
 
 /// A short fact ends within this much markup.
 const FACT_WINDOW: usize = 2048;
-
-/// Each form as its letters and digits, and as EDGAR names it. The longer of two alike comes first.
-const FORMS: [(&str, &str); 9] = [
-    ("10ksb", "10KSB"),
-    ("10qsb", "10QSB"),
-    ("10k", "10-K"),
-    ("10q", "10-Q"),
-    ("20f", "20-F"),
-    ("40f", "40-F"),
-    ("11k", "11-K"),
-    ("8k", "8-K"),
-    ("6k", "6-K"),
-];
 
 /// The start of the visible text, in lower case and with only letters, digits and slashes.
 pub struct Cover(String);
@@ -55,10 +43,7 @@ impl Cover {
     }
 
     pub fn form(&self) -> Option<String> {
-        self.0.split("form").skip(1).find_map(|after| {
-            let (rest, form) = FORMS.iter().find_map(|(letters, form)| Some((after.strip_prefix(letters)?, *form)))?;
-            Some([form, if rest.starts_with("/a") { "/A" } else { "" }].concat())
-        })
+        self.0.split("form").skip(1).find_map(Form::report_named_by)
     }
 }
 

@@ -56,7 +56,7 @@ pub fn field(line: &[u8]) -> Option<Field<'_>> {
     };
     let end = text.iter().position(|&byte| byte == separator)?;
     let dashed = |&byte: &u8| if matches!(byte, b' ' | b'_') { b'-' } else { byte.to_ascii_uppercase() };
-    let name: SmallVec<[u8; 40]> = text[..end].trim_ascii().iter().map(dashed).collect();
+    let name: SmallVec<[u8; 64]> = text[..end].trim_ascii().iter().map(dashed).collect();
     let mut name = CompactString::new(String::from_utf8_lossy(&name));
     if separator == b':'
         && let Some((_, tagged)) = TAGGED_NAMES.iter().find(|(indented, _)| name == *indented)

@@ -6,7 +6,7 @@ use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cover::{self, Cover};
-use super::{Dialect, Document, Header, Listing, accession_in, envelope, has_ending, tags};
+use super::{Dialect, Document, Exhibit, Header, Listing, accession_in, envelope, has_ending, tags};
 use crate::route;
 use crate::rows::{Format, Problem, Stage};
 
@@ -167,7 +167,7 @@ fn fill_from_report(header: &mut Header, documents: &mut [Document]) {
     let Some(first) = documents.first_mut() else { return };
     if matches!(route::format(first), Format::Html | Format::Text | Format::InlineXbrl) {
         first.r#type = first.r#type.take().or(header.key.form.clone()).or_else(|| Cover::of(first.stored).form());
-        let form = first.r#type.as_deref().map(str::to_ascii_uppercase).filter(|r#type| !r#type.starts_with("EX-"));
+        let form = first.r#type.as_deref().map(str::to_ascii_uppercase).filter(|r#type| Exhibit::of(r#type).is_none());
         header.key.form = header.key.form.take().or(form);
     }
 }

@@ -4,7 +4,7 @@ use chrono::{NaiveDateTime, NaiveTime, TimeZone};
 use chrono_tz::America::New_York;
 
 use super::fields::Field;
-use super::{Action, Dialect, Header, items};
+use super::{Action, Dialect, Header, form};
 use crate::rows::{CompactString, Date, Party, Timestamp};
 
 /// The roles of the company that a filing is about, best first. Failing these it is the first party.
@@ -105,7 +105,7 @@ impl Builder {
             *when = self.timestamp;
         }
         for item in &mut header.items {
-            if let Some(number) = items::number(item, header.key.filed) {
+            if let Some(number) = form::item_number(item, header.key.filed) {
                 *item = number.into();
             }
         }

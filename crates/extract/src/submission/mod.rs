@@ -4,8 +4,8 @@ mod cover;
 mod envelope;
 mod fields;
 mod files;
+mod form;
 mod header;
-mod items;
 mod listing;
 mod path;
 mod repair;
@@ -22,6 +22,7 @@ pub use envelope::{
     PEM_PREAMBLE, PEM_START, has_capital_tags, has_document, is_complete_submission, is_envelope, without_preamble,
 };
 pub use files::is_report;
+pub use form::{Exhibit, Family, Form};
 pub use listing::{Listing, is_metadata};
 pub use path::{accession_in, file_name, has_ending, without_compression};
 pub use tags::find_accession;
@@ -63,6 +64,25 @@ pub struct Header {
     pub other_fields: Vec<String>,
     pub action: Action,
     pub dialect: Dialect,
+}
+
+impl Header {
+    pub fn form(&self) -> Form {
+        Form::of(self.key.form.as_deref().unwrap_or_default())
+    }
+
+    /// Whether it is a current report that lists the Item for results of operations.
+    pub fn announces_results(&self) -> bool {
+        self.lists_item(form::RESULTS_ITEMS)
+    }
+
+    pub fn announces_acquisition(&self) -> bool {
+        self.lists_item(form::ACQUISITION_ITEMS)
+    }
+
+    fn lists_item(&self, numbers: [&str; 2]) -> bool {
+        self.form().is_current() && self.items.iter().any(|item| numbers.contains(&item.as_str()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,8 +1,8 @@
 //! Rejoins a figure whose currency sign, parenthesis, percent sign or footnote mark has a cell of its own.
 
-use super::figure::strip_mark;
 use super::{Currency, Figure, Grid, GridCell, RawCell, Suffix};
 use crate::document::{Align, Content};
+use crate::english::figure::strip_mark;
 use crate::scan::{below, position};
 use crate::span::Span;
 

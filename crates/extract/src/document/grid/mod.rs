@@ -1,14 +1,14 @@
 //! A printed table as a clean grid: spacer, currency and parenthesis columns merged.
 
 mod columns;
-mod figure;
 mod fragments;
 mod prose;
 
 use std::ops::Range;
 
+pub use crate::english::currency::Currency;
+pub use crate::english::figure::{Figure, Suffix, power_of_ten};
 pub use columns::{MAX_COLUMNS, Unreadable};
-pub use figure::{Currency, Figure, Suffix, power_of_ten};
 pub use prose::only_lays_out_text;
 
 use super::{Align, Content};

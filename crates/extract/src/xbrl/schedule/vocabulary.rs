@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
+use crate::english::currency::Currency;
+use crate::english::phrases;
+
 const LAYOUT: &[&str] = &["TABLE", "S", "C", "CAPTION", "PAGE", "LEGEND", "FN", "SERIES", "SUBSIDIARY", "FLAWED"];
 /// Tags that describe the whole schedule, not one column.
 const DESCRIPTIONS: &[&str] = &["ARTICLE", "RESTATED", "CIK", "NAME", "NUMBER", "MULTIPLIER", "CURRENCY", "BOOK-VALUE"];
@@ -43,22 +46,6 @@ const OPENING: &[&str] = &[
     "ACCUMULATED-GAINS-PRIOR",
     "OVERDISTRIB-NII-PRIOR",
     "OVERDIST-NET-GAINS-PRIOR",
-];
-
-/// A word in the `CURRENCY` text, and its code. The first that occurs decides.
-const CURRENCIES: &[(&str, &str)] = &[
-    ("CANAD", "CAD"),
-    ("CDN", "CAD"),
-    ("AUSTRAL", "AUD"),
-    ("HONGKONG", "HKD"),
-    ("SINGAPORE", "SGD"),
-    ("ZEALAND", "NZD"),
-    ("STERLING", "GBP"),
-    ("BRITISH", "GBP"),
-    ("YEN", "JPY"),
-    ("EURO", "EUR"),
-    ("DOL", "USD"),
-    ("UNITEDSTATES", "USD"),
 ];
 
 pub enum Timing {
@@ -104,9 +91,11 @@ pub fn measure(tag: &str) -> Measure {
 /// The currency that a schedule names in free text. An unknown one keeps its letters; none means dollars.
 pub fn currency(text: &str) -> String {
     let letters: String = text.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_uppercase();
-    match CURRENCIES.iter().find(|(word, _)| letters.contains(word)) {
-        Some((_, code)) => (*code).into(),
-        None if letters.is_empty() || letters.starts_with("US") => "USD".into(),
+    match Currency::in_field(text) {
+        Some(currency) => currency.code().into(),
+        None if letters.is_empty() || letters.starts_with("US") || phrases!("dol*, united states").occur_in(text) => {
+            "USD".into()
+        }
         None => letters,
     }
 }

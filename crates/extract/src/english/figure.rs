@@ -1,38 +1,14 @@
 //! A printed number: `$(1,234.5)`, `12.5%`, `€3.2 million`, or a dash for nothing.
 
+use compact_str::format_compact;
+
+use super::currency::Currency;
+
 /// More digits than this is an identifier, and would not fit a double.
 const MAX_DIGITS: u32 = 17;
+/// A longer line of dashes is a rule, and not a zero.
+const MAX_DASHES: usize = 4;
 const YEARS: std::ops::RangeInclusive<u64> = 1900..=2100;
-
-/// Longer signs come before those that they start with.
-const CURRENCY_SIGNS: &[(&str, Currency)] = &[
-    ("$", Currency::DOLLAR),
-    ("US$", Currency::USD),
-    ("U.S.$", Currency::USD),
-    ("USD", Currency::USD),
-    ("€", Currency(*b"EUR")),
-    ("EUR", Currency(*b"EUR")),
-    ("£", Currency(*b"GBP")),
-    ("GBP", Currency(*b"GBP")),
-    ("¥", Currency(*b"JPY")),
-    ("JPY", Currency(*b"JPY")),
-    ("₹", Currency(*b"INR")),
-    ("Rs.", Currency(*b"INR")),
-    ("₩", Currency(*b"KRW")),
-    ("RMB", Currency(*b"CNY")),
-    ("CHF", Currency(*b"CHF")),
-    ("NIS", Currency(*b"ILS")),
-    ("C$", Currency(*b"CAD")),
-    ("Cdn$", Currency(*b"CAD")),
-    ("CAD", Currency(*b"CAD")),
-    ("A$", Currency(*b"AUD")),
-    ("AUD", Currency(*b"AUD")),
-    ("HK$", Currency(*b"HKD")),
-    ("NT$", Currency(*b"TWD")),
-    ("S$", Currency(*b"SGD")),
-    ("R$", Currency(*b"BRL")),
-    ("Ps.", Currency(*b"MXN")),
-];
 
 const SUFFIXES: &[(&str, Suffix)] = &[
     ("%", Suffix::Percent),
@@ -50,28 +26,6 @@ const SUFFIXES: &[(&str, Suffix)] = &[
     ("x", Suffix::Times),
 ];
 
-/// An ISO 4217 code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Currency(pub [u8; 3]);
-
-impl Currency {
-    pub const USD: Self = Self(*b"USD");
-    /// A bare `$`, which is whatever dollar the table is stated in.
-    pub const DOLLAR: Self = Self(*b"$$$");
-
-    /// Whether it is written with a `$`.
-    pub fn is_dollar(self) -> bool {
-        matches!(&self.0, b"USD" | b"CAD" | b"AUD" | b"HKD" | b"SGD" | b"TWD" | b"MXN")
-    }
-
-    /// The currency whose sign starts the text, and the text after it.
-    pub fn strip(text: &str) -> Option<(Self, &str)> {
-        let first = text.bytes().next().filter(|first| !first.is_ascii_digit())?;
-        let mut signs = CURRENCY_SIGNS.iter().filter(|(sign, _)| sign.as_bytes()[0] == first);
-        signs.find_map(|(sign, currency)| Some((*currency, text.strip_prefix(sign)?)))
-    }
-}
-
 /// What follows the digits and says what they count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Suffix {
@@ -84,7 +38,7 @@ pub enum Suffix {
 }
 
 impl Suffix {
-    pub(super) fn strip(text: &str) -> Option<(Self, &str)> {
+    pub fn strip(text: &str) -> Option<(Self, &str)> {
         let first = text.bytes().next().filter(|first| !first.is_ascii_digit())?.to_ascii_lowercase();
         SUFFIXES.iter().filter(|(word, _)| word.as_bytes()[0] == first).find_map(|(word, suffix)| {
             let (head, rest) = text.split_at_checked(word.len())?;
@@ -171,8 +125,7 @@ impl Figure {
 
     fn read_dash<'a>(&mut self, text: &'a str) -> Option<&'a str> {
         let rest = text.strip_prefix("-0-").unwrap_or_else(|| text.trim_start_matches(is_dash));
-        // A longer line of hyphens is a rule.
-        self.dash = text[..text.len() - rest.len()].chars().count() <= 4;
+        self.dash = text[..text.len() - rest.len()].chars().count() <= MAX_DASHES;
         self.dash.then_some(rest)
     }
 
@@ -225,7 +178,7 @@ fn is_dash(c: char) -> bool {
 }
 
 /// The text after the footnote mark that starts it: `*`, `(a)`, `[2]` or `<F1>`.
-pub(super) fn strip_mark(text: &str) -> Option<&str> {
+pub fn strip_mark(text: &str) -> Option<&str> {
     if let Some(rest) = text.strip_prefix(['*', '†', '‡', '#', '^']) {
         return Some(rest);
     }
@@ -235,6 +188,33 @@ pub(super) fn strip_mark(text: &str) -> Option<&str> {
         (1..=2).contains(&length) || matches!(inner.as_bytes(), [b'F', b'0'..=b'9', ..] | [_, b',', _, b')', ..]);
     let rest = inner[length..].strip_prefix([')', ']', '>']).filter(|_| short)?;
     Some(rest.strip_prefix(',').unwrap_or(rest))
+}
+
+/// How many digits to print after the point.
+#[derive(Clone, Copy)]
+pub enum Decimals {
+    Exactly(usize),
+    /// As many as the value has, padded with zeros to this many.
+    AtLeast(usize),
+}
+
+/// Appends a number as statements print it: `1,234.50`, or `(5)` when negative.
+pub fn push_figure(text: &mut String, value: f64, decimals: Decimals) {
+    let (digits, places) = match decimals {
+        Decimals::Exactly(places) => (format_compact!("{:.places$}", value.abs()), places),
+        Decimals::AtLeast(places) => (format_compact!("{}", value.abs()), places),
+    };
+    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+    text.extend((value < 0.0).then_some('('));
+    for (at, digit) in whole.char_indices() {
+        text.extend((at > 0 && (whole.len() - at) % 3 == 0).then_some(','));
+        text.push(digit);
+    }
+    if fraction.len().max(places) > 0 {
+        text.extend([".", fraction]);
+        text.extend((fraction.len()..places).map(|_| '0'));
+    }
+    text.extend((value < 0.0).then_some(')'));
 }
 
 #[cfg(test)]
@@ -285,6 +265,10 @@ mod tests {
         fn agrees_with_the_standard_parser(whole in 0u64..1_000_000_000, cents in 0u8..100) {
             let text = format!("{whole}.{cents:02}");
             prop_assert_eq!(Figure::parse(&format!("$({text})")).unwrap().value(), -text.parse::<f64>().unwrap());
+            let (value, mut printed) = (-text.parse::<f64>().unwrap(), String::new());
+            push_figure(&mut printed, value, Decimals::AtLeast(2));
+            let figure = Figure::parse(&printed).unwrap();
+            prop_assert_eq!((figure.value(), figure.decimals, figure.grouped), (value, 2, whole >= 1000));
         }
     }
 }
