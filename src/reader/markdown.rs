@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::sections::{push_heading, push_inline};
+use edgarmill_extract::markdown::{push_heading, push_inline};
 
 /// One long label doesn't widen every row beyond this.
 const WIDEST_PADDING: usize = 72;

@@ -5,6 +5,7 @@ pub mod english;
 pub mod extract;
 pub mod financials;
 mod lexicon;
+pub mod markdown;
 pub mod period;
 pub mod route;
 pub mod rows;

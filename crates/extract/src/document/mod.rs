@@ -6,6 +6,7 @@
 
 pub mod grid;
 pub mod html;
+pub mod pages;
 pub mod text;
 
 use std::borrow::Cow;

@@ -2,7 +2,10 @@
 
 pub mod currency;
 pub mod figure;
+pub mod label;
 mod lexicon;
+pub mod lines;
+pub mod sentences;
 pub mod statement_title;
 
 pub use lexicon::{Lexicon, Match, Phrases, words};

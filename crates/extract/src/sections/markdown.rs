@@ -7,11 +7,11 @@ use super::units::{Role, Source, Unit, Units};
 use super::words::{after_bullet, is_bullet};
 use crate::document::Grid;
 use crate::document::grid::GridCell;
-use crate::scan::{any_of, below, position, split_digits};
+use crate::markdown::{push_heading, push_inline};
+use crate::scan::split_digits;
 
 /// Cells further right share the last column, which keeps a sparse table's size linear.
 const MOST_COLUMNS: u32 = 64;
-const DEEPEST_HEADING: usize = 6;
 
 pub struct Markdown {
     text: String,
@@ -59,16 +59,6 @@ impl Markdown {
         let slices: Vec<&str> =
             stretches.iter().map(|units| self.slice(units)).filter(|text| !text.is_empty()).collect();
         (!slices.is_empty()).then(|| slices.join("\n\n"))
-    }
-}
-
-pub fn push_heading(out: &mut String, title: &str, depth: usize) {
-    out.extend(std::iter::repeat_n('#', depth.min(DEEPEST_HEADING)));
-    out.push(' ');
-    push_inline(out, title);
-    // Markdown drops the hashes that close a heading.
-    if title.ends_with('#') {
-        out.insert(out.len() - 1, '\\');
     }
 }
 
@@ -129,26 +119,4 @@ fn push_table(out: &mut String, grid: &Grid, cells: &[GridCell]) {
             (0..columns).for_each(|_| out.push_str(" --- |"));
         }
     }
-}
-
-/// Appends text on one line, with a backslash before each character that would be read as markup.
-pub fn push_inline(out: &mut String, mut text: &str) {
-    while let Some(at) = find_special(text.as_bytes()) {
-        let (special, rest) = (text.as_bytes()[at], &text[at + 1..]);
-        out.push_str(&text[..at]);
-        let is_markup = match special {
-            b'&' => rest.bytes().take(40).find(|byte| !byte.is_ascii_alphanumeric() && *byte != b'#') == Some(b';'),
-            b'<' => !rest.starts_with(' '),
-            b']' => rest.starts_with(['(', ':']),
-            _ => special >= b' ',
-        };
-        out.push_str(if is_markup { "\\" } else { "" });
-        out.push(char::from(special.max(b' ')));
-        text = rest;
-    }
-    out.push_str(text);
-}
-
-fn find_special(bytes: &[u8]) -> Option<usize> {
-    position(bytes, |lanes| below(lanes, b' ') | any_of(lanes, br"&*<\]_`|~"))
 }

@@ -24,7 +24,6 @@ mod words;
 use chrono::Datelike;
 
 use self::candidates::Report;
-pub use self::markdown::{push_heading, push_inline};
 use self::outline::Outline;
 use self::registry::Form;
 use crate::document::Parsed;

@@ -1,0 +1,201 @@
+//! Page furniture: page numbers, and headers and footers that repeat from page to page.
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHasher};
+use smallvec::SmallVec;
+
+use super::numbers::{PageNumber, lone_number, page_number, trailing_page_number};
+use super::pieces::Piece;
+use crate::english::lines::{is_signature, is_title_case, says_continued, says_nothing, starts_lower};
+use crate::english::sentences::{ends_open, ends_sentence};
+use crate::english::{label, phrases, statement_title};
+
+/// How many pieces at a page's top or bottom can be furniture: a link, the company, a title of two lines, the period
+/// and the scale.
+pub const EDGE_PIECES: usize = 6;
+/// About two printed lines. Longer text is the page's own.
+const LONGEST_LINE: usize = 220;
+/// A line is running if it is at this many pages' edges, and on a page nearby. Two can be chance.
+const FEWEST_REPEATS: usize = 3;
+/// Left and right pages often differ.
+const NEARBY_PAGES: usize = 2;
+/// Shorter lines, such as `None`, repeat by chance.
+const FEWEST_LETTERS: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Furniture {
+    PageNumber,
+    /// "Table of Contents" at the top of each page.
+    Link,
+    Footer,
+    /// A line that repeats from the top of an earlier page, or a title that says "continued".
+    Header,
+    /// The first of a series of headers, which may be the real heading.
+    FirstHeader,
+}
+
+pub struct Page {
+    /// Never empty.
+    pub pieces: Range<usize>,
+    pub number: Option<PageNumber>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Top,
+    Bottom,
+}
+
+/// The short pieces at one edge of a page, from the edge inwards, each with a hash of its wording.
+type Edge = SmallVec<[(usize, u64); EDGE_PIECES]>;
+
+/// Says which furniture each piece is, and gives the pages their printed numbers.
+pub fn find(pieces: &[Piece], pages: &mut [Page], has_link: impl Fn(usize) -> bool) -> Vec<Option<Furniture>> {
+    let mut marks = vec![None; pieces.len()];
+    for side in [Side::Bottom, Side::Top] {
+        let edges = Edges::of(pieces, pages, side);
+        for (index, page) in pages.iter_mut().enumerate() {
+            page.number = page.number.or(edges.mark(index, &mut marks, &has_link));
+        }
+    }
+    mark_without_breaks(pieces, pages.iter().all(|page| page.number.is_none()), &mut marks);
+    marks
+}
+
+/// Some documents mark no page breaks, and print page numbers: centred, as `Page 2 of 9`, or as `Acme 10-K Page 2`.
+fn mark_without_breaks(pieces: &[Piece], is_unnumbered: bool, marks: &mut [Option<Furniture>]) {
+    let mut paged: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    for (at, piece) in pieces.iter().enumerate().filter(|(_, it)| it.text.len() <= LONGEST_LINE && !it.is_table()) {
+        let is_set_apart =
+            is_unnumbered && piece.is_centred() || piece.text.starts_with("Page ") && piece.text.contains(" of ");
+        if is_set_apart && lone_number(&piece.text).is_some() {
+            marks[at] = Some(Furniture::PageNumber);
+        } else if trailing_page_number(&piece.text).is_some_and(|(_, rest)| rest.ends_with(" Page ")) {
+            paged.entry(wording(&piece.text)).or_default().push(at);
+        }
+    }
+    let running = paged.into_values().filter(|lines| lines.len() >= FEWEST_REPEATS).flatten();
+    running.for_each(|at| marks[at] = Some(Furniture::Footer));
+}
+
+/// The same edge of every page.
+struct Edges<'a> {
+    pieces: &'a [Piece<'a>],
+    side: Side,
+    edges: Vec<Edge>,
+    /// How often each wording occurs.
+    counts: FxHashMap<u64, usize>,
+}
+
+impl<'a> Edges<'a> {
+    fn of(pieces: &'a [Piece], pages: &[Page], side: Side) -> Self {
+        let edge = |Page { pieces: range, .. }: &Page| {
+            let inwards = (0..range.len().min(EDGE_PIECES))
+                .map(|step| if side == Side::Top { range.start + step } else { range.end - 1 - step });
+            let short = inwards.take_while(|at| pieces[*at].text.len() <= LONGEST_LINE);
+            short.map(|at| (at, wording(&pieces[at].text))).collect()
+        };
+        let (edges, mut counts): (Vec<Edge>, _) = (pages.iter().map(edge).collect(), FxHashMap::default());
+        edges.iter().flatten().for_each(|(_, wording)| *counts.entry(*wording).or_default() += 1);
+        Self { pieces, side, edges, counts }
+    }
+
+    /// Marks one page's furniture from the edge inwards, and returns the page number that it holds.
+    fn mark(
+        &self,
+        page: usize,
+        marks: &mut [Option<Furniture>],
+        has_link: impl Fn(usize) -> bool,
+    ) -> Option<PageNumber> {
+        let (edges, is_top) = (&self.edges, self.side == Side::Top);
+        let holds = |edges: &[Edge], wording| edges.iter().flatten().any(|(_, other)| *other == wording);
+        let earlier = &edges[page.saturating_sub(NEARBY_PAGES)..page];
+        let later = &edges[page + 1..edges.len().min(page + 1 + NEARBY_PAGES)];
+        let (mut number, mut is_numbered) = (None, false);
+        for (depth, &(at, wording)) in edges[page].iter().enumerate() {
+            let text = &*self.pieces[at].text;
+            let repeats = self.counts[&wording] >= FEWEST_REPEATS;
+            let (seen, to_come) = (repeats && holds(earlier, wording), repeats && holds(later, wording));
+            // `(5)` is a page number on the last line; anywhere else it opens a footnote.
+            let bare = if !is_top && depth == 0 { text.trim_ascii().trim_matches(['(', ')']) } else { text };
+            let is_link = || is_link_to_contents(text) || label::item(text).is_none() && has_link(at);
+            marks[at] = Some(if marks[at].is_some() {
+                continue;
+            } else if let Some(lone) = lone_number(bare).filter(|_| edges.len() > 1 && !is_numbered) {
+                (number, is_numbered) = (number.or(lone), true);
+                Furniture::PageNumber
+            } else if is_top && page > 0 && self.is_continued_title(page, depth) {
+                Furniture::Header
+            } else if !(seen || to_come) || !can_run(&self.pieces[at]) {
+                // A line that repeats below one that doesn't is a statement's scale note, or the like.
+                break;
+            } else if !is_top || seen || is_link() {
+                number = number.or(beside_number(text).map(|(number, _)| number));
+                match self.side {
+                    Side::Bottom => Furniture::Footer,
+                    Side::Top if is_link() => Furniture::Link,
+                    Side::Top => Furniture::Header,
+                }
+            } else {
+                Furniture::FirstHeader
+            });
+        }
+        number
+    }
+
+    /// Whether this line of a header, or the one that it wraps into, says that it is continued.
+    fn is_continued_title(&self, page: usize, depth: usize) -> bool {
+        let mut lines = self.edges[page][depth..].iter().map(|(at, _)| &self.pieces[*at]).take(2);
+        let is_line = |piece: &Piece| !piece.is_table() || !piece.text.contains('\n');
+        let Some(first) = lines.next().filter(|piece| is_line(piece)) else { return false };
+        let wraps = |next: &Piece| next.is_tail || ends_open(&*first.text) || next.text.starts_with('(');
+        says_continued(&first.text) && (!starts_lower(&first.text) || first.is_tail)
+            || lines.any(|next| is_line(next) && says_continued(&next.text) && wraps(next))
+    }
+}
+
+fn is_link_to_contents(text: &str) -> bool {
+    let links = phrases!(
+        "table of contents, back to contents, back to table of contents, return to table of contents, back to index, \
+         back to top, table of contents index to financial statements, toc"
+    );
+    links.whole(text).is_some()
+}
+
+/// Whether its words alone make a line furniture: `- 12 -`, "Table of Contents", "See accompanying notes."
+pub fn reads_as_furniture(text: &str) -> bool {
+    let points_to_notes = || statement_title::is_footer(text) && phrases!("notes").occur_in(text);
+    text.len() <= LONGEST_LINE
+        && (lone_number(text).is_some()
+            || is_link_to_contents(text)
+            || text.eq_ignore_ascii_case("index")
+            || !text.contains('\n') && points_to_notes())
+}
+
+/// Sentences, figures, signatures and answers such as "Not applicable" are text, however often they repeat.
+fn can_run(piece: &Piece) -> bool {
+    let text = &*piece.text;
+    let is_sentence = ends_sentence(text) && !is_title_case(text);
+    has_wording(text) && !is_sentence && !piece.has_amounts() && !is_signature(text) && !says_nothing(text)
+}
+
+/// The page number at either end of a running line, and the rest of the line. `Note 5` has no page number.
+fn beside_number(text: &str) -> Option<(PageNumber, &str)> {
+    let leading = || page_number(text).filter(|(_, rest)| rest.starts_with([' ', '\t', '\n', '|']));
+    let counted = phrases!("note, item, section, article, exhibit, schedule, table, figure, annex, appendix");
+    trailing_page_number(text).or_else(leading).filter(|(_, rest)| has_wording(rest) && counted.whole(*rest).is_none())
+}
+
+fn has_wording(text: &str) -> bool {
+    text.bytes().filter(u8::is_ascii_alphanumeric).count() >= FEWEST_LETTERS && text.contains(char::is_alphabetic)
+}
+
+/// A hash of a line's letters and digits, less its page number.
+fn wording(text: &str) -> u64 {
+    let mut hasher = FxHasher::default();
+    let text = beside_number(text).map_or(text, |(_, rest)| rest);
+    text.bytes().filter(u8::is_ascii_alphanumeric).for_each(|byte| hasher.write_u8(byte));
+    hasher.finish()
+}
