@@ -1,11 +1,11 @@
 //! What must hold for any input.
 
-use edgarmill::document::grid::Figure;
-use edgarmill::extract::extract;
-use edgarmill::rows::TableName;
-use edgarmill::submission::{Stored, StoredAs};
-use edgarmill::tables;
-use edgarmill::xbrl::transforms::Transform;
+use edgarmill_extract::document::grid::Figure;
+use edgarmill_extract::extract::extract;
+use edgarmill_extract::rows::TableName;
+use edgarmill_extract::submission::{Stored, StoredAs};
+use edgarmill_extract::tables;
+use edgarmill_extract::xbrl::transforms::Transform;
 
 /// Extracts every table: nothing panics, and every span lies in the input.
 pub fn envelope(bytes: &[u8]) {

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use cpu_time::ProcessTime;
-use edgarmill::document::Content;
-use edgarmill::extract::extract;
-use edgarmill::route;
-use edgarmill::rows::TableName;
-use edgarmill::submission::{Stored, StoredAs};
+use edgarmill_extract::document::Content;
+use edgarmill_extract::extract::extract;
+use edgarmill_extract::route;
+use edgarmill_extract::rows::TableName;
+use edgarmill_extract::submission::{Stored, StoredAs};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
