@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 ROOT = Path(__file__).resolve().parents[2]
-EDGARMILL = os.environ.get("EDGARMILL", str(ROOT / "target/release/edgarmill"))
+EDGARMILL = os.environ.get("EDGARMILL", str(ROOT / "target/quick/edgarmill"))
 SAMPLES = sorted((ROOT / "fixtures/sample").iterdir())
 
 

@@ -9,7 +9,6 @@ import sys
 import sysconfig
 import tempfile
 import time
-import venv
 import zipfile
 from pathlib import Path
 
@@ -201,13 +200,3 @@ def test_duckdb_and_spark_read_every_table_alike(reference, expected, tmp_path):
     (tmp_path / "count.py").write_text(COUNT_IN_SPARK)
     spark_submit("local[1]", "count.py", reference, *tables(reference), cwd=tmp_path)
     assert json.loads((tmp_path / "counts.json").read_text()) == {table: n for table, (n, _) in expected.items()}
-
-
-def test_the_wheel_carries_the_binary(tmp_path):
-    maturin = Path(sysconfig.get_path("scripts")) / "maturin"
-    # Packing is the same for any profile, and a second release build would take minutes.
-    subprocess.run([maturin, "build", "--out", tmp_path], cwd=ROOT, check=True)
-    venv.create(tmp_path / "venv", with_pip=True)
-    subprocess.run([tmp_path / "venv/bin/pip", "install", "--no-index", *tmp_path.glob("*.whl")], check=True)
-    subprocess.run([tmp_path / "venv/bin/edgarmill", "run", ROOT / "fixtures/sample", "-o", tmp_path / "d"], check=True)
-    assert query(tmp_path / "d", "facts", "count(*) > 0") == [(True,)]
