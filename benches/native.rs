@@ -13,7 +13,6 @@ use anyhow::{Result, bail};
 use cpu_time::ProcessTime;
 use edgarmill_extract::document::Content;
 use edgarmill_extract::extract::extract;
-use edgarmill_extract::route;
 use edgarmill_extract::rows::TableName;
 use edgarmill_extract::submission::{Stored, StoredAs};
 
@@ -73,8 +72,8 @@ fn stages(paths: &[PathBuf]) -> Result<()> {
 
 fn split(stored: &Stored, into_blocks: bool) {
     for document in stored.submission().documents {
-        let format = route::format(&document);
-        if route::reason_to_skip(format).is_none() {
+        let format = document.format();
+        if edgarmill_extract::submission::reason_to_skip(format).is_none() {
             let body = document.body();
             black_box(into_blocks.then(|| Content::read(format, &body.bytes)));
         }

@@ -8,5 +8,5 @@ pub mod source;
 
 pub use edgarmill_dataset as dataset;
 pub use edgarmill_extract::{
-    document, extract, financials, route, rows, sections, span, statements, submission, tables, xbrl,
+    document, extract, financials, markup, rows, sections, span, statements, submission, tables, xbrl,
 };

@@ -5,7 +5,6 @@ use std::io;
 use memchr::memmem;
 
 use super::limits::refuse;
-use crate::route;
 use crate::rows::Format;
 use crate::submission::{
     Document, accession_in, has_ending, is_complete_submission, is_envelope, is_report, without_compression,
@@ -70,7 +69,7 @@ pub fn is_tar(head: &[u8], name: &str) -> bool {
 }
 
 pub fn is_binary(head: &[u8]) -> bool {
-    route::format(&Document { stored: head, ..Document::default() }) == Format::Binary
+    Document { stored: head, ..Document::default() }.format() == Format::Binary
 }
 
 pub fn is_named_as_archive(name: &str) -> bool {

@@ -9,7 +9,7 @@ use crate::span::{OffsetMap, Span};
 use crate::submission::{Body, Document, Header, Stored, Submission};
 use crate::tables::Sheets;
 use crate::xbrl::Cover;
-use crate::{financials, route, sections, statements, tables, xbrl};
+use crate::{financials, sections, statements, tables, xbrl};
 
 /// Rises whenever the same input would give different rows.
 pub const EXTRACTOR_VERSION: u32 = 1;
@@ -47,7 +47,7 @@ pub fn from_submission(submission: Submission, wanted: &[TableName]) -> Filing {
     for (at, body) in &bodies {
         let document = parse(&documents[*at], rows[*at].format, body, read, &mut problems);
         if wanted.contains(&TableName::Documents) {
-            rows[*at].tag_density = route::tag_density(&document.content);
+            rows[*at].tag_density = crate::document::tag_density(&document.content);
         }
         parsed.push(document);
     }
@@ -84,8 +84,8 @@ fn may_hold_facts(document: &Document, format: Format) -> bool {
 }
 
 fn document_row(document: &Document) -> DocumentRow {
-    let format = route::format(document);
-    let reason = route::reason_to_skip(format);
+    let format = document.format();
+    let reason = crate::submission::reason_to_skip(format);
     DocumentRow {
         document: document.sequence,
         r#type: document.r#type.clone(),

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Evidence;
-use crate::document::html::{Token, Tokenizer, decode};
 use crate::extract::from_submission;
+use crate::markup::{Token, Tokenizer, decode};
 use crate::rows::{Filing, Format, TableName};
 use crate::span::{OffsetMap, Span};
 use crate::submission::{Document, Submission};

@@ -12,7 +12,6 @@ mod tally;
 use super::rows::{Accuracy, Calibration, Mismatch, Ratings};
 use crate::document::{Content, Parsed};
 use crate::extract::{self, contain};
-use crate::route;
 use crate::rows::{Confidence, Filing, Format, Stage, TableName};
 use crate::span::Span;
 use crate::submission::{Body, Document, Stored, Submission};
@@ -63,8 +62,8 @@ pub fn check(stored: &Stored) -> Findings {
 }
 
 fn compare(submission: &Submission, filing: &Filing) -> Tally {
-    let is_read = |format| route::reason_to_skip(format).is_none() && format != Format::Linkbase;
-    let formats = submission.documents.iter().map(|document| (document, route::format(document)));
+    let is_read = |format| crate::submission::reason_to_skip(format).is_none() && format != Format::Linkbase;
+    let formats = submission.documents.iter().map(|document| (document, document.format()));
     let (formats, bodies): (Vec<_>, Vec<_>) = formats
         .filter(|(_, format)| is_read(*format))
         .map(|(document, format)| (format, (document, document.body())))

@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use crate::document::html;
-use crate::document::text_of;
+use crate::markup::{self, text_of};
 use crate::rows::{CompactString, Date};
 use crate::span::Span;
 use crate::submission::Document;
@@ -127,7 +126,7 @@ fn rows_of_html(page: &str) -> Vec<Vec<Field>> {
         let cell = rows.last_mut().and_then(|row| row.last_mut());
         let Some(tag) = node.as_tag() else {
             if let (Some(cell), Some(text)) = (cell, node.as_raw().filter(|text| span_of(text).start >= hidden_until)) {
-                cell.text += &html::decode(text.as_bytes());
+                cell.text += &markup::decode(text.as_bytes());
             }
             continue;
         };

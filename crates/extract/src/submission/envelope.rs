@@ -3,13 +3,14 @@
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
+use super::document::{Document, Wrapper};
 use super::fields::{field, lines};
-use super::{Dialect, Document, Header, Wrapper, header, tags};
+use super::header::{self, Dialect, Header};
+use super::tags::{self, without_preamble};
 use crate::rows::{Problem, Stage};
 use crate::scan::{starts_in_any_case, strip_end_in_any_case};
 use crate::span::Span;
 
-pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub const PEM_START: &[u8] = b"-----BEGIN PRIVACY-ENHANCED MESSAGE-----";
 /// A PEM message's key lines are shorter than this.
 pub const PEM_PREAMBLE: usize = 2048;
@@ -41,11 +42,6 @@ const WRAPPERS: [(&[u8], &[u8], Wrapper); 4] = [
     (b"<PDF>", b"</PDF>", Wrapper::Other),
     (b"<JSON>", b"</JSON>", Wrapper::Other),
 ];
-
-/// The bytes after any byte order mark and white space.
-pub fn without_preamble(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start()
-}
 
 /// Whether bytes that start like this are a submission, or a part of one, in EDGAR's own tags.
 pub fn is_envelope(head: &[u8]) -> bool {

@@ -5,9 +5,13 @@ use std::cmp::Reverse;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cover::{self, Cover};
-use super::{Dialect, Document, Exhibit, Header, Listing, accession_in, envelope, has_ending, tags};
-use crate::route;
+use super::cover_page::{self, CoverPage};
+use super::document::Document;
+use super::form::Exhibit;
+use super::header::{Dialect, Header};
+use super::listing::Listing;
+use super::path::{accession_in, has_ending};
+use super::{envelope, tags};
 use crate::rows::{Format, Problem, Stage};
 
 const EXTRACTED_INSTANCE: &str = "_htm.xml";
@@ -38,7 +42,7 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
             // EDGAR serves a single document inside its `<DOCUMENT>` tags.
             let named = |document: Document<'a>| Document { file_name: Some(name.into()), ..document };
             documents.extend(envelope::documents(bytes, problems).into_iter().map(named));
-        } else if listing.is_none() || route::format(&Document::whole(name, bytes)) == Format::IndexPage {
+        } else if listing.is_none() || Document::whole(name, bytes).format() == Format::IndexPage {
             let document = Document::whole(name, bytes);
             unclosed.extend(is_unclosed(&document).then_some(name));
             documents.push(document);
@@ -59,18 +63,18 @@ pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> 
         let zip = files.iter().find(|(name, _)| has_ending(name, &["-xbrl.zip"]));
         header.key.accession = zip.and_then(|(name, _)| accession_in(name)).unwrap_or_default();
     }
-    let has_text = documents.iter().any(|document| route::format(document) != Format::IndexPage);
+    let has_text = documents.iter().any(|document| document.format() != Format::IndexPage);
     header.dialect = if has_text { Dialect::Absent } else { Dialect::HeaderOnly };
     (header, documents)
 }
 
 /// Whether a file that stands alone is a filing, or a part of one worth reading by itself.
 pub fn is_report(name: &str, bytes: &[u8]) -> bool {
-    match route::format(&Document::whole(name, bytes)) {
+    match Document::whole(name, bytes).format() {
         Format::InlineXbrl | Format::XbrlInstance | Format::IndexPage => true,
         Format::Generated => has_ending(name, &[EXTRACTED_INSTANCE]),
         Format::Html | Format::Text => {
-            (has_ending(name, &[".htm", ".html"]) && accession_in(name).is_some()) || Cover::of(bytes).is_report()
+            (has_ending(name, &[".htm", ".html"]) && accession_in(name).is_some()) || CoverPage::of(bytes).is_report()
         }
         _ => false,
     }
@@ -88,7 +92,7 @@ fn is_unclosed(document: &Document) -> bool {
     if memmem::rfind_iter(&document.stored[tail..], "</").any(|at| closes_root(tail + at)) {
         return false;
     }
-    match route::format(document) {
+    match document.format() {
         Format::InlineXbrl => true,
         Format::Html => tags::find(&document.head(ROOT_WITHIN), b"<html").is_some(),
         _ => false,
@@ -99,7 +103,7 @@ fn is_unclosed(document: &Document) -> bool {
 /// they do end with a tag.
 fn unclosed_problem(document: &Document) -> Problem {
     let name = document.file_name.as_deref().unwrap_or_default();
-    let problem = if route::format(document) == Format::Html && document.stored.trim_ascii_end().ends_with(b">") {
+    let problem = if document.format() == Format::Html && document.stored.trim_ascii_end().ends_with(b">") {
         Problem::warning(
             Stage::Submission,
             "unclosed_page",
@@ -128,12 +132,12 @@ fn describe(listing: &Listing, documents: &mut [Document], problems: &mut Vec<Pr
 }
 
 fn guess_types(documents: &mut [Document]) {
-    let has_inline = documents.iter().any(|document| route::format(document) == Format::InlineXbrl);
+    let has_inline = documents.iter().any(|document| document.format() == Format::InlineXbrl);
     for document in documents.iter_mut().filter(|document| document.r#type.is_none()) {
         let name = document.file_name.as_deref().unwrap_or_default().to_ascii_lowercase();
         // With no inline report beside it, the SEC's extracted instance is the only copy of the facts.
         let is_instance =
-            route::format(document) == Format::XbrlInstance || (!has_inline && name.ends_with(EXTRACTED_INSTANCE));
+            document.format() == Format::XbrlInstance || (!has_inline && name.ends_with(EXTRACTED_INSTANCE));
         let r#type = match XBRL_TYPES.iter().find(|(ending, _)| name.ends_with(ending)) {
             Some((_, r#type)) => Some(*r#type),
             None if is_instance => Some("EX-101.INS"),
@@ -145,10 +149,10 @@ fn guess_types(documents: &mut [Document]) {
 
 /// Orders documents that nothing numbers: the report, then the other pages, then the rest.
 fn rank(document: &Document) -> u8 {
-    match route::format(document) {
+    match document.format() {
         _ if document.sequence > 0 => 0,
-        Format::InlineXbrl if cover::fact(document.stored, DOCUMENT_TYPE).is_some() => 5,
-        Format::Html | Format::Text if Cover::of(document.stored).is_report() => 4,
+        Format::InlineXbrl if cover_page::fact(document.stored, DOCUMENT_TYPE).is_some() => 5,
+        Format::Html | Format::Text if CoverPage::of(document.stored).is_report() => 4,
         Format::InlineXbrl => 3,
         Format::Html | Format::Text => 2,
         Format::XbrlInstance | Format::Linkbase | Format::Xml => 1,
@@ -158,15 +162,15 @@ fn rank(document: &Document) -> u8 {
 
 /// Filters need the form and the CIK before anything is extracted.
 fn fill_from_report(header: &mut Header, documents: &mut [Document]) {
-    let is_tagged = |document: &&Document| matches!(route::format(document), Format::InlineXbrl | Format::XbrlInstance);
+    let is_tagged = |document: &&Document| matches!(document.format(), Format::InlineXbrl | Format::XbrlInstance);
     let fact =
-        |concept: &str| documents.iter().filter(is_tagged).find_map(|tagged| cover::fact(tagged.stored, concept));
+        |concept: &str| documents.iter().filter(is_tagged).find_map(|tagged| cover_page::fact(tagged.stored, concept));
     header.key.cik = header.key.cik.or_else(|| fact("dei:EntityCentralIndexKey")?.parse().ok());
     header.key.form = header.key.form.take().or_else(|| fact(DOCUMENT_TYPE));
 
     let Some(first) = documents.first_mut() else { return };
-    if matches!(route::format(first), Format::Html | Format::Text | Format::InlineXbrl) {
-        first.r#type = first.r#type.take().or(header.key.form.clone()).or_else(|| Cover::of(first.stored).form());
+    if matches!(first.format(), Format::Html | Format::Text | Format::InlineXbrl) {
+        first.r#type = first.r#type.take().or(header.key.form.clone()).or_else(|| CoverPage::of(first.stored).form());
         let form = first.r#type.as_deref().map(str::to_ascii_uppercase).filter(|r#type| Exhibit::of(r#type).is_none());
         header.key.form = header.key.form.take().or(form);
     }

@@ -1,11 +1,12 @@
-//! Builds a header from its fields. No field is required, and none is dropped.
+//! A filing's header, built from its fields. No field is required, and none is dropped.
 
 use chrono::{NaiveDateTime, NaiveTime, TimeZone};
 use chrono_tz::America::New_York;
 
 use super::fields::Field;
-use super::{Action, Dialect, Header, form};
-use crate::rows::{CompactString, Date, Party, Timestamp};
+use super::form::{self, Form};
+use super::path::accession_in;
+use crate::rows::{CompactString, Date, Key, Party, Timestamp};
 
 /// The roles of the company that a filing is about, best first. Failing these it is the first party.
 const MAIN_ROLES: [&str; 3] = ["issuer", "subject_company", "filer"];
@@ -13,6 +14,65 @@ const MAIN_ROLES: [&str; 3] = ["issuer", "subject_company", "filer"];
 const OPENERS: [&str; 5] = ["SUBMISSION", "SEC-DOCUMENT", "SEC-HEADER", "IMS-DOCUMENT", "IMS-HEADER"];
 /// Fields that say something by being there.
 const FLAGS: [&str; 3] = ["PAPER", "PRIVATE-TO-PUBLIC", "CONFIRMING-COPY"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Header {
+    /// The accession is made up where none is known.
+    pub key: Key,
+    pub company: Option<String>,
+    pub sic: Option<i32>,
+    pub period: Option<Date>,
+    /// `MMDD`.
+    pub fiscal_year_end: Option<String>,
+    pub accepted: Option<Timestamp>,
+    pub items: Vec<String>,
+    pub parties: Vec<Party>,
+    /// `NAME=value` for each field that has no place above.
+    pub other_fields: Vec<String>,
+    pub action: Action,
+    pub dialect: Dialect,
+}
+
+impl Header {
+    pub fn form(&self) -> Form {
+        Form::of(self.key.form.as_deref().unwrap_or_default())
+    }
+
+    /// Whether it is a current report that lists the Item for results of operations.
+    pub fn announces_results(&self) -> bool {
+        self.lists_item(form::RESULTS_ITEMS)
+    }
+
+    pub fn announces_acquisition(&self) -> bool {
+        self.lists_item(form::ACQUISITION_ITEMS)
+    }
+
+    fn lists_item(&self, numbers: [&str; 2]) -> bool {
+        self.form().is_current() && self.items.iter().any(|item| numbers.contains(&item.as_str()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Action {
+    #[default]
+    File,
+    Correct(Option<Timestamp>),
+    Delete(Option<Timestamp>),
+}
+
+/// How the header is written, from the most to the least preferred copy of a filing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dialect {
+    /// `.txt`
+    Indented,
+    /// `.nc`
+    Tagged,
+    /// No envelope: separate files, or a lone report.
+    #[default]
+    Absent,
+    /// A bare header or an index page, without the documents.
+    HeaderOnly,
+}
 
 #[derive(Default)]
 struct Builder {
@@ -82,7 +142,7 @@ impl Builder {
     fn filing_value(&mut self, name: &str, value: &str) -> Option<()> {
         let header = &mut self.header;
         match name {
-            "ACCESSION-NUMBER" => header.key.accession = super::accession_in(value)?,
+            "ACCESSION-NUMBER" => header.key.accession = accession_in(value)?,
             "TYPE" => set_once(&mut header.key.form, value.to_ascii_uppercase())?,
             "FILING-DATE" => set_once(&mut header.key.filed, date(value)?)?,
             "PERIOD" => set_once(&mut header.period, date(value)?)?,
@@ -91,7 +151,7 @@ impl Builder {
             "ITEMS" => header.items.push(value.into()),
             opener if OPENERS.contains(&opener) => {
                 if header.key.accession.is_empty() {
-                    header.key.accession = super::accession_in(value).unwrap_or_default();
+                    header.key.accession = accession_in(value).unwrap_or_default();
                 }
             }
             _ => return None,

@@ -3,10 +3,13 @@
 
 use serde_json::{Map, Value};
 
+use super::document::Document;
 use super::fields::Field;
-use super::{Dialect, Document, Header, cover, envelope, file_name, header, without_preamble};
-use crate::document::html::Tokenizer;
-use crate::route;
+use super::header::{self, Dialect, Header};
+use super::path::file_name;
+use super::tags::without_preamble;
+use super::{cover_page, envelope};
+use crate::markup::Tokenizer;
 use crate::rows::Format;
 
 /// An index page with hundreds of filers is under 1 MB.
@@ -39,7 +42,7 @@ impl Listing {
             metadata(bytes)
         } else if envelope::is_bare_header(bytes) {
             Some(Listing { header: envelope::header(bytes), documents: Vec::new() })
-        } else if route::format(&Document::whole(name, bytes)) == Format::IndexPage {
+        } else if Document::whole(name, bytes).format() == Format::IndexPage {
             index_page(&String::from_utf8_lossy(bytes))
         } else {
             None
@@ -125,7 +128,7 @@ fn index_page(page: &str) -> Option<Listing> {
 /// From the element's source, because the tree's own way to its text recurses.
 fn text_of(tag: &tl::HTMLTag) -> String {
     let source = tag.raw().as_bytes();
-    cover::text_of(Tokenizer::new(&source[..source.len().min(LONGEST_VALUE)]))
+    cover_page::text_of(Tokenizer::new(&source[..source.len().min(LONGEST_VALUE)]))
 }
 
 fn renamed<'a>(word: &str, names: &[(&str, &'a str)]) -> Option<&'a str> {

@@ -1,12 +1,20 @@
 //! Undoes what transport did to a document: other line ends and, in a PEM message, escaped dashes and cut lines.
 
+use std::borrow::Cow;
+
 use memchr::{memchr, memchr2};
 
-use super::Body;
 use crate::span::OffsetMap;
 
 /// A PEM message's lines were cut at this length, even inside a tag or a word.
 const CUT_LINE: usize = 1023;
+
+/// A document's text with transport damage undone, and a line feed for every line end.
+pub struct Body<'a> {
+    pub bytes: Cow<'a, [u8]>,
+    /// From `bytes` to the submission as stored.
+    pub offsets: OffsetMap,
+}
 
 /// Repairs `stored`, which lies at `base` in its submission.
 pub fn repair(stored: &[u8], base: usize, in_pem: bool) -> Body<'_> {

@@ -2,20 +2,18 @@
 
 use rustc_hash::FxHashMap;
 
-use super::contexts::{Context, Resources};
+use super::facts::{Facts, Printed, Schedule};
 use super::names::Names;
-use super::{Facts, Printed, Schedule, duplicates, xml};
-use crate::rows::{ArcStr, Fact, Problem, Stage};
+use super::{duplicates, xml};
+use crate::rows::{Date, Dimensions, Fact, Problem, Stage};
 
 /// Nested facts, shared continuations and shared footnotes repeat text. A filing may repeat this many bytes for each
 /// of its own, beyond [`FREE_TEXT`].
 const TEXT_PER_BYTE: usize = 8;
 const FREE_TEXT: usize = 1 << 20;
-/// Every fact repeats its dimensions and unit, which count only when they are longer than this.
-const FREE_NAMES: usize = 1 << 10;
 /// What a step costs that may bring no text, such as following a link.
 pub const STEP_COST: usize = 32;
-/// Roughly, and as many for each context.
+/// About this many facts share a name, and as many a context. It only sizes the maps.
 const FACTS_PER_NAME: usize = 3;
 /// Further problems with a filing's facts are only counted.
 const MOST_PROBLEMS: usize = 50;
@@ -27,12 +25,19 @@ pub struct Collector<'a> {
     pub printed: Vec<Printed>,
     pub schedules: Vec<Schedule>,
     context_of_fact: Vec<u32>,
-    contexts: Vec<Context>,
+    pub contexts: Vec<Context>,
     context_numbers: FxHashMap<Context, u32>,
     /// `None` once it is spent.
     allowance: Option<usize>,
     problems: &'a mut Vec<Problem>,
     errors: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Context {
+    pub start: Option<Date>,
+    pub end: Option<Date>,
+    pub dimensions: Dimensions,
 }
 
 /// The attributes of a fact's element, inline or not, as written.
@@ -109,22 +114,6 @@ impl<'a> Collector<'a> {
             self.contexts.push(context.clone());
             self.contexts.len() as u32 - 1
         })
-    }
-
-    /// A fact's context and unit. Without them a value means nothing, so the fact is reported and left out.
-    pub fn resolve(&mut self, document: u32, of: &Attributes, resources: &Resources) -> Option<(u32, Option<ArcStr>)> {
-        let context_id = of.context.unwrap_or_default();
-        let Some(&context) = resources.contexts.get(document, context_id) else {
-            self.error(document, "missing_context", || format!("{} names the unknown context `{context_id}`", of.name));
-            return None;
-        };
-        let unit = of.unit.and_then(|id| resources.units.get(document, id));
-        if let (Some(id), None) = (of.unit, unit) {
-            self.error(document, "missing_unit", || format!("{} names the unknown unit `{id}`", of.name));
-            return None;
-        }
-        let repeated = self.contexts[context as usize].dimensions.key().len() + unit.map_or(0, |unit| unit.len());
-        (repeated <= FREE_NAMES || self.spend(document, repeated)).then(|| (context, unit.cloned()))
     }
 
     /// Adds a fact whose concept and unit came from [`Collector::names`], and returns its index.

@@ -11,7 +11,7 @@ pub fn collapse(facts: &mut Vec<Fact>, contexts: &[u32]) -> Vec<u32> {
     let mut kept: Vec<usize> = (0..facts.len()).collect();
     for pairs in repeats(facts, contexts).chunk_by(|a, b| a.0 == b.0) {
         let mut group: Vec<usize> = [pairs[0].0].into_iter().chain(pairs.iter().map(|pair| pair.1)).collect();
-        settle(&mut group, facts, &mut kept);
+        keep_best(&mut group, facts, &mut kept);
     }
     let mut ids = vec![0; facts.len()];
     for (at, id) in (0..facts.len()).filter(|&at| kept[at] == at).zip(0..) {
@@ -46,7 +46,7 @@ fn repeats(facts: &[Fact], contexts: &[u32]) -> Vec<(usize, usize)> {
 }
 
 /// Points each member at the best one; or, where they disagree, at the best one that has its own value.
-fn settle(group: &mut [usize], facts: &mut [Fact], kept: &mut [usize]) {
+fn keep_best(group: &mut [usize], facts: &mut [Fact], kept: &mut [usize]) {
     group.sort_by_key(|&at| (facts[at].text.is_none(), Reverse(facts[at].decimals.unwrap_or(i32::MAX))));
     group.iter().for_each(|&at| kept[at] = group[0]);
     let filled = group.partition_point(|&at| facts[at].text.is_some());

@@ -5,13 +5,15 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::collector::{Attributes, Collector, excerpt};
-use super::contexts::{Ids, Resources};
-use super::inline_text::{self, Continuations, Page, Piece, collapse_space};
+use super::facts::Printed;
+use super::inline_text::{self, Continuations, InlineDocument, Piece};
 use super::names::Prefixes;
+use super::number;
+use super::resources::{Ids, Resources};
 use super::transforms::Transform;
 use super::xml::{self, Xml};
-use super::{Printed, number};
-use crate::document::{InlineKind, Parsed, text_of};
+use crate::document::{InlineKind, Parsed};
+use crate::markup::{collapse_space, text_of};
 use crate::rows::{CompactString, Fact, Origin};
 
 /// A longer value is prose, even if it is not escaped: it keeps the breaks between its paragraphs and cells.
@@ -30,7 +32,8 @@ struct Set<'a> {
 }
 
 pub fn read<'a>(documents: impl Iterator<Item = &'a Parsed<'a>>, collector: &mut Collector) {
-    let pages: Vec<(Page, Prefixes)> = documents.map(|document| (Page::new(document), prefixes(document))).collect();
+    let pages: Vec<(InlineDocument, Prefixes)> =
+        documents.map(|document| (InlineDocument::new(document), prefixes(document))).collect();
     let mut set = Set::default();
     collector.expect(pages.iter().map(|(page, _)| page.document.content.tags.len()).sum());
     for (page, prefixes) in &pages {
@@ -105,7 +108,7 @@ impl<'a> Set<'a> {
 
     fn add_fact(&mut self, piece: Piece<'a>, prefixes: &Prefixes, collector: &mut Collector) {
         let (attributes, document, span) = (Attributes::new(piece.attributes()), piece.sequence(), piece.tag.span);
-        let Some((context, unit)) = collector.resolve(document, &attributes, &self.resources) else { return };
+        let Some((context, unit)) = self.resources.resolve(document, &attributes, collector) else { return };
         let is_number = piece.tag.kind == InlineKind::NonFraction;
         // A scale that can't be read is out of range too, and fails the number.
         let scale = attributes.scale.map_or(0, |text| text.parse().unwrap_or(i32::MAX));

@@ -5,15 +5,15 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use super::collector::{Attributes, Collector, STEP_COST};
-use super::contexts::Ids;
+use super::resources::Ids;
 use super::xml;
-use crate::document::html::{self, Token, Tokenizer};
-use crate::document::{Content, InlineKind, InlineTag, Parsed};
+use crate::document::{Content, InlineKind, InlineTag, Parsed, html};
+use crate::markup::{Token, Tokenizer, decode};
 use crate::rows::CompactString;
 use crate::scan;
 
 /// A document of the set.
-pub struct Page<'a> {
+pub struct InlineDocument<'a> {
     pub document: &'a Parsed<'a>,
     excludes: Vec<&'a InlineTag>,
 }
@@ -21,11 +21,11 @@ pub struct Page<'a> {
 /// An element, and the page that it is on.
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
-    pub page: &'a Page<'a>,
+    pub page: &'a InlineDocument<'a>,
     pub tag: &'a InlineTag,
 }
 
-impl<'a> Page<'a> {
+impl<'a> InlineDocument<'a> {
     pub fn new(document: &'a Parsed<'a>) -> Self {
         Self { document, excludes: excludes(&document.content) }
     }
@@ -66,16 +66,13 @@ impl<'a> Piece<'a> {
         let inner = self.inner();
         // Only nested elements and continuations can be read twice.
         if self.tag.kind != InlineKind::Continuation && scan::find(b'<', inner).is_none() {
-            return Some(html::decode(inner));
+            return Some(decode(inner));
         }
         collector.spend(self.sequence(), inner.len()).then(|| {
             let (mut text, start) = (String::new(), self.tag.inner.start);
             let holes = self.excludes().iter().map(|tag| (tag.span.start - start, tag.span.end - start));
             for range in kept(inner.len(), holes) {
-                let tokens = Tokenizer::new(&inner[range]);
-                text.extend(
-                    tokens.filter_map(|it| if let Token::Text(bytes) = it { Some(html::decode(bytes)) } else { None }),
-                );
+                text.extend(Tokenizer::new(&inner[range]).filter_map(Token::text));
             }
             text.into()
         })
@@ -117,12 +114,6 @@ fn without<'a>(text: &'a str, start: u32, excludes: &[&InlineTag]) -> Cow<'a, st
 pub fn readable(markup: &[u8]) -> String {
     let content = html::read_without_grids(markup);
     without(&content.text, 0, &excludes(&content)).into_owned()
-}
-
-pub fn collapse_space(text: &str) -> CompactString {
-    let mut words = text.split_whitespace();
-    let first = CompactString::from(words.next().unwrap_or_default());
-    words.fold(first, |text, word| text + " " + word)
 }
 
 /// Every `ix:continuation` of the set.

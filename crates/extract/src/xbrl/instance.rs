@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::collector::{Attributes, Collector, STEP_COST, excerpt};
-use super::contexts::Resources;
-use super::inline_text::{collapse_space, readable};
+use super::inline_text::readable;
 use super::names::Prefixes;
 use super::number;
+use super::resources::Resources;
 use super::xml::{self, Element, Xml};
-use crate::document::{Parsed, text_of};
+use crate::document::Parsed;
+use crate::markup::{collapse_space, text_of};
 use crate::rows::{ArcStr, Fact, Origin};
 use crate::span::{OffsetMap, Span};
 
@@ -74,7 +75,7 @@ fn add(
     to: &mut Collector,
 ) -> Option<u32> {
     let Written { attributes, text, span } = written;
-    let (context, unit) = to.resolve(document, attributes, resources)?;
+    let (context, unit) = resources.resolve(document, attributes, to)?;
     let (value, text) = if attributes.nil {
         (None, None)
     } else if unit.is_none() {

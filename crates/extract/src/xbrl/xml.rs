@@ -6,8 +6,7 @@ use std::io::BufRead;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use crate::document::html;
-pub use crate::document::html::unescape;
+pub use crate::markup::unescape;
 use crate::scan::find;
 
 /// Yields each element as it starts. It ends at the first fault, which [`Xml::error`] then names.
@@ -146,7 +145,7 @@ impl<'a> Element<'a> {
 pub fn attributes(text: &str) -> impl Iterator<Item = (&str, &str)> {
     // The parts end at ASCII delimiters, so they need no second check for UTF-8.
     let part = move |bytes: &[u8]| &text[bytes.as_ptr().addr() - text.as_ptr().addr()..][..bytes.len()];
-    html::attributes(text.as_bytes()).map(move |(name, value)| (part(name), part(value)))
+    crate::markup::attributes(text.as_bytes()).map(move |(name, value)| (part(name), part(value)))
 }
 
 /// A name without its prefix.

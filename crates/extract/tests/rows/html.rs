@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use edgarmill_extract::document::{Align, Block, Content, InlineKind, Paragraph, html};
-use edgarmill_extract::route;
 use edgarmill_extract::rows::Format;
 use proptest::prelude::*;
 use regex::Regex;
@@ -22,6 +21,15 @@ fn paragraphs(content: &Content) -> Vec<&Paragraph> {
 fn texts(page: &str) -> Vec<String> {
     let content = html::read(page.as_bytes());
     paragraphs(&content).iter().map(|paragraph| content.text_of(paragraph.text).to_owned()).collect()
+}
+
+#[test]
+fn density_counts_only_financial_figures() {
+    let page = "<html><table><tr><td>Year</td><td>2024</td><td>2023</td></tr>\
+        <tr><td>Sales</td><td><ix:nonFraction>1,200</ix:nonFraction></td><td>1,100</td></tr>\
+        <tr><td>Per share</td><td>0.50</td><td>0.40</td></tr><tr><td>Stores</td><td>12</td><td>11</td></tr></table>";
+    assert_eq!(edgarmill_extract::document::tag_density(&html::read(page.as_bytes())), Some(0.25));
+    assert_eq!(edgarmill_extract::document::tag_density(&html::read(b"<p>1,200</p>")), None);
 }
 
 #[test]
@@ -261,7 +269,7 @@ fn corpus_reads_as_in_html5ever() {
     for path in files_in(&corpus().join("submissions")) {
         let stored = stored(std::fs::read(&path).unwrap());
         for document in stored.submission().documents {
-            if matches!(route::format(&document), Format::Html | Format::InlineXbrl) {
+            if matches!(document.format(), Format::Html | Format::InlineXbrl) {
                 documents += 1;
                 match compare(&String::from_utf8_lossy(&document.body().bytes)) {
                     Some((same, 0)) => grids += same,

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::tokenizer::attributes;
-use crate::document::Align;
+use crate::document::style::Align;
+use crate::markup::attributes;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Display {

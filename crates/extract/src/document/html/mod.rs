@@ -3,18 +3,16 @@
 //! End tags are implied as in browsers, with two differences that keep text in source order and suit XHTML:
 //! stray text inside a table stays where it is, and `<div/>` is closed. Style sheets are not applied.
 
+mod computed_style;
 mod css;
 mod element;
-mod entities;
-mod inline;
-mod known;
-mod look;
+mod nesting;
+mod paragraph_writer;
 mod pre;
 mod reader;
+mod state;
 mod table;
-mod tokenizer;
-mod writer;
+mod tag_cache;
+mod xbrl_tags;
 
-pub use entities::{decode, unescape};
 pub use reader::{read, read_without_grids};
-pub use tokenizer::{Token, Tokenizer, attributes};

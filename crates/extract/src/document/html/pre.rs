@@ -5,13 +5,13 @@ use memchr::memchr;
 
 use super::css::Declarations;
 use super::element::{Element, name_of};
-use super::entities::reference;
-use super::tokenizer::{Token, Tokenizer};
+use crate::markup::{Token, Tokenizer, reference};
 use crate::span::OffsetMap;
 
 /// EDGAR's markup for typed tables, which filers leave in place when they wrap a text report in `<pre>`.
 const TYPED_MARKUP: [&[u8]; 6] = [b"page", b"table", b"caption", b"s", b"c", b"fn"];
 
+/// Fewer lines with wide gaps are a letterhead or a signature, and not a typed table.
 const LEAST_ALIGNED_LINES: usize = 4;
 
 /// Reads up to `</pre>`, or to where an HTML table shows that the filer left it out.
@@ -90,7 +90,7 @@ pub fn typed_lines(tokens: &mut Tokenizer, declarations: &mut Declarations) -> O
 }
 
 fn opens_with_row(mut tokens: Tokenizer) -> bool {
-    let next = tokens.find(|token| !matches!(token, Token::Text(text) if text.trim_ascii().is_empty()));
+    let next = tokens.find(|token| !token.is_blank());
     let Some(Token::Start { name, .. }) = next else { return false };
     let element = Element::of(name_of(name));
     element.is_frame() || matches!(element, Element::RowGroup | Element::Ignored)

@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::css::Declared;
-use crate::document::grid::{RawCell, only_lays_out_text};
-use crate::document::{Block, Content, Grid, Paragraph};
+use crate::document::content::{Block, Content, Paragraph};
+use crate::document::grid::RawCell;
+use crate::document::grid_builder::{self, only_lays_out_text};
 use crate::span::Span;
 
 /// HTML's own bounds on `colspan` and `rowspan`.
 pub const MOST_COLUMNS_SPANNED: u32 = 1000;
 pub const MOST_ROWS_SPANNED: u32 = 65_534;
+/// Room for this many saves most tables from growing their lists.
 const USUAL_CELLS: usize = 128;
 
 #[derive(Default)]
@@ -141,7 +143,7 @@ impl OpenTable {
         let before = content.blocks[..blocks.start].last().map_or(0, |block| block.span().end);
         let after = content.blocks.get(blocks.end).map_or(end as u32, |block| block.span().start);
         let span = Span { start: self.start.max(before), end: after };
-        let grid = Grid::new(if fills_grid { &self.cells } else { &[] }, content, span, false);
+        let grid = grid_builder::build(if fills_grid { &self.cells } else { &[] }, content, span, false);
         content.blocks.splice(blocks, [Block::Table(Box::new(grid))]);
     }
 

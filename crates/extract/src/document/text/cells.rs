@@ -7,13 +7,15 @@ use std::ops::Range;
 
 use super::columns::Columns;
 use super::headers;
-use super::lines::{Kind, Line, Page};
+use super::lines::{LineKind, TypedLine, TypedText};
 use super::phrases::{Phrase, Shape, WIDE_GAP};
 use super::regions::{self, Region};
-use super::words::{self, Words};
-use super::writer::{Writer, points};
+use super::run_writer::{RunWriter, points};
+use super::tokens::{self, Words};
+use crate::document::content::Block;
 use crate::document::grid::RawCell;
-use crate::document::{Align, Block, Grid, Style};
+use crate::document::grid_builder;
+use crate::document::style::{Align, Style};
 use crate::span::Span;
 
 /// Words that never start a label, and words that never end one, though typists capitalised them.
@@ -32,7 +34,7 @@ const UNFINISHED: &[&str] = &[
 
 /// A line of the table that holds text.
 struct Row<'a> {
-    line: &'a Line,
+    line: &'a TypedLine,
     label: Option<Phrase>,
     /// Its other phrases, in [`Table::phrases`].
     values: Range<usize>,
@@ -43,7 +45,7 @@ struct Row<'a> {
 }
 
 struct Table<'a> {
-    page: &'a Page<'a>,
+    source: &'a TypedText<'a>,
     is_numeric: bool,
     rows: Vec<Row<'a>>,
     phrases: Vec<Phrase>,
@@ -56,8 +58,8 @@ struct Piece {
     columns: Range<usize>,
 }
 
-pub fn write(page: &Page, region: &Region, writer: &mut Writer) {
-    let mut table = Table::new(page, region);
+pub fn write(source: &TypedText, region: &Region, writer: &mut RunWriter) {
+    let mut table = Table::new(source, region);
     table.set_labels_apart();
     let body = table.rows.iter().filter(|row| !row.is_header && row.line.shape != Shape::Words);
     table.columns = Columns::of(body.map(|row| table.values(row)));
@@ -76,23 +78,23 @@ pub fn write(page: &Page, region: &Region, writer: &mut Writer) {
         pieces.clear();
         (first, number) = (end, number + 1);
     }
-    let lines = &page.lines[region.lines.clone()];
+    let lines = &source.lines[region.lines.clone()];
     let span = writer.offsets.span(lines[0].span.to(lines[lines.len() - 1].span));
-    let grid = Grid::new(&cells, writer.content, span, true);
+    let grid = grid_builder::build(&cells, writer.content, span, true);
     writer.content.blocks.push(Block::Table(Box::new(grid)));
 }
 
 impl<'a> Table<'a> {
-    fn new(page: &'a Page, region: &Region) -> Self {
+    fn new(source: &'a TypedText, region: &Region) -> Self {
         let (mut rows, mut phrases) = (Vec::with_capacity(region.lines.len()), Vec::new());
         let rule = |at: Option<usize>| {
-            let line = at.filter(|at| region.lines.contains(at)).map(|at| &page.lines[at]);
-            line.filter(|line| line.kind == Kind::Rule).map_or(&[][..], |line| page.known_phrases(line))
+            let line = at.filter(|at| region.lines.contains(at)).map(|at| &source.lines[at]);
+            line.filter(|line| line.kind == LineKind::Rule).map_or(&[][..], |line| source.known_phrases(line))
         };
-        for at in region.lines.clone().filter(|&at| page.lines[at].kind == Kind::Text) {
-            let (line, start) = (&page.lines[at], phrases.len());
-            page.phrases_of(line, &mut phrases);
-            let has_figures = line.shape == Shape::Figures || regions::is_lone_figure(page, line);
+        for at in region.lines.clone().filter(|&at| source.lines[at].kind == LineKind::Text) {
+            let (line, start) = (&source.lines[at], phrases.len());
+            source.phrases_of(line, &mut phrases);
+            let has_figures = line.shape == Shape::Figures || regions::is_lone_figure(source, line);
             let is_header = at < region.body || region.is_numeric && !has_figures;
             let (rule_above, rule_below) = (rule(at.checked_sub(1)), rule(Some(at + 1)));
             let follows_gap = line.blanks_before > 0 || !rule_above.is_empty();
@@ -109,7 +111,7 @@ impl<'a> Table<'a> {
                 rule_below,
             });
         }
-        Table { page, is_numeric: region.is_numeric, rows, phrases, columns: Columns::default() }
+        Table { source, is_numeric: region.is_numeric, rows, phrases, columns: Columns::default() }
     }
 
     fn values(&self, row: &Row) -> &[Phrase] {
@@ -145,7 +147,7 @@ impl<'a> Table<'a> {
     fn free_figures_from_labels(&mut self) {
         for row in self.rows.iter_mut().filter(|row| !row.is_header && row.values.len() < self.columns.len()) {
             let Some(label) = row.label.as_mut().filter(|label| label.right > self.columns.edge()) else { continue };
-            let words: Vec<Phrase> = Words::new(self.page.bytes, label.span, label.left).map(Phrase::of).collect();
+            let words: Vec<Phrase> = Words::new(self.source.bytes, label.span, label.left).map(Phrase::of).collect();
             let [.., before, last] = words[..] else { continue };
             if last.is_figure && last.right.abs_diff(self.columns.0[0].end) <= WIDE_GAP {
                 label.extend(before, false);
@@ -162,7 +164,7 @@ impl<'a> Table<'a> {
         while let Some(next) = self.rows.get(end).filter(|next| !next.follows_gap) {
             let row = &self.rows[end - 1];
             has_figures |= !row.is_header;
-            let text = row.label.map_or(&[][..], |label| self.page.text(label.span));
+            let text = row.label.map_or(&[][..], |label| self.source.text(label.span));
             open_brackets += text.iter().map(|&byte| i32::from(byte == b'(') - i32::from(byte == b')')).sum::<i32>();
             let carries_on = match (self.is_numeric, has_values) {
                 (false, _) => !row.is_header && self.wraps_in_columns(&self.rows[first], next),
@@ -189,34 +191,34 @@ impl<'a> Table<'a> {
     /// Whether the line `at` goes on with the label above it, which has no figures yet.
     fn label_wraps(&self, at: usize, in_brackets: bool, label_width: u32) -> bool {
         let (Some(above), Some(label)) = (self.rows[at - 1].label, self.rows[at].label) else { return false };
-        let (before, text) = (self.page.text(above.span), self.page.text(label.span));
+        let (before, text) = (self.source.text(above.span), self.source.text(label.span));
         if before.ends_with(b":") || label.left + WIDE_GAP < above.left && !text[0].is_ascii_lowercase() {
             return false;
         }
         if in_brackets
-            || words::ends_open(before)
+            || tokens::ends_open(before)
             || before.ends_with(b";")
             || matches!(text, [b'a'..=b'z', ..] | [b'(', b'a'..=b'z', ..] | [b'(', b'N', b'o', b't', b'e', ..])
         {
             return true;
         }
-        let first_word = words::split(text).next().unwrap_or(text);
-        let (last_word, is_phrase) = (words::split(before).next_back().unwrap_or(before), before.contains(&b' '));
-        let is_full = above.right + first_word.len() as u32 >= label_width && words::split(before).nth(2).is_some();
+        let first_word = tokens::split(text).next().unwrap_or(text);
+        let (last_word, is_phrase) = (tokens::split(before).next_back().unwrap_or(before), before.contains(&b' '));
+        let is_full = above.right + first_word.len() as u32 >= label_width && tokens::split(before).nth(2).is_some();
         let has_sibling = self.rows.get(at + 1).and_then(|row| row.label).is_some_and(|next| next.left == label.left);
         let is_first_child = label.left > above.left && has_sibling;
         let same_case = before.iter().any(u8::is_ascii_lowercase) == text.iter().any(u8::is_ascii_lowercase);
         let completes =
-            words::is_one_of(first_word, COMPLETING) || is_phrase && words::is_one_of(last_word, UNFINISHED);
+            tokens::is_one_of(first_word, COMPLETING) || is_phrase && tokens::is_one_of(last_word, UNFINISHED);
         completes
-            || words::has_word(before, &["before"])
-            || is_full && !is_first_child && same_case && !words::has_word(before, &["activities"])
+            || tokens::has_word(before, &["before"])
+            || is_full && !is_first_child && same_case && !tokens::has_word(before, &["activities"])
     }
 
     /// Whether the line `at` ends a label whose figures stand on its first line.
     fn trails_figures(&self, at: usize) -> bool {
         let row = &self.rows[at];
-        row.values.is_empty() && row.label.is_some_and(|label| self.page.text(label.span)[0].is_ascii_lowercase())
+        row.values.is_empty() && row.label.is_some_and(|label| self.source.text(label.span)[0].is_ascii_lowercase())
     }
 
     fn place(&self, at: usize, pieces: &mut Vec<Piece>) {
@@ -231,12 +233,12 @@ impl<'a> Table<'a> {
             let mut parts = Vec::new();
             values
                 .iter()
-                .for_each(|&phrase| headers::part(self.page, phrase, row.rule_below, &self.columns, &mut parts));
+                .for_each(|&phrase| headers::part(self.source, phrase, row.rule_below, &self.columns, &mut parts));
             let below =
                 self.rows[at + 1..].iter().take(2).take_while(|below| below.is_header).map(|below| self.values(below));
             let below = below.max_by_key(|below| below.len()).unwrap_or_default();
             pieces.extend(
-                parts.iter().zip(headers::spans(self.page, &parts, row.rule_below, below, &self.columns)).map(piece),
+                parts.iter().zip(headers::spans(self.source, &parts, row.rule_below, below, &self.columns)).map(piece),
             );
         } else {
             pieces.extend(values.iter().zip(self.columns.place(values).map(|column| column..column + 1)).map(piece));
@@ -248,7 +250,7 @@ impl<'a> Table<'a> {
         lines: Range<usize>,
         row: u32,
         pieces: &[Piece],
-        writer: &mut Writer,
+        writer: &mut RunWriter,
         cells: &mut Vec<RawCell>,
     ) {
         let (above, below) = (self.rows[lines.start].rule_above, self.rows[lines.end - 1].rule_below);

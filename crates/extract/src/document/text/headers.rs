@@ -3,29 +3,29 @@
 use std::ops::Range;
 
 use super::columns::Columns;
-use super::lines::Page;
+use super::lines::TypedText;
 use super::phrases::Phrase;
 use super::regions::PERIOD_WORDS;
-use super::words::{self, Word, Words};
+use super::tokens::{self, Word, Words};
 
 /// Words that open a period's name.
 const COUNTS: &[&str] = &["three", "six", "nine", "twelve"];
 
 /// Cuts headers that have only one space between them: `March 31, June 30,`.
-pub fn part(page: &Page, phrase: Phrase, rule: &[Phrase], columns: &Columns, into: &mut Vec<Phrase>) {
+pub fn part(source: &TypedText, phrase: Phrase, rule: &[Phrase], columns: &Columns, into: &mut Vec<Phrase>) {
     if columns.touched_by(&phrase, 0).len() < 2 {
         return into.push(phrase);
     }
     let mut previous: Option<Word> = None;
     let mut has_month = false;
-    for word in Words::new(page.bytes, phrase.span, phrase.left) {
-        let is_month = words::is_month(word.text);
+    for word in Words::new(source.bytes, phrase.span, phrase.left) {
+        let is_month = tokens::is_month(word.text);
         let starts_header = |previous: Word| {
             let breaks_here = |pair: &[Phrase]| previous.right <= pair[0].right && pair[1].left <= word.left;
             let rule_breaks = rule.windows(2).any(breaks_here);
             let follows_date =
-                has_month && is_month && (previous.text.ends_with(b",") || words::is_year(previous.text));
-            let follows_period = words::is_one_of(previous.text, PERIOD_WORDS) && words::is_one_of(word.text, COUNTS);
+                has_month && is_month && (previous.text.ends_with(b",") || tokens::is_year(previous.text));
+            let follows_period = tokens::is_one_of(previous.text, PERIOD_WORDS) && tokens::is_one_of(word.text, COUNTS);
             rule_breaks || follows_date || follows_period
         };
         match into.last_mut() {
@@ -39,18 +39,24 @@ pub fn part(page: &Page, phrase: Phrase, rule: &[Phrase], columns: &Columns, int
 }
 
 /// The columns under each phrase. `rule` underlines them, and `below` is the next line of the header.
-pub fn spans(page: &Page, row: &[Phrase], rule: &[Phrase], below: &[Phrase], columns: &Columns) -> Vec<Range<usize>> {
+pub fn spans(
+    source: &TypedText,
+    row: &[Phrase],
+    rule: &[Phrase],
+    below: &[Phrase],
+    columns: &Columns,
+) -> Vec<Range<usize>> {
     if row.len() >= columns.len() {
         return columns.place(row).map(|column| column..column + 1).collect();
     }
     let over_years =
-        below.len() > row.len() && below.iter().rev().take(2).all(|phrase| words::is_year(page.text(phrase.span)));
+        below.len() > row.len() && below.iter().rev().take(2).all(|phrase| tokens::is_year(source.text(phrase.span)));
     let reaches_out = |phrase: &Phrase| {
-        let text = page.text(phrase.span);
+        let text = source.text(phrase.span);
         let touched = columns.touched_by(phrase, 0);
         let is_between = touched.is_empty() && touched.start > 0 && touched.start < columns.len();
-        let is_period = words::has_word(text, PERIOD_WORDS) && words::split(text).nth(1).is_some();
-        let is_date = words::split(text).next().is_some_and(words::is_month);
+        let is_period = tokens::has_word(text, PERIOD_WORDS) && tokens::split(text).nth(1).is_some();
+        let is_date = tokens::split(text).next().is_some_and(tokens::is_month);
         touched.len() > 1 || below.len() > row.len() && (is_between || is_period || is_date && over_years)
     };
     let share = columns.len() / row.len().max(1);

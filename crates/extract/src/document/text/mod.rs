@@ -10,27 +10,27 @@ mod lines;
 mod paragraphs;
 mod phrases;
 mod regions;
+mod run_writer;
 #[cfg(test)]
 mod tests;
-mod words;
-mod writer;
+mod tokens;
 
-use self::lines::Page;
-use self::writer::Writer;
-use super::Content;
+use self::lines::TypedText;
+use self::run_writer::RunWriter;
+use super::content::Content;
 use crate::span::OffsetMap;
 
 /// Appends the blocks of `bytes`, which are a whole document or the text of a `<pre>`.
 /// Every span and offset that it records goes through `offsets`.
 pub fn read(bytes: &[u8], offsets: &OffsetMap, content: &mut Content) {
     content.text.reserve(bytes.len());
-    let page = Page::new(bytes);
-    let mut writer = Writer { bytes, offsets, content };
+    let source = TypedText::new(bytes);
+    let mut writer = RunWriter { bytes, offsets, content };
     let mut done = 0;
-    while let Some(region) = regions::next(&page, done) {
-        paragraphs::write(&page, done..region.lines.start, &mut writer);
-        cells::write(&page, &region, &mut writer);
+    while let Some(region) = regions::next(&source, done) {
+        paragraphs::write(&source, done..region.lines.start, &mut writer);
+        cells::write(&source, &region, &mut writer);
         done = region.lines.end;
     }
-    paragraphs::write(&page, done..page.lines.len(), &mut writer);
+    paragraphs::write(&source, done..source.lines.len(), &mut writer);
 }

@@ -1,6 +1,6 @@
 //! Groups a line's words into phrases, which are what a table's cells are made of, and judges the line's shape.
 
-use super::words::{self, Word, Words};
+use super::tokens::{self, Word, Words};
 use crate::span::Span;
 
 /// A gap that parts columns. Two spaces also end a sentence, or pad a justified line.
@@ -34,7 +34,7 @@ pub struct Phrase {
 
 impl Phrase {
     pub fn of(word: Word) -> Self {
-        let is_figure = words::is_figure(word.text);
+        let is_figure = tokens::is_figure(word.text);
         Self { span: word.span, left: word.left, right: word.right, is_figure, after_leader: false }
     }
 
@@ -60,7 +60,7 @@ pub fn cut(line: Words, marked: bool, phrases: &mut Vec<Phrase>) -> Option<Cut> 
     let from = phrases.len();
     let first = line.clone().next()?;
     let mut whole = Phrase { span: first.span, left: first.left, right: first.right, ..Phrase::default() };
-    if words::is_dashes(first.text) && is_rule(line.clone()) {
+    if tokens::is_dashes(first.text) && is_rule(line.clone()) {
         phrases.extend(line.map(Phrase::of));
         whole.extend(phrases[phrases.len() - 1], false);
         return Some(Cut { whole, is_rule: true, shape: Shape::Words });
@@ -96,15 +96,15 @@ fn is_rule(mut line: Words) -> bool {
         longest = longest.max(word.text.len());
         close_pairs += usize::from(word.left == right + 1);
         right = word.right;
-        words::is_dashes(word.text)
+        tokens::is_dashes(word.text)
     });
     all_dashes && (longest >= 3 || close_pairs >= RULE_LENGTH)
 }
 
 fn is_decoration(word: &[u8]) -> bool {
     match word[0] {
-        b'.' => word.len() == 1 || words::is_leader(word),
-        b'-' | b'=' | b'_' => word.len() >= RULE_LENGTH && words::is_dashes(word),
+        b'.' => word.len() == 1 || tokens::is_leader(word),
+        b'-' | b'=' | b'_' => word.len() >= RULE_LENGTH && tokens::is_dashes(word),
         _ => false,
     }
 }
@@ -148,13 +148,13 @@ struct Gaps {
 impl Gaps {
     fn note(&mut self, last: &Phrase, previous: Word, word: Word, next: Phrase, is_second: bool, marked: bool) {
         let gap = next.left - last.right;
-        let opens_list = is_second && previous.left == last.left && words::is_list_mark(previous.text);
+        let opens_list = is_second && previous.left == last.left && tokens::is_list_mark(previous.text);
         let numbers_entry = is_second && last.is_figure && !marked;
         let is_amount = next.is_figure || word.text == b"$";
         if !is_amount && (opens_list || numbers_entry) {
             return;
         }
-        let is_date = words::is_year(word.text) || words::is_short_date(word.text);
+        let is_date = tokens::is_year(word.text) || tokens::is_short_date(word.text);
         self.years += u32::from(is_amount && is_date);
         self.amounts += u32::from(is_amount && !is_date);
         self.padded += u32::from(word.text[0].is_ascii_lowercase() && !is_amount && gap <= WIDEST_SENTENCE_GAP);

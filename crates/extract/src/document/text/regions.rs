@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::lines::{Kind, Line, Page};
+use super::lines::{LineKind, TypedLine, TypedText};
 use super::phrases::{Shape, WIDE_GAP};
-use super::words;
+use super::tokens;
 
 /// Lines of labels between two rows of one table.
 const MAX_LABEL_LINES: usize = 14;
@@ -35,12 +35,12 @@ pub struct Region {
 }
 
 /// The first table that starts at or after the line `from`.
-pub fn next(page: &Page, from: usize) -> Option<Region> {
+pub fn next(source: &TypedText, from: usize) -> Option<Region> {
     let mut at = from;
     loop {
-        let first = at + page.lines[at..].iter().position(|line| is_row(page, line))?;
-        let rows = first..last_row(page, first) + 1;
-        if let Some(region) = region(page, rows.clone(), from) {
+        let first = at + source.lines[at..].iter().position(|line| is_row(source, line))?;
+        let rows = first..last_row(source, first) + 1;
+        if let Some(region) = region(source, rows.clone(), from) {
             return Some(region);
         }
         at = rows.end;
@@ -48,28 +48,28 @@ pub fn next(page: &Page, from: usize) -> Option<Region> {
 }
 
 /// An Item's heading is a row only in a table of contents, where it has a page number.
-fn is_row(page: &Page, line: &Line) -> bool {
-    line.shape == Shape::Figures || line.shape == Shape::Columns && !words::opens_item(page.text(line.span))
+fn is_row(source: &TypedText, line: &TypedLine) -> bool {
+    line.shape == Shape::Figures || line.shape == Shape::Columns && !tokens::opens_item(source.text(line.span))
 }
 
 /// Where the first column after the labels starts.
-fn column_edge(page: &Page, line: &Line) -> u32 {
-    let phrases = page.known_phrases(line);
+fn column_edge(source: &TypedText, line: &TypedLine) -> u32 {
+    let phrases = source.known_phrases(line);
     let figure = phrases.iter().skip(1).find(|phrase| phrase.is_figure).filter(|_| line.shape == Shape::Figures);
     figure.or(phrases.get(1)).map_or(line.left, |phrase| phrase.left)
 }
 
-fn last_row(page: &Page, first: usize) -> usize {
-    let mut rows = Rows { last: first, edge: column_edge(page, &page.lines[first]), ..Rows::default() };
-    for (at, line) in page.lines.iter().enumerate().skip(first) {
+fn last_row(source: &TypedText, first: usize) -> usize {
+    let mut rows = Rows { last: first, edge: column_edge(source, &source.lines[first]), ..Rows::default() };
+    for (at, line) in source.lines.iter().enumerate().skip(first) {
         let max_blanks = if rows.with_figures > 2 { MAX_BLANKS_AMONG_FIGURES } else { MAX_BLANKS };
         let is_far = line.blanks_before > max_blanks && !line.marked || at - rows.last > MAX_LABEL_LINES;
         if at > first && (is_far || line.after_boundary || !line.fits_a_table()) {
             break;
         }
-        let goes_on = match is_row(page, line) {
-            true => rows.take_row(page, at),
-            false => line.kind == Kind::Rule || rows.take_label(page, at),
+        let goes_on = match is_row(source, line) {
+            true => rows.take_row(source, at),
+            false => line.kind == LineKind::Rule || rows.take_label(source, at),
         };
         if !goes_on {
             break;
@@ -94,57 +94,57 @@ struct Rows {
 
 impl Rows {
     /// False if the line heads another table.
-    fn take_row(&mut self, page: &Page, at: usize) -> bool {
-        let line = &page.lines[at];
-        let is_set_off = || page.lines[self.last + 1..=at].iter().any(|line| line.blanks_before > 0);
-        if self.with_figures > 0 && !line.marked && is_header(page, line, self.edge) && is_set_off() {
+    fn take_row(&mut self, source: &TypedText, at: usize) -> bool {
+        let line = &source.lines[at];
+        let is_set_off = || source.lines[self.last + 1..=at].iter().any(|line| line.blanks_before > 0);
+        if self.with_figures > 0 && !line.marked && is_header(source, line, self.edge) && is_set_off() {
             return false;
         }
         (self.last, self.long_labels, self.trailing) = (at, 0, self.trailing + 1);
         // Figures may come with words: "24 days".
-        let cells = page.known_phrases(line).iter().skip(1);
+        let cells = source.known_phrases(line).iter().skip(1);
         let has_quantities =
-            self.with_figures > 0 && cells.filter(|cell| page.text(cell.span)[0].is_ascii_digit()).count() > 1;
+            self.with_figures > 0 && cells.filter(|cell| source.text(cell.span)[0].is_ascii_digit()).count() > 1;
         if line.shape == Shape::Figures || has_quantities {
             (self.last_with_figures, self.with_figures, self.trailing) = (at, self.with_figures + 1, 0);
         }
         if line.shape == Shape::Figures || self.with_figures == 0 {
-            self.edge = column_edge(page, line);
+            self.edge = column_edge(source, line);
         }
         true
     }
 
     /// False if the line is prose or a heading.
-    fn take_label(&mut self, page: &Page, at: usize) -> bool {
-        let line = &page.lines[at];
-        let text = page.text(line.span);
+    fn take_label(&mut self, source: &TypedText, at: usize) -> bool {
+        let line = &source.lines[at];
+        let text = source.text(line.span);
         let fills_line =
             self.with_figures == 0 && line.left < self.edge && line.width() > PROSE_WIDTH + HEADER_OVERHANG;
         self.long_labels += usize::from(is_prose(line, self.edge) || fills_line);
-        let under_figures = page.known_phrases(&page.lines[self.last]).iter().any(|phrase| phrase.is_figure);
+        let under_figures = source.known_phrases(&source.lines[self.last]).iter().any(|phrase| phrase.is_figure);
         let limit = if line.marked { MAX_LONG_LABELS.0 } else { MAX_LONG_LABELS.1 * usize::from(under_figures) };
         let is_sentence = text.ends_with(b".") && (self.long_labels > 0 || text.starts_with(b"See "));
-        let is_heading = words::opens_item(text) && !is_contents_entry(page, at);
+        let is_heading = tokens::opens_item(text) && !is_contents_entry(source, at);
         let is_outside = !line.marked && (is_sentence || self.with_figures > 0 && is_title(line, text));
         self.long_labels <= limit && !is_outside && !is_heading && !introduces_table(text)
     }
 }
 
 /// Whether the line, which has no figures, heads columns that start at `edge`.
-fn is_header(page: &Page, line: &Line, edge: u32) -> bool {
-    let phrases = page.known_phrases(line);
+fn is_header(source: &TypedText, line: &TypedLine, edge: u32) -> bool {
+    let phrases = source.known_phrases(line);
     let in_columns = phrases.iter().filter(|phrase| phrase.right > edge && phrase.right - phrase.left >= 4);
-    let ends_in_year = phrases.last().is_some_and(|last| words::is_year(page.text(last.span)));
+    let ends_in_year = phrases.last().is_some_and(|last| tokens::is_year(source.text(last.span)));
     line.shape == Shape::Columns && (ends_in_year || in_columns.count() >= 2)
 }
 
-fn is_prose(line: &Line, edge: u32) -> bool {
+fn is_prose(line: &TypedLine, edge: u32) -> bool {
     line.width() >= PROSE_WIDTH && line.right > edge + HEADER_OVERHANG && line.left + WIDE_GAP < edge
 }
 
-fn is_title(line: &Line, text: &[u8]) -> bool {
-    let is_label = text.ends_with(b":") || words::has_word(text, &["data"]);
-    line.blanks_before > 0 && words::has_word(text, STATEMENT_WORDS) && !is_label
+fn is_title(line: &TypedLine, text: &[u8]) -> bool {
+    let is_label = text.ends_with(b":") || tokens::has_word(text, &["data"]);
+    line.blanks_before > 0 && tokens::has_word(text, STATEMENT_WORDS) && !is_label
 }
 
 fn introduces_table(text: &[u8]) -> bool {
@@ -152,71 +152,72 @@ fn introduces_table(text: &[u8]) -> bool {
 }
 
 /// Whether a heading wraps onto a line that ends in a page number, as it does in a table of contents.
-fn is_contents_entry(page: &Page, at: usize) -> bool {
-    let mut rest = page.lines[at + 1..].iter().take(2).take_while(|line| line.blanks_before == 0);
+fn is_contents_entry(source: &TypedText, at: usize) -> bool {
+    let mut rest = source.lines[at + 1..].iter().take(2).take_while(|line| line.blanks_before == 0);
     rest.any(|line| {
-        line.shape == Shape::Figures && page.known_phrases(line).iter().filter(|p| p.is_figure).count() == 1
+        line.shape == Shape::Figures && source.known_phrases(line).iter().filter(|p| p.is_figure).count() == 1
     })
 }
 
-fn region(page: &Page, rows: Range<usize>, floor: usize) -> Option<Region> {
-    let lines = &page.lines[rows.clone()];
+fn region(source: &TypedText, rows: Range<usize>, floor: usize) -> Option<Region> {
+    let lines = &source.lines[rows.clone()];
     let count = |shape| lines.iter().filter(|line| line.shape == shape).count();
     let first_figures = lines.iter().position(|line| line.shape == Shape::Figures);
     let worded_rows = lines[first_figures.unwrap_or(0)..].iter().filter(|line| line.shape == Shape::Columns).count();
-    let is_numeric = count(Shape::Figures) > worded_rows && ends_in_figures(page, lines);
+    let is_numeric = count(Shape::Figures) > worded_rows && ends_in_figures(source, lines);
     let edges = lines.iter().filter(|line| line.shape == if is_numeric { Shape::Figures } else { Shape::Columns });
-    let edge = edges.map(|line| column_edge(page, line)).min().unwrap_or(column_edge(page, &lines[0]));
-    let start = top(page, rows.start, floor, edge);
-    let end = bottom(page, rows.end, edge, is_numeric);
+    let edge = edges.map(|line| column_edge(source, line)).min().unwrap_or(column_edge(source, &lines[0]));
+    let start = top(source, rows.start, floor, edge);
+    let end = bottom(source, rows.end, edge, is_numeric);
     let body = match first_figures.filter(|_| is_numeric) {
-        Some(first) => under_header(page, start..rows.start + first, edge),
-        None => under_first_rule(page, start..end),
+        Some(first) => under_header(source, start..rows.start + first, edge),
+        None => under_first_rule(source, start..end),
     };
     let row_count = count(Shape::Figures) + count(Shape::Columns);
     let is_table = match (lines[0].marked, is_numeric) {
         (true, _) => end - start >= 2,
         (false, true) => count(Shape::Figures) >= 2 || body > start,
-        (false, false) => row_count >= 2 && body > start || aligned_rows(page, lines) >= 2,
+        (false, false) => row_count >= 2 && body > start || aligned_rows(source, lines) >= 2,
     };
     is_table.then_some(Region { lines: start..end, body, is_numeric })
 }
 
 /// A list of officers has figures too, their ages, but its rows end in words.
-fn ends_in_figures(page: &Page, lines: &[Line]) -> bool {
-    let rows = lines.iter().filter(|line| line.shape == Shape::Figures).map(|line| page.known_phrases(line));
+fn ends_in_figures(source: &TypedText, lines: &[TypedLine]) -> bool {
+    let rows = lines.iter().filter(|line| line.shape == Shape::Figures).map(|line| source.known_phrases(line));
     let votes = rows.map(|row| row.last().is_some_and(|last| last.is_figure) || row.len() > 4);
     votes.map(|vote| if vote { 1 } else { -1 }).sum::<isize>() >= 0
 }
 
 /// How many rows have a column that starts where one of the row before does.
-fn aligned_rows(page: &Page, lines: &[Line]) -> usize {
-    let rows = || lines.iter().filter(|line| line.shape != Shape::Words).map(|line| page.known_phrases(line));
+fn aligned_rows(source: &TypedText, lines: &[TypedLine]) -> usize {
+    let rows = || lines.iter().filter(|line| line.shape != Shape::Words).map(|line| source.known_phrases(line));
     let aligned = rows().zip(rows().skip(1));
     aligned.filter(|(a, b)| a.len() == b.len() && a.iter().zip(*b).skip(1).any(|(a, b)| a.left == b.left)).count()
 }
 
 /// Takes in the headers and labels above the first line that has columns.
-fn top(page: &Page, first: usize, floor: usize, edge: u32) -> usize {
-    let (mut start, mut in_header) = (first, page.lines[first].shape == Shape::Columns);
+fn top(source: &TypedText, first: usize, floor: usize, edge: u32) -> usize {
+    let (mut start, mut in_header) = (first, source.lines[first].shape == Shape::Columns);
     let mut set_off = false;
     for at in (floor.max(first.saturating_sub(MAX_HEADER_LINES))..first).rev() {
-        let (line, below) = (&page.lines[at], &page.lines[at + 1]);
-        let text = page.text(line.span);
-        if below.after_boundary || below.blanks_before > MAX_BLANKS || !line.fits_a_table() || words::opens_item(text) {
+        let (line, below) = (&source.lines[at], &source.lines[at + 1]);
+        let text = source.text(line.span);
+        if below.after_boundary || below.blanks_before > MAX_BLANKS || !line.fits_a_table() || tokens::opens_item(text)
+        {
             break;
         }
         set_off |= below.blanks_before > 0;
-        if line.kind == Kind::Rule {
+        if line.kind == LineKind::Rule {
             continue;
         }
-        let is_title = words::has_word(text, STATEMENT_WORDS) || words::has_word(text, TITLE_WORDS);
+        let is_title = tokens::has_word(text, STATEMENT_WORDS) || tokens::has_word(text, TITLE_WORDS);
         if is_title || text.ends_with(b".") || introduces_table(text) {
             break;
         }
         let is_over_columns = line.left + HEADER_OVERHANG >= edge
             || line.left + line.right >= 2 * edge + HEADER_OVERHANG && line.left > edge / 2;
-        let names_period = words::has_word(text, PERIOD_WORDS) || words::split(text).any(words::is_month);
+        let names_period = tokens::has_word(text, PERIOD_WORDS) || tokens::split(text).any(tokens::is_month);
         if is_over_columns && edge > 2 * HEADER_OVERHANG && (!in_header || !set_off || names_period) {
             (start, in_header, set_off) = (at, true, false);
         } else if in_header || line.right > edge + HEADER_OVERHANG {
@@ -229,33 +230,34 @@ fn top(page: &Page, first: usize, floor: usize, edge: u32) -> usize {
 }
 
 /// Takes in the rules, the bare total and the wrapped cells under the last row.
-fn bottom(page: &Page, end: usize, edge: u32, is_numeric: bool) -> usize {
-    let belongs = |line: &&Line| {
-        let text = page.text(line.span);
-        let is_total = line.left >= edge.saturating_sub(HEADER_OVERHANG) && is_lone_figure(page, line);
+fn bottom(source: &TypedText, end: usize, edge: u32, is_numeric: bool) -> usize {
+    let belongs = |line: &&TypedLine| {
+        let text = source.text(line.span);
+        let is_total = line.left >= edge.saturating_sub(HEADER_OVERHANG) && is_lone_figure(source, line);
         let wraps = match is_numeric {
             true => text[0].is_ascii_lowercase() && line.right <= edge,
-            false => !is_prose(line, edge) && !words::opens_item(text),
+            false => !is_prose(line, edge) && !tokens::opens_item(text),
         };
         let is_next = line.blanks_before == 0 && !line.after_boundary && line.fits_a_table();
-        is_next && (line.kind == Kind::Rule || line.shape == Shape::Words && (is_total || wraps))
+        is_next && (line.kind == LineKind::Rule || line.shape == Shape::Words && (is_total || wraps))
     };
-    end + page.lines[end..].iter().take(MAX_LABEL_LINES).take_while(belongs).count()
+    end + source.lines[end..].iter().take(MAX_LABEL_LINES).take_while(belongs).count()
 }
 
-pub fn is_lone_figure(page: &Page, line: &Line) -> bool {
-    matches!(page.known_phrases(line), [only] if only.is_figure && !words::is_year(page.text(only.span)))
+pub fn is_lone_figure(source: &TypedText, line: &TypedLine) -> bool {
+    matches!(source.known_phrases(line), [only] if only.is_figure && !tokens::is_year(source.text(only.span)))
 }
 
 /// The line after the last one above the first figures that has something over the columns.
-fn under_header(page: &Page, above: Range<usize>, edge: u32) -> usize {
-    let heads =
-        |line: &Line| line.kind == Kind::Text && (line.shape == Shape::Columns || line.left + HEADER_OVERHANG >= edge);
-    above.start + page.lines[above].iter().rposition(heads).map_or(0, |last| last + 1)
+fn under_header(source: &TypedText, above: Range<usize>, edge: u32) -> usize {
+    let heads = |line: &TypedLine| {
+        line.kind == LineKind::Text && (line.shape == Shape::Columns || line.left + HEADER_OVERHANG >= edge)
+    };
+    above.start + source.lines[above].iter().rposition(heads).map_or(0, |last| last + 1)
 }
 
-fn under_first_rule(page: &Page, lines: Range<usize>) -> usize {
-    let is_ruled = |line: &Line| line.kind == Kind::Rule && page.known_phrases(line).len() > 1;
-    let rule = page.lines[lines.clone()].iter().take(MAX_HEADER_LINES / 2).position(is_ruled);
+fn under_first_rule(source: &TypedText, lines: Range<usize>) -> usize {
+    let is_ruled = |line: &TypedLine| line.kind == LineKind::Rule && source.known_phrases(line).len() > 1;
+    let rule = source.lines[lines.clone()].iter().take(MAX_HEADER_LINES / 2).position(is_ruled);
     lines.start + rule.filter(|rule| rule + 1 < lines.len()).unwrap_or(0)
 }

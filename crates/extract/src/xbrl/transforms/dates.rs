@@ -6,7 +6,7 @@ use chrono::{Datelike, Days};
 use compact_str::{ToCompactString, format_compact};
 use regex::{Captures, Regex};
 
-use super::integer;
+use super::characters::integer;
 use super::months::Months;
 use crate::rows::{CompactString, Date};
 

@@ -1,11 +1,11 @@
 //! Numbers and durations that are written in digits.
 
 use compact_str::format_compact;
-use rust_decimal::Decimal;
 use smallvec::SmallVec;
 
-use super::{digit, integer, is_dash};
+use super::characters::{digit, integer, is_dash};
 use crate::rows::CompactString;
+use crate::xbrl::number;
 
 /// Where separators may stand in the whole part of a number.
 #[derive(Clone, Copy)]
@@ -82,10 +82,10 @@ pub fn dash(text: &str) -> Option<CompactString> {
 }
 
 /// The parts of a duration: how many ten-thousandths of each make up the one before, and how it is written.
-pub type Parts = &'static [(i64, &'static str, char)];
+pub type Parts = &'static [(u128, &'static str, char)];
 
-const ONE: i64 = 10_000;
-const DAYS_IN_MONTH: i64 = 304_375;
+const ONE: u128 = 10_000;
+const DAYS_IN_MONTH: u128 = 304_375;
 pub const YEARS: Parts = &[(ONE, "", 'Y'), (12 * ONE, "", 'M'), (DAYS_IN_MONTH, "", 'D')];
 pub const MONTHS: Parts = &[(ONE, "", 'M'), (DAYS_IN_MONTH, "", 'D')];
 pub const WEEKS: Parts = &[(7 * ONE, "", 'D')];
@@ -95,14 +95,19 @@ pub const HOURS: Parts = &[(ONE, "T", 'H')];
 /// An ISO 8601 duration. Each fraction spills into the next part, and the last is dropped. The SEC writes the first
 /// part even when it is zero: `P0Y9M`.
 pub fn duration(text: &str, parts: Parts) -> Option<CompactString> {
-    let number: Decimal = text.parse().ok().filter(|_| !text.contains('_'))?;
-    let (mut rest, mut written) = (number.abs(), CompactString::default());
+    let exact = number::parse(text, 0, false).filter(|_| !text.contains(char::is_alphabetic))?.text;
+    let (sign, size) = exact.split_at(usize::from(exact.starts_with('-')));
+    let (whole, fraction) = size.split_once('.').unwrap_or((size, ""));
+    // What is left to write is `rest / unit`, in integers, since 0.7 * 12 in binary falls short of 8.4.
+    let (mut rest, mut unit) =
+        ([whole, fraction].concat().parse::<u128>().ok()?, 10u128.checked_pow(fraction.len() as u32)?);
+    let mut written = CompactString::default();
     for &(factor, before, letter) in parts {
-        rest = rest.checked_mul(Decimal::new(factor, 4))?;
-        if rest >= Decimal::ONE || written.is_empty() {
-            written += &format_compact!("{before}{}{letter}", rest.trunc());
+        (rest, unit) = (rest.checked_mul(factor)?, unit.checked_mul(ONE)?);
+        if rest >= unit || written.is_empty() {
+            written += &format_compact!("{before}{}{letter}", rest / unit);
         }
-        rest = rest.fract();
+        rest %= unit;
     }
-    Some(format_compact!("{}P{written}", if number < Decimal::ZERO { "-" } else { "" }))
+    Some(format_compact!("{sign}P{written}"))
 }

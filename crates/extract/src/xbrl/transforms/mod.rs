@@ -1,27 +1,19 @@
 //! The inline XBRL transformation registries, which turn displayed text into a value.
 
+mod characters;
 mod codes;
 mod dates;
 mod figures;
 mod months;
+mod number_words;
 mod registries;
-mod words;
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use crate::rows::CompactString;
-use registries::Family;
-
-/// What a transform does.
-#[derive(Clone)]
-enum Rule {
-    /// The same result for any text.
-    Fixed(&'static str),
-    Function(fn(&str) -> Option<CompactString>),
-    Date(dates::Pattern),
-}
+use registries::{Family, Rule};
 
 #[derive(Clone, Copy)]
 pub struct Transform(Family, &'static Rule);
@@ -54,20 +46,6 @@ impl Transform {
     }
 }
 
-fn is_dash(c: char) -> bool {
-    matches!(c, '-' | '\u{58a}' | '\u{5be}' | '\u{2010}'..='\u{2015}' | '\u{fe58}' | '\u{fe63}' | '\u{ff0d}')
-}
-
-/// The value of an ASCII, full-width or Devanagari digit.
-fn digit(c: char) -> Option<u32> {
-    ['0', '０', '०'].iter().find_map(|&zero| u32::from(c).checked_sub(zero.into()).filter(|value| *value < 10))
-}
-
-/// The number that a few digits spell.
-fn integer(digits: &str) -> u32 {
-    digits.chars().filter_map(digit).fold(0, |number, digit| number * 10 + digit)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -93,6 +71,8 @@ mod tests {
             ("date-year-monthname-hu", "2020. május", Some("2020-05")),
             ("duryear", "2.5", Some("P2Y6M")),
             ("duryear", "0.8", Some("P0Y9M18D")),
+            ("durday", "-1.50", Some("-P1DT12H")),
+            ("durday", "1e2", None),
             ("durmonth", "0", Some("P0M")),
             ("durwordsen", "Three years and 6 months", Some("P3Y6M")),
             ("numwordsen", "two thousand, one hundred and twenty-one", Some("2121")),

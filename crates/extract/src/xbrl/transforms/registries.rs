@@ -2,11 +2,21 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Rule::{self, Fixed, Function};
+use self::Rule::{Fixed, Function};
 use super::dates::{Calendar, Pattern};
 use super::figures::{self, Grouping};
 use super::months::{self, Months};
-use super::{codes, dates, words};
+use super::{codes, dates, number_words};
+use crate::rows::CompactString;
+
+/// What a transform does.
+#[derive(Clone)]
+pub enum Rule {
+    /// The same result for any text.
+    Fixed(&'static str),
+    Function(fn(&str) -> Option<CompactString>),
+    Date(Pattern),
+}
 
 /// Registries that share names. A later one of a family only adds to the earlier.
 #[derive(Clone, Copy, PartialEq)]
@@ -146,8 +156,8 @@ fn sec() -> Vec<(&'static str, Rule)> {
         ("durweek", Function(|text| figures::duration(text, figures::WEEKS))),
         ("durday", Function(|text| figures::duration(text, figures::DAYS))),
         ("durhour", Function(|text| figures::duration(text, figures::HOURS))),
-        ("durwordsen", Function(words::duration)),
-        ("numwordsen", Function(words::number)),
+        ("durwordsen", Function(number_words::duration)),
+        ("numwordsen", Function(number_words::number)),
         ("numinf", Fixed("INF")),
         ("numneginf", Fixed("-INF")),
         ("numnan", Fixed("NaN")),

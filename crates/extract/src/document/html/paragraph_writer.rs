@@ -1,8 +1,9 @@
 //! Gathers text into paragraphs and runs, collapsing white space as a browser does.
 
-use super::entities::reference;
-use super::look::Look;
-use crate::document::{Block, Content, Paragraph, Run};
+use super::computed_style::ComputedStyle;
+use crate::document::content::{Block, Content, Paragraph};
+use crate::document::style::Run;
+use crate::markup::reference;
 use crate::scan::{any_of, doubled, unprintable, until};
 use crate::span::Span;
 
@@ -10,7 +11,7 @@ use crate::span::Span;
 const SPACE_WIDTH: i16 = 3;
 
 #[derive(Default)]
-pub struct Writer {
+pub struct ParagraphWriter {
     pub content: Content,
     paragraph: Option<Paragraph>,
     /// White space and line breaks wait for the next visible character, so that none trails.
@@ -23,10 +24,10 @@ pub struct Writer {
     pub list_item: bool,
 }
 
-impl Writer {
+impl ParagraphWriter {
     /// Adds the text that `bytes`, which lie at `offset`, start with. Returns its length: it ends before the next `<`.
     #[inline(always)]
-    pub fn text(&mut self, bytes: &[u8], offset: usize, look: &Look) -> usize {
+    pub fn text(&mut self, bytes: &[u8], offset: usize, computed: &ComputedStyle) -> usize {
         let mut at = 0;
         while let Some(&byte) = bytes.get(at) {
             let rest = &bytes[at..];
@@ -41,7 +42,7 @@ impl Writer {
                 0x80.. => first_character(rest),
                 _ => {
                     let plain = &rest[..plain_length(rest)];
-                    self.prepare(Span::new(offset + at, offset + at + plain.len()), look);
+                    self.prepare(Span::new(offset + at, offset + at + plain.len()), computed);
                     // SAFETY: this byte is ASCII, and `plain_length` passes no other after it.
                     self.content.text.push_str(unsafe { str::from_utf8_unchecked(plain) });
                     at += plain.len();
@@ -53,7 +54,7 @@ impl Writer {
                 '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{2063}' | '\u{feff}' | '\u{ad}' => {}
                 _ if character.is_whitespace() || character.is_control() => self.gap(SPACE_WIDTH),
                 _ => {
-                    self.prepare(Span::new(offset + at, offset + at + length), look);
+                    self.prepare(Span::new(offset + at, offset + at + length), computed);
                     self.content.text.push(character);
                 }
             }
@@ -64,7 +65,7 @@ impl Writer {
 
     /// Readies the paragraph and run for visible text that comes from `source`.
     #[inline(always)]
-    fn prepare(&mut self, source: Span, look: &Look) {
+    fn prepare(&mut self, source: Span, computed: &ComputedStyle) {
         if self.line_breaks > 1 {
             self.end_paragraph();
         }
@@ -79,7 +80,7 @@ impl Writer {
                     if self.space {
                         text.push(' ');
                     }
-                    new_run = runs.last().is_none_or(|run| run.style != look.style);
+                    new_run = runs.last().is_none_or(|run| run.style != computed.style);
                 }
             }
             None => {
@@ -87,15 +88,15 @@ impl Writer {
                     text: Span::new(text.len(), text.len()),
                     span: source,
                     runs: runs.len() as u32..runs.len() as u32,
-                    align: look.align,
-                    indent: look.margin.saturating_add(look.text_indent).saturating_add(self.lead),
+                    align: computed.align,
+                    indent: computed.margin.saturating_add(computed.text_indent).saturating_add(self.lead),
                     list_item: std::mem::take(&mut self.list_item),
                     ..Paragraph::default()
                 });
             }
         }
         if new_run {
-            runs.push(Run { text: text.len() as u32, offset: source.start, style: look.style });
+            runs.push(Run { text: text.len() as u32, offset: source.start, style: computed.style });
         }
         (self.space, self.line_breaks, self.lead, self.in_empty_box) = (false, 0, 0, false);
     }

@@ -1,28 +1,16 @@
 //! Keeps the stack of open elements, implying the end tags that filers leave out.
 
-use super::Reader;
-use crate::document::html::css::{Declared, Display};
-use crate::document::html::element::{Element, Name, name_of};
-use crate::document::html::look::Look;
-use crate::document::html::table::{MOST_COLUMNS_SPANNED, MOST_ROWS_SPANNED, OpenTable};
+use super::computed_style::ComputedStyle;
+use super::css::{Declared, Display};
+use super::element::{Element, Name, name_of};
+use super::state::{HtmlReader, OpenElement};
+use super::table::{MOST_COLUMNS_SPANNED, MOST_ROWS_SPANNED, OpenTable};
 
 /// Browsers stop nesting here too. Deeper elements stand side by side, so no text is lost.
 const MOST_DEPTH: usize = 512;
 const MOST_NESTED_TABLES: usize = 32;
 
-#[derive(Clone, Copy)]
-pub struct Open {
-    element: Element,
-    pub name: Name,
-    display: Display,
-    break_after: bool,
-    /// Whether it is, or lies in, a `p` of the same table cell.
-    in_paragraph: bool,
-    /// The look outside it.
-    outer: Look,
-}
-
-impl Reader<'_> {
+impl HtmlReader<'_> {
     #[inline(always)]
     pub fn push(&mut self, element: Element, name: Name, declared: &Declared) {
         if self.stack.len() >= MOST_DEPTH && self.stack.last().is_some_and(|top| !top.element.is_frame()) {
@@ -41,10 +29,10 @@ impl Reader<'_> {
         };
         let in_paragraph =
             element == Element::Paragraph || (!element.is_frame() && parent.is_some_and(|p| p.in_paragraph));
-        let outer = self.look;
+        let outer = self.computed;
         let is_block = matches!(display, Display::Block | Display::Row);
-        self.look = outer.inside(element, declared, is_block);
-        self.stack.push(Open { element, name, display, break_after: declared.break_after, in_paragraph, outer });
+        self.computed = outer.inside(element, declared, is_block);
+        self.stack.push(OpenElement { element, name, display, break_after: declared.break_after, in_paragraph, outer });
         if declared.break_before {
             self.page_break(self.tokens.start());
         }
@@ -52,18 +40,18 @@ impl Reader<'_> {
             let width = if display == Display::Apart { declared.width.max(1) } else { 0 };
             return self.writer.inline_box(declared.margin.saturating_add(declared.padding), width);
         }
-        if !self.look.hidden {
+        if !self.computed.hidden {
             self.writer.end_block();
         }
         self.open_block(element, declared, &outer);
     }
 
     #[inline(always)]
-    fn open_block(&mut self, element: Element, declared: &Declared, outer: &Look) {
+    fn open_block(&mut self, element: Element, declared: &Declared, outer: &ComputedStyle) {
         let start = self.tokens.start();
         match (element, self.tables.last_mut()) {
             (Element::Cell | Element::HeaderCell, Some(table)) => {
-                table.start_cell(start, declared, self.look.hidden, &self.writer.content);
+                table.start_cell(start, declared, self.computed.hidden, &self.writer.content);
                 if declared.column_span > MOST_COLUMNS_SPANNED || declared.row_span > MOST_ROWS_SPANNED {
                     self.warn("span_too_large", "a cell spans over 1,000 columns or 65,534 rows; it was cut to that");
                 }
@@ -82,11 +70,11 @@ impl Reader<'_> {
     pub fn pop(&mut self, end: usize) {
         let Some(open) = self.stack.pop() else { return };
         match open.display {
-            Display::Block | Display::Row if !self.look.hidden => self.writer.end_block(),
+            Display::Block | Display::Row if !self.computed.hidden => self.writer.end_block(),
             Display::Apart => self.writer.end_box(),
             _ => {}
         }
-        self.look = open.outer;
+        self.computed = open.outer;
         let content = &mut self.writer.content;
         match (open.element, self.tables.last_mut()) {
             (Element::Cell | Element::HeaderCell, Some(table)) => table.end_cell(end, content),
@@ -112,8 +100,9 @@ impl Reader<'_> {
 
     /// Closes the element at `index`. As in browsers, emphasis left open in a block goes on after it.
     fn close(&mut self, index: usize, end: usize) {
-        let emphasis = |open: &&Open| matches!(open.element, Element::Bold | Element::Italic | Element::Underline);
-        let mut carried: Vec<Open> = Vec::new();
+        let emphasis =
+            |open: &&OpenElement| matches!(open.element, Element::Bold | Element::Italic | Element::Underline);
+        let mut carried: Vec<OpenElement> = Vec::new();
         if !self.stack[index].element.is_frame() {
             for open in self.stack[index + 1..].iter().filter(emphasis) {
                 if carried.iter().all(|other| other.name != open.name) {
@@ -127,7 +116,7 @@ impl Reader<'_> {
     }
 
     /// The innermost open element that is `wanted`, looking no further out than one that is a `limit`.
-    fn find(&self, wanted: impl Fn(&Open) -> bool, limit: impl Fn(Element) -> bool) -> Option<usize> {
+    fn find(&self, wanted: impl Fn(&OpenElement) -> bool, limit: impl Fn(Element) -> bool) -> Option<usize> {
         self.stack
             .iter()
             .rposition(|open| wanted(open) || limit(open.element))
@@ -183,7 +172,7 @@ impl Reader<'_> {
             return true;
         }
         let holds_it =
-            |open: &Open| open.element == Element::Table || (element.is_cell() && open.element == Element::Row);
+            |open: &OpenElement| open.element == Element::Table || (element.is_cell() && open.element == Element::Row);
         let Some(index) = self.find(holds_it, |_| self.tables.is_empty()) else { return false };
         self.close_inside(index);
         if element.is_cell() && self.stack[index].element == Element::Table {
@@ -204,7 +193,7 @@ impl Reader<'_> {
     #[inline(never)]
     fn end_out_of_turn(&mut self, name: Name) {
         let element = Element::of(name);
-        let same = |open: &Open| {
+        let same = |open: &OpenElement| {
             open.name == name || matches!((open.element, element), (Element::Heading(_), Element::Heading(_)))
         };
         let limit = |outer: Element| if element.is_frame() { outer == Element::Table } else { outer.is_frame() };
@@ -225,6 +214,6 @@ impl Reader<'_> {
         let inner = self.stack[index].outer;
         self.stack[index..].iter_mut().for_each(|open| open.outer.undo(&outer, &inner));
         self.stack[index].outer = outer;
-        self.look.undo(&outer, &inner);
+        self.computed.undo(&outer, &inner);
     }
 }

@@ -1,7 +1,7 @@
 //! What the cover facts say about the filing.
 
-use super::Facts;
-use super::contexts::iso_date;
+use super::facts::Facts;
+use super::resources::iso_date;
 use crate::rows::Date;
 
 /// What filers write where a security has no symbol.

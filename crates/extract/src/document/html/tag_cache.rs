@@ -11,6 +11,7 @@ use crate::scan::find;
 
 /// All is forgotten at this many tags, so that those in use stay in cache.
 const MOST_TAGS: usize = 1 << 12;
+/// Bounds the memory that the cache holds.
 const LONGEST_TAG: usize = 1 << 10;
 const HISTORIES: usize = 1 << 12;
 
@@ -23,7 +24,7 @@ pub struct StartTag {
     pub self_closing: bool,
 }
 
-pub struct KnownTags {
+pub struct TagCache {
     tags: Vec<(Rc<[u8]>, StartTag)>,
     places: FxHashMap<Rc<[u8]>, u16>,
     /// A hash of the last three tags.
@@ -32,13 +33,13 @@ pub struct KnownTags {
     followers: Box<[u16; HISTORIES]>,
 }
 
-impl Default for KnownTags {
+impl Default for TagCache {
     fn default() -> Self {
         Self { tags: Vec::new(), places: FxHashMap::default(), history: 0, followers: Box::new([0; HISTORIES]) }
     }
 }
 
-impl KnownTags {
+impl TagCache {
     /// The tag that `bytes` start with, and its length.
     #[inline(always)]
     pub fn recognise(&mut self, bytes: &[u8]) -> Option<(&StartTag, usize)> {

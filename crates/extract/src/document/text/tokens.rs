@@ -1,7 +1,7 @@
 //! The words of a line with their columns, and what a single word can be.
 
 use crate::document::MONTHS;
-use crate::document::grid::Figure;
+use crate::english::figure::Figure;
 use crate::scan::{any_of, doubled, position, starts_in_any_case, unprintable, until};
 use crate::span::Span;
 

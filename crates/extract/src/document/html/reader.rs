@@ -1,40 +1,24 @@
 //! Takes each token in turn, and hands it to the writer, the open table or the inline XBRL tags.
 
-mod nesting;
-
 use std::cell::Cell;
 
-use self::nesting::Open;
+use super::computed_style::ComputedStyle;
 use super::css::{Declarations, Declared, Display};
 use super::element::{Element, end_tag_length, name_of};
-use super::inline::InlineTags;
-use super::known::{KnownTags, StartTag};
-use super::look::Look;
+use super::paragraph_writer::ParagraphWriter;
 use super::pre;
-use super::table::OpenTable;
-use super::tokenizer::{Token, Tokenizer, attributes};
-use super::writer::Writer;
-use crate::document::{Anchor, Block, Content, InlineKind, Link, text};
+use super::state::HtmlReader;
+use super::tag_cache::{StartTag, TagCache};
+use super::xbrl_tags::XbrlTags;
+use crate::document::content::{Anchor, Block, Content, InlineKind, Link};
+use crate::document::text;
+use crate::markup::{Token, Tokenizer, attributes};
 use crate::rows::{Problem, Stage};
 use crate::span::Span;
 
 thread_local! {
     /// Kept between documents: exhibits and text blocks repeat their report's tags.
-    static REMEMBERED: Cell<Option<(KnownTags, Declarations)>> = const { Cell::new(None) };
-}
-
-struct Reader<'a> {
-    bytes: &'a [u8],
-    tokens: Tokenizer<'a>,
-    declarations: &'a mut Declarations,
-    writer: Writer,
-    inline: InlineTags<'a>,
-    stack: Vec<Open>,
-    tables: Vec<OpenTable>,
-    look: Look,
-    /// Monospace paragraphs before this offset are known to be no typed table.
-    prose_until: usize,
-    fills_grids: bool,
+    static REMEMBERED: Cell<Option<(TagCache, Declarations)>> = const { Cell::new(None) };
 }
 
 pub fn read(bytes: &[u8]) -> Content {
@@ -47,47 +31,47 @@ pub fn read_without_grids(bytes: &[u8]) -> Content {
 }
 
 fn read_with(bytes: &[u8], fills_grids: bool) -> Content {
-    let (mut known, mut declarations) = REMEMBERED.take().unwrap_or_default();
-    let mut reader = Reader {
+    let (mut cache, mut declarations) = REMEMBERED.take().unwrap_or_default();
+    let mut reader = HtmlReader {
         bytes,
         tokens: Tokenizer::new(bytes),
         declarations: &mut declarations,
-        writer: Writer::default(),
-        inline: InlineTags::default(),
+        writer: ParagraphWriter::default(),
+        xbrl: XbrlTags::default(),
         stack: Vec::new(),
         tables: Vec::new(),
-        look: Look::default(),
+        computed: ComputedStyle::default(),
         prose_until: 0,
         fills_grids,
     };
     reader.writer.content.text.reserve(bytes.len() / 4);
     while reader.tokens.end() < bytes.len() {
-        if reader.read_expected(&mut known).is_none() {
-            reader.read_token(&mut known);
+        if reader.read_expected(&mut cache).is_none() {
+            reader.read_token(&mut cache);
         }
     }
     let content = reader.finish();
-    REMEMBERED.set(Some((known, declarations)));
+    REMEMBERED.set(Some((cache, declarations)));
     content
 }
 
-impl<'a> Reader<'a> {
+impl<'a> HtmlReader<'a> {
     /// Reads what needs no tokenizing: the open element's end tag, a known start tag, or text that is shown.
     #[inline(always)]
-    fn read_expected(&mut self, known: &mut KnownTags) -> Option<()> {
+    fn read_expected(&mut self, cache: &mut TagCache) -> Option<()> {
         match self.tokens.rest() {
             rest @ [b'<', b'/', ..] => {
                 self.tokens.pass(end_tag_length(self.stack.last()?.name, rest)?);
                 self.pop(self.tokens.end());
             }
             rest @ [b'<', ..] => {
-                let (tag, length) = known.recognise(rest)?;
+                let (tag, length) = cache.recognise(rest)?;
                 self.tokens.pass(length);
                 self.start(tag);
             }
             _ if self.hides_text() => return None,
             rest => {
-                let length = self.writer.text(rest, self.tokens.end(), &self.look);
+                let length = self.writer.text(rest, self.tokens.end(), &self.computed);
                 self.tokens.pass(length);
             }
         }
@@ -95,16 +79,16 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
-    fn read_token(&mut self, known: &mut KnownTags) {
+    fn read_token(&mut self, cache: &mut TagCache) {
         match self.tokens.next() {
             Some(Token::Text(text)) if !self.hides_text() => {
-                _ = self.writer.text(text, self.tokens.start(), &self.look)
+                _ = self.writer.text(text, self.tokens.start(), &self.computed)
             }
-            Some(Token::Start { name, attributes, self_closing }) => match self.inline.local(name) {
+            Some(Token::Start { name, attributes, self_closing }) => match self.xbrl.local(name) {
                 Some(local) => self.start_inline(name, local, attributes, self_closing),
-                None => self.start_new(name, attributes, self_closing, known),
+                None => self.start_new(name, attributes, self_closing, cache),
             },
-            Some(Token::End { name }) => match self.inline.local(name) {
+            Some(Token::End { name }) => match self.xbrl.local(name) {
                 Some(local) => self.end_inline(local, self.tag()),
                 None => self.end(name_of(name)),
             },
@@ -114,7 +98,7 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     fn hides_text(&self) -> bool {
-        self.look.hidden || self.look.invisible || self.inline.in_header
+        self.computed.hidden || self.computed.invisible || self.xbrl.in_header
     }
 
     fn tag(&self) -> Span {
@@ -126,8 +110,9 @@ impl<'a> Reader<'a> {
         Span::new(start, start + part.len())
     }
 
-    /// Takes what depends on where a tag stands, or else remembers it.
-    fn start_new(&mut self, written: &[u8], attributes: &'a [u8], self_closing: bool, known: &mut KnownTags) {
+    /// Reads a start tag that is not in the cache. `<td align=right>` is cached, since it means the same anywhere;
+    /// `<a name=item1>` is not, since its offset must be noted each time.
+    fn start_new(&mut self, written: &[u8], attributes: &'a [u8], self_closing: bool, cache: &mut TagCache) {
         let name = name_of(written);
         let tag =
             StartTag { name, element: Element::of(name), declared: self.declarations.of(attributes), self_closing };
@@ -139,7 +124,7 @@ impl<'a> Reader<'a> {
             Element::Root => self.note_root(attributes),
             // Another document may bind this prefix to inline XBRL.
             _ if tag.declared.links || written.contains(&b':') => {}
-            _ => known.remember(&self.bytes[self.tag().range()], tag),
+            _ => cache.remember(&self.bytes[self.tag().range()], tag),
         }
         self.start(&tag);
     }
@@ -175,7 +160,7 @@ impl<'a> Reader<'a> {
     fn stand_alone(&mut self, element: Element, declared: &Declared) {
         if element == Element::Page || declared.break_before || declared.break_after {
             self.page_break(self.tokens.start());
-        } else if self.look.hidden || declared.display == Display::None {
+        } else if self.computed.hidden || declared.display == Display::None {
         } else if element == Element::LineBreak {
             self.writer.line_break();
         } else if let Some(table) = self.tables.last_mut() {
@@ -184,13 +169,6 @@ impl<'a> Reader<'a> {
             table.rule(!below, below);
         } else {
             self.writer.mark(Block::Rule(self.tag()));
-        }
-    }
-
-    #[inline(never)]
-    fn page_break(&mut self, offset: usize) {
-        if !self.look.hidden {
-            self.writer.mark(Block::PageBreak(Span::new(offset, offset)));
         }
     }
 
@@ -214,7 +192,7 @@ impl<'a> Reader<'a> {
 
     /// The plain-text reader would lose inline XBRL tags.
     fn may_be_typed(&self) -> bool {
-        !self.look.hidden && !self.inline.is_declared()
+        !self.computed.hidden && !self.xbrl.is_declared()
     }
 
     /// A browser would hide the rest of the document after a `<title>` that never ends; a reader wants it.
@@ -231,7 +209,7 @@ impl<'a> Reader<'a> {
         if self.writer.content.root.is_empty() {
             self.writer.content.root = self.tag();
         }
-        self.inline.declare(attributes);
+        self.xbrl.declare(attributes);
     }
 
     #[inline(never)]
@@ -251,8 +229,8 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn start_inline(&mut self, name: &[u8], local: &[u8], attributes: &[u8], self_closing: bool) {
         let (tag, attributes) = (self.tag(), self.span_of(attributes));
-        let hidden = self.look.hidden || self.look.invisible;
-        let kind = self.inline.start(local, tag, attributes, hidden, &mut self.writer.content);
+        let hidden = self.computed.hidden || self.computed.invisible;
+        let kind = self.xbrl.start(local, tag, attributes, hidden, &mut self.writer.content);
         if self_closing {
             self.end_inline(local, Span { start: tag.end, end: tag.end });
         } else if kind == Some(InlineKind::Resources) {
@@ -262,20 +240,8 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     fn end_inline(&mut self, local: &[u8], tag: Span) {
-        if !self.inline.end(local, tag, &mut self.writer.content) {
+        if !self.xbrl.end(local, tag, &mut self.writer.content) {
             self.warn("misplaced_end_tag", "an inline XBRL end tag matches no open element");
-        }
-    }
-
-    fn has_warned(&self, code: &str) -> bool {
-        self.writer.content.problems.iter().any(|problem| problem.code == code)
-    }
-
-    #[cold]
-    fn warn(&mut self, code: &'static str, message: &str) {
-        if !self.has_warned(code) {
-            let message = format!("at byte {} of the document, {message}", self.tokens.start());
-            self.writer.content.problems.push(Problem::warning(Stage::Document, code, message));
         }
     }
 
@@ -285,8 +251,8 @@ impl<'a> Reader<'a> {
         }
         self.writer.end_block();
         let mut content = self.writer.content;
-        let in_header = self.inline.in_header;
-        let unclosed = self.inline.finish(&mut content) + usize::from(in_header);
+        let in_header = self.xbrl.in_header;
+        let unclosed = self.xbrl.finish(&mut content) + usize::from(in_header);
         if unclosed > 0 {
             let message = format!("{unclosed} inline XBRL elements never end, so their content is unknown");
             content.problems.push(Problem::error(Stage::Document, "unclosed_inline_element", message));

@@ -1,20 +1,22 @@
 //! Copies typed characters into a [`Content`].
 
-use super::words::{self, Texture, Words};
-use crate::document::{COLUMN_WIDTH, Content, Run, Style, text_of};
+use super::tokens::{self, Texture, Words};
+use crate::document::content::Content;
+use crate::document::style::{COLUMN_WIDTH, Run, Style};
+use crate::markup::text_of;
 use crate::scan::{doubled, unprintable, until};
 use crate::span::{OffsetMap, Span};
 
-pub struct Writer<'a> {
+pub struct RunWriter<'a> {
     pub bytes: &'a [u8],
     pub offsets: &'a OffsetMap,
     pub content: &'a mut Content,
 }
 
-impl Writer<'_> {
+impl RunWriter<'_> {
     /// Writes a stretch of one line that starts at a visible character.
     pub fn run(&mut self, span: Span, style: Style) {
-        self.textured_run(span, words::texture(&self.bytes[span.range()]), style);
+        self.textured_run(span, tokens::texture(&self.bytes[span.range()]), style);
     }
 
     pub fn textured_run(&mut self, span: Span, texture: Texture, style: Style) {

@@ -2,14 +2,15 @@
 
 use super::css::{Declared, Display, Size};
 use super::element::Element;
-use crate::document::{Align, Style};
+use crate::document::style::{Align, Style};
 
+/// A browser's defaults: sizes in tenths of a point, and the indent in points.
 const USUAL_SIZE: u16 = 120;
 const HEADING_SIZES: [u16; 6] = [240, 180, 140, 120, 100, 80];
 const LIST_INDENT: i16 = 30;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Look {
+pub struct ComputedStyle {
     pub style: Style,
     pub align: Align,
     pub margin: i16,
@@ -20,17 +21,17 @@ pub struct Look {
     pub invisible: bool,
 }
 
-impl Default for Look {
+impl Default for ComputedStyle {
     fn default() -> Self {
         let style = Style { size: USUAL_SIZE, ..Style::default() };
         Self { style, align: Align::Left, margin: 0, text_indent: 0, hidden: false, invisible: false }
     }
 }
 
-impl Look {
-    /// The look inside an element that opens here.
+impl ComputedStyle {
+    /// The style inside an element that opens here.
     #[inline(always)]
-    pub fn inside(mut self, element: Element, declared: &Declared, is_block: bool) -> Look {
+    pub fn inside(mut self, element: Element, declared: &Declared, is_block: bool) -> ComputedStyle {
         let style = &mut self.style;
         match element {
             Element::Bold => style.bold = true,
@@ -68,8 +69,8 @@ impl Look {
         self
     }
 
-    /// Takes back what an element changed, from `outer` to `inner`, when it ends before the blocks it holds.
-    pub fn undo(&mut self, outer: &Look, inner: &Look) {
+    /// Takes back what an element changed, from `outer` to `inner`: the bold in `<b><p>bold</b> plain</p>`.
+    pub fn undo(&mut self, outer: &ComputedStyle, inner: &ComputedStyle) {
         fn restore<T: Copy + PartialEq>(value: &mut T, outer: T, inner: T) {
             if *value == inner {
                 *value = outer;

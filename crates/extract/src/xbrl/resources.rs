@@ -4,17 +4,13 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use rustc_hash::FxHashMap;
 
-use super::collector::Collector;
+use super::collector::{Attributes, Collector, Context};
 use super::names::{Names, Prefixes};
 use super::xml::{self, Element, Xml};
 use crate::rows::{ArcStr, CompactString, Date, Dimensions};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Context {
-    pub start: Option<Date>,
-    pub end: Option<Date>,
-    pub dimensions: Dimensions,
-}
+/// Every fact repeats its dimensions and unit, which count only when they are longer than this.
+const FREE_NAMES: usize = 1 << 10;
 
 /// Things by id. The documents of a set share ids, but a fee exhibit is an instance of its own and may reuse the
 /// report's, so a document's own definition comes first.
@@ -53,6 +49,22 @@ pub struct Resources {
 }
 
 impl Resources {
+    /// A fact's context and unit. Without them a value means nothing, so the fact is reported and left out.
+    pub fn resolve(&self, document: u32, of: &Attributes, to: &mut Collector) -> Option<(u32, Option<ArcStr>)> {
+        let context_id = of.context.unwrap_or_default();
+        let Some(&context) = self.contexts.get(document, context_id) else {
+            to.error(document, "missing_context", || format!("{} names the unknown context `{context_id}`", of.name));
+            return None;
+        };
+        let unit = of.unit.and_then(|id| self.units.get(document, id));
+        if let (Some(id), None) = (of.unit, unit) {
+            to.error(document, "missing_unit", || format!("{} names the unknown unit `{id}`", of.name));
+            return None;
+        }
+        let repeated = to.contexts[context as usize].dimensions.key().len() + unit.map_or(0, |unit| unit.len());
+        (repeated <= FREE_NAMES || to.spend(document, repeated)).then(|| (context, unit.cloned()))
+    }
+
     /// Reads `element` to its end if it is a context or a unit.
     pub fn read(&mut self, document: u32, element: &Element, xml: &mut Xml, prefixes: &Prefixes, to: &mut Collector) {
         let id = || element.attribute("id").unwrap_or_default();
@@ -87,7 +99,7 @@ fn context(element: &Element, xml: &mut Xml, prefixes: &Prefixes, names: &mut Na
     Ok(Context { start, end, dimensions: Dimensions::new(pairs) })
 }
 
-/// A period that `closes` at midnight ends with the day before.
+/// A period that `closes` at `2024-01-01T00:00:00` ends on December 31.
 fn date(text: &str, closes: bool) -> Result<Date, String> {
     let text = text.trim();
     let day = iso_date(text).ok_or(text)?;

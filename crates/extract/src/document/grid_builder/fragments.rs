@@ -1,8 +1,10 @@
 //! Rejoins a figure whose currency sign, parenthesis, percent sign or footnote mark has a cell of its own.
 
-use super::{Currency, Figure, Grid, GridCell, RawCell, Suffix};
-use crate::document::{Align, Content};
-use crate::english::figure::strip_mark;
+use crate::document::content::Content;
+use crate::document::grid::{Grid, GridCell, RawCell};
+use crate::document::style::Align;
+use crate::english::currency::Currency;
+use crate::english::figure::{Figure, Suffix, strip_mark};
 use crate::scan::{below, position};
 use crate::span::Span;
 

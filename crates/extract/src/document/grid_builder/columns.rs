@@ -5,31 +5,13 @@
 
 use std::ops::Range;
 
-use super::GridCell;
+use crate::document::grid::{GridCell, MAX_COLUMNS, Unreadable};
 
 /// Source columns: `td` columns with spans expanded, or typed characters.
 const MAX_SOURCE_COLUMNS: u32 = 4096;
-pub const MAX_COLUMNS: usize = 128;
 /// A table wider than this is ragged when fewer than one position in [`MIN_FILL`] holds a cell.
 const NEVER_RAGGED_COLUMNS: usize = 32;
 const MIN_FILL: usize = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unreadable {
-    TooSpanned,
-    TooWide,
-    TooRagged,
-}
-
-impl Unreadable {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::TooSpanned => "too_spanned",
-            Self::TooWide => "too_wide",
-            Self::TooRagged => "too_ragged",
-        }
-    }
-}
 
 /// Turns the cells' source columns into the grid's.
 pub(super) fn align(cells: &mut [GridCell]) -> Result<(), Unreadable> {

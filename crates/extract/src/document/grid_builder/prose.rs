@@ -1,6 +1,7 @@
 //! Tells tables of data from tables that only lay out text.
 
-use super::{Figure, RawCell};
+use crate::document::grid::RawCell;
+use crate::english::figure::Figure;
 
 /// A bare number below this, in a table of one row, is a page number or a note's number.
 const MAX_PAGE_NUMBER: u64 = 1000;

@@ -1,7 +1,7 @@
 //! How much of a document's tables is tagged with inline XBRL.
 
-use crate::document::grid::Figure;
-use crate::document::{Content, InlineKind};
+use super::content::{Content, InlineKind};
+use crate::english::figure::Figure;
 
 /// Smaller integers are mostly page, note and day numbers.
 const SMALLEST_INTEGER: u64 = 100;

@@ -5,43 +5,30 @@ mod vocabulary;
 use chrono::Months;
 use rustc_hash::FxHashMap;
 
-use super::collector::{Collector, excerpt};
-use super::contexts::Context;
-use super::inline_text::collapse_space;
+use super::collector::{Collector, Context, excerpt};
+use super::facts::Schedule;
 use super::number::{self, Number};
 use crate::document::Parsed;
+use crate::english::figure::Figure;
+use crate::markup::collapse_space;
 use crate::rows::{ArcStr, CompactString, Date, Dimensions, Fact, Origin};
 use crate::span::Span;
 use vocabulary::{Measure, Timing};
 
-/// EDGAR allowed five columns.
+/// EDGAR allowed five columns. The bound keeps the work on each line small.
 const MOST_COLUMNS: usize = 12;
+/// A `<` with no `>` within this many bytes is text.
 const LONGEST_TAG: usize = 48;
 
-/// One column of an EX-27.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Schedule {
-    pub document: u32,
-    /// `5` commercial, `6` funds, `7` insurers, `9` banks, `UT` utilities, `BD` brokers.
-    pub article: CompactString,
-    pub restated: bool,
-    /// Already applied to the values. `None` where the filer left it out, which doesn't prove that they are unscaled.
-    pub multiplier: Option<f64>,
-    pub period_start: Option<Date>,
-    pub period_end: Option<Date>,
-    /// The ids of its numeric facts.
-    pub facts: Vec<u32>,
-}
-
 /// A tag and the rest of its line.
-struct Line<'a> {
+struct TaggedLine<'a> {
     tag: String,
     rest: &'a [u8],
     span: Span,
 }
 
 /// What stands in one column of a line.
-struct Entry {
+struct ColumnValue {
     text: String,
     marks: Vec<String>,
 }
@@ -57,7 +44,7 @@ pub fn read(document: &Parsed, collector: &mut Collector) {
     }
 }
 
-fn lines(bytes: &[u8]) -> Vec<Line<'_>> {
+fn lines(bytes: &[u8]) -> Vec<TaggedLine<'_>> {
     let (mut lines, mut start) = (Vec::new(), 0);
     for line in bytes.split(|byte| matches!(byte, b'\n' | b'\r')) {
         let end = start + line.trim_ascii_end().len();
@@ -66,7 +53,7 @@ fn lines(bytes: &[u8]) -> Vec<Line<'_>> {
         while let Some((tag, after)) = split_tag(rest) {
             let (span, after) = (Span::new(end - rest.len(), end), after.trim_ascii_start());
             let more = vocabulary::is_layout(&tag) || tag == "RESTATED";
-            lines.push(Line { tag, rest: if more { &[] } else { after }, span });
+            lines.push(TaggedLine { tag, rest: if more { &[] } else { after }, span });
             rest = if more { after } else { &[] };
         }
         start += line.len() + 1;
@@ -84,18 +71,18 @@ fn is_mark(tag: &str) -> bool {
     tag.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok())
 }
 
-impl Line<'_> {
+impl TaggedLine<'_> {
     fn text(&self) -> CompactString {
         collapse_space(&String::from_utf8_lossy(self.rest))
     }
 
-    fn entries(&self) -> Vec<Entry> {
+    fn entries(&self) -> Vec<ColumnValue> {
         let text = self.text().to_ascii_uppercase().replace('<', " <").replace('>', "> ");
         let text = text.replace('$', "").replace("( ", "(").replace(" )", ")");
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut entries: Vec<ColumnValue> = Vec::new();
         for word in text.split_whitespace() {
             match (split_tag(word.as_bytes()), entries.last_mut()) {
-                (None, _) => entries.push(Entry { text: word.into(), marks: Vec::new() }),
+                (None, _) => entries.push(ColumnValue { text: word.into(), marks: Vec::new() }),
                 (Some((mark, _)), Some(entry)) => entry.marks.push(mark),
                 (Some(_), None) => {}
             }
@@ -105,9 +92,9 @@ impl Line<'_> {
 }
 
 /// Each footnote runs from its mark to the next tag that starts a line.
-fn footnotes(bytes: &[u8], lines: &[Line]) -> FxHashMap<String, CompactString> {
+fn footnotes(bytes: &[u8], lines: &[TaggedLine]) -> FxHashMap<String, CompactString> {
     let notes = lines.iter().enumerate().filter(|(_, line)| is_mark(&line.tag));
-    let note = |(at, line): (usize, &Line)| {
+    let note = |(at, line): (usize, &TaggedLine)| {
         let end = lines.get(at + 1).map_or(line.span.end, |next| next.span.start) as usize;
         let text = &bytes[line.span.end as usize - line.rest.len()..end];
         (line.tag.clone(), collapse_space(&String::from_utf8_lossy(text)))
@@ -115,16 +102,16 @@ fn footnotes(bytes: &[u8], lines: &[Line]) -> FxHashMap<String, CompactString> {
     notes.map(note).collect()
 }
 
-fn read_schedule(document: &Parsed, lines: &[Line], collector: &mut Collector) {
+fn read_schedule(document: &Parsed, lines: &[TaggedLine], collector: &mut Collector) {
     let find = |tag: &str| lines.iter().find(|line| line.tag == tag);
-    let entries = |tag: &str| find(tag).map(Line::entries).unwrap_or_default();
+    let entries = |tag: &str| find(tag).map(TaggedLine::entries).unwrap_or_default();
     let (ends, starts, lengths) = (entries("PERIOD-END"), entries("PERIOD-START"), entries("PERIOD-TYPE"));
     let multiplier = entries("MULTIPLIER").first().and_then(|entry| amount(&entry.text, 0)?.value);
-    let mut reader = Reader {
+    let mut reader = ColumnReader {
         lines,
         footnotes: footnotes(document.bytes, lines),
         dimensions: dimensions(lines, collector),
-        currency: vocabulary::currency(excerpt(&find("CURRENCY").map(Line::text).unwrap_or_default())),
+        currency: vocabulary::currency(excerpt(&find("CURRENCY").map(TaggedLine::text).unwrap_or_default())),
         columns: ends.len().min(MOST_COLUMNS),
         collector,
     };
@@ -137,7 +124,7 @@ fn read_schedule(document: &Parsed, lines: &[Line], collector: &mut Collector) {
         let stated = starts.get(column).and_then(|start| date(&start.text)).filter(|start| *start <= end);
         let schedule = Schedule {
             document: document.sequence,
-            article: find("ARTICLE").map(Line::text).unwrap_or_default(),
+            article: find("ARTICLE").map(TaggedLine::text).unwrap_or_default(),
             restated: find("RESTATED").is_some(),
             multiplier: multiplier.filter(|multiplier| *multiplier > 0.0),
             period_start: stated.or_else(|| start_of(&lengths.get(column)?.text, end)),
@@ -149,14 +136,17 @@ fn read_schedule(document: &Parsed, lines: &[Line], collector: &mut Collector) {
 }
 
 /// What sets a schedule apart from the filer's own current one.
-fn dimensions(lines: &[Line], collector: &mut Collector) -> Dimensions {
+fn dimensions(lines: &[TaggedLine], collector: &mut Collector) -> Dimensions {
     let mut pairs = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         let member = match line.tag.as_str() {
             "RESTATED" => "true".into(),
-            "SERIES" | "SUBSIDIARY" => {
-                lines[at + 1..].iter().take(2).find(|line| line.tag == "NUMBER").map(Line::text).unwrap_or_default()
-            }
+            "SERIES" | "SUBSIDIARY" => lines[at + 1..]
+                .iter()
+                .take(2)
+                .find(|line| line.tag == "NUMBER")
+                .map(TaggedLine::text)
+                .unwrap_or_default(),
             _ => continue,
         };
         pairs.push((collector.names.get(&format!("ex27:{}", line.tag)), ArcStr::from(excerpt(&member))));
@@ -164,8 +154,8 @@ fn dimensions(lines: &[Line], collector: &mut Collector) -> Dimensions {
     Dimensions::new(pairs)
 }
 
-struct Reader<'a, 'b> {
-    lines: &'a [Line<'a>],
+struct ColumnReader<'a, 'b> {
+    lines: &'a [TaggedLine<'a>],
     footnotes: FxHashMap<String, CompactString>,
     dimensions: Dimensions,
     currency: String,
@@ -173,7 +163,7 @@ struct Reader<'a, 'b> {
     collector: &'a mut Collector<'b>,
 }
 
-impl Reader<'_, '_> {
+impl ColumnReader<'_, '_> {
     fn read_column(&mut self, column: usize, mut schedule: Schedule) {
         for line in self.lines.iter().filter(|line| !vocabulary::is_layout(&line.tag) && !is_mark(&line.tag)) {
             if vocabulary::is_description(&line.tag) {
@@ -249,10 +239,8 @@ fn scaled(text: &str, multiplier: f64) -> Option<Number> {
 }
 
 fn amount(text: &str, scale: i32) -> Option<Number> {
-    let digits = text.replace(['(', ')', ','], "");
-    let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit() || b".-".contains(&byte));
-    let negate = text.starts_with('(') && !digits.starts_with('-');
-    is_plain.then(|| number::parse(&digits, scale, negate)).flatten()
+    let figure = Figure::parse(text.trim_end_matches('.')).filter(|figure| !figure.dash && figure.suffix.is_none())?;
+    number::parse(itoa::Buffer::new().format(figure.digits), scale - i32::from(figure.decimals), figure.negative)
 }
 
 fn date(text: &str) -> Option<Date> {

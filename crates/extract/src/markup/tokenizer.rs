@@ -1,8 +1,11 @@
 //! Splits HTML into tags and text by the rules of the HTML standard, without allocating.
 //! Comments, doctypes and processing instructions are passed over.
 
+use std::borrow::Cow;
+
 use memchr::{memchr, memmem};
 
+use super::entities::decode;
 use crate::scan::{any_of, find, position};
 
 const NAME_ENDS: &[u8; 7] = b">/ \t\n\r\x0c";
@@ -20,6 +23,17 @@ pub enum Token<'a> {
     End {
         name: &'a [u8],
     },
+}
+
+impl<'a> Token<'a> {
+    /// Its decoded text, unless it is a tag.
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        if let Token::Text(text) = self { Some(decode(text)) } else { None }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Token::Text(text) if text.trim_ascii().is_empty())
+    }
 }
 
 #[derive(Clone)]

@@ -1,19 +1,14 @@
-//! A printed table as a clean grid: spacer, currency and parenthesis columns merged.
-
-mod columns;
-mod fragments;
-mod prose;
+//! A printed table as a clean grid of cells.
 
 use std::ops::Range;
 
+use super::style::Align;
 pub use crate::english::currency::Currency;
 pub use crate::english::figure::{Figure, Suffix, power_of_ten};
-pub use columns::{MAX_COLUMNS, Unreadable};
-pub use prose::only_lays_out_text;
-
-use super::{Align, Content};
 use crate::span::Span;
 
+/// No printed table is wider, and the bound keeps the work on each row small.
+pub const MAX_COLUMNS: usize = 128;
 /// Column headers are stacked no higher than this.
 pub const MAX_HEADER_ROWS: usize = 12;
 
@@ -60,6 +55,23 @@ pub struct Grid {
     pub cell_text: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    TooSpanned,
+    TooWide,
+    TooRagged,
+}
+
+impl Unreadable {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::TooSpanned => "too_spanned",
+            Self::TooWide => "too_wide",
+            Self::TooRagged => "too_ragged",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct GridCell {
     pub row: u32,
@@ -80,7 +92,7 @@ pub struct GridCell {
     /// Into [`Grid::cell_text`].
     pub text: Span,
     /// Where its text ends, less any raised footnote marks.
-    words_end: u32,
+    pub(super) words_end: u32,
 }
 
 impl GridCell {
@@ -91,26 +103,6 @@ impl GridCell {
 }
 
 impl Grid {
-    /// Cleans cells that come in reading order. `content` holds their text and runs.
-    pub fn new(raw: &[RawCell], content: &Content, span: Span, typed: bool) -> Grid {
-        let text = raw.iter().map(|cell| cell.text).reduce(Span::to).unwrap_or_default();
-        let (cells, cell_text) = (Vec::with_capacity(raw.len()), String::with_capacity(text.len()));
-        let mut grid = Grid { span, text, typed, cells, cell_text, ..Grid::default() };
-        let mut next_row = 0;
-        for row in raw.chunk_by(|a, b| a.row == b.row) {
-            fragments::push_row(&mut grid, row, content, row[0].row > next_row);
-            next_row = row[0].row.saturating_add(1);
-            grid.row_count += 1;
-        }
-        grid.unreadable = columns::align(&mut grid.cells).err();
-        if grid.unreadable.is_some() {
-            columns::number_along_rows(&mut grid.cells);
-        }
-        grid.column_count = grid.cells.iter().map(|cell| cell.columns.end).max().unwrap_or(0);
-        grid.header_rows = grid.count_header_rows(content) as u32;
-        grid
-    }
-
     /// The cell's text on one line, with its fragments rejoined: `$(1,234)`.
     pub fn text_of(&self, cell: &GridCell) -> &str {
         &self.cell_text[cell.text.range()]
@@ -123,35 +115,6 @@ impl Grid {
 
     pub fn rows(&self) -> impl Iterator<Item = &[GridCell]> {
         self.cells.chunk_by(|a, b| a.row == b.row)
-    }
-
-    /// Headers reach down to the last row that has text over the figures. A table of words has a header row only
-    /// where its first row is set apart.
-    fn count_header_rows(&self, content: &Content) -> usize {
-        let mut under_years = false;
-        let is_data = |row: &[GridCell]| {
-            // Under the years, "6 years" or "2% - 4%" beside a label is data too.
-            let is_measure = |cell: &GridCell| {
-                cell.figure.is_none()
-                    && self.text_of(cell).starts_with(|c: char| c.is_ascii_digit() || c == '$')
-                    && !self.text_of(cell).contains('/')
-            };
-            let measures = under_years && row.len() > 1 && row[0].columns.start == 0 && row[1..].iter().all(is_measure);
-            under_years |= row.iter().any(|cell| cell.figure.is_some());
-            measures || holds_amounts(row)
-        };
-        match self.rows().take(MAX_HEADER_ROWS + 1).position(is_data) {
-            Some(first_data) => {
-                let over_figures = |row: &&[GridCell]| row.iter().any(|cell| cell.columns.start > 0);
-                let last = self.rows().take(first_data).filter(over_figures).last();
-                last.map_or(0, |row| row[0].row as usize + 1)
-            }
-            None => {
-                let is_bold = |cell: &GridCell| content.runs_of(&cell.runs).first().is_some_and(|run| run.style.bold);
-                let set_apart = |row: &[GridCell]| row.iter().all(|cell| cell.rule_below || is_bold(cell));
-                usize::from(self.row_count > 1 && self.rows().next().is_some_and(set_apart))
-            }
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use compact_str::{ToCompactString, format_compact};
 
-use super::is_dash;
+use super::characters::is_dash;
 use crate::rows::CompactString;
 
 const ZERO: &[&str] = &["zero", "no", "none", "nil"];

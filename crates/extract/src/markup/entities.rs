@@ -1,9 +1,21 @@
-//! Character references, read as browsers read them.
+//! Text as browsers read it: character references and white space.
 
 use std::borrow::Cow;
 
-use crate::document::text_of;
+use compact_str::CompactString;
+
 use crate::scan::find;
+
+/// Bytes as text, with U+FFFD for what is not UTF-8.
+pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
+}
+
+pub fn collapse_space(text: &str) -> CompactString {
+    let mut words = text.split_whitespace();
+    let first = CompactString::from(words.next().unwrap_or_default());
+    words.fold(first, |text, word| text + " " + word)
+}
 
 /// Text or an attribute's value with its character references decoded and its white space untouched.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {

@@ -1,7 +1,7 @@
 //! Records where inline XBRL elements lie. They nest as XML, whatever the HTML around them does.
 
-use super::tokenizer::attributes;
-use crate::document::{Content, InlineKind, InlineTag};
+use crate::document::content::{Content, InlineKind, InlineTag};
+use crate::markup::attributes;
 use crate::span::Span;
 
 const NAMESPACES: [&[u8]; 2] = [b"http://www.xbrl.org/2013/inlineXBRL", b"http://www.xbrl.org/2008/inlineXBRL"];
@@ -17,14 +17,14 @@ const KINDS: [(&[u8], InlineKind); 8] = [
 ];
 
 #[derive(Default)]
-pub struct InlineTags<'a> {
+pub struct XbrlTags<'a> {
     /// The prefix that the root binds to inline XBRL.
     declared: Option<&'a [u8]>,
     open: Vec<usize>,
     pub in_header: bool,
 }
 
-impl<'a> InlineTags<'a> {
+impl<'a> XbrlTags<'a> {
     pub fn declare(&mut self, root: &'a [u8]) {
         let bound = attributes(root).filter(|(_, uri)| NAMESPACES.contains(uri));
         self.declared = self.declared.or(bound.filter_map(|(name, _)| name.strip_prefix(b"xmlns:")).next());

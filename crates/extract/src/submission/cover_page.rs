@@ -3,7 +3,7 @@
 use memchr::{memchr, memmem};
 
 use super::form::Form;
-use crate::document::html::{Token, Tokenizer, decode};
+use crate::markup::{Token, Tokenizer, collapse_space, decode};
 
 /// How far into the markup, and into its letters and digits, a cover page's heading may lie.
 const MARKUP_WINDOW: usize = 256 << 10;
@@ -13,9 +13,9 @@ const TEXT_WINDOW: usize = 1500;
 const FACT_WINDOW: usize = 2048;
 
 /// The start of the visible text, in lower case and with only letters, digits and slashes.
-pub struct Cover(String);
+pub struct CoverPage(String);
 
-impl Cover {
+impl CoverPage {
     pub fn of(bytes: &[u8]) -> Self {
         let mut text = String::new();
         let mut tokens = Tokenizer::new(&bytes[..bytes.len().min(MARKUP_WINDOW)]);
@@ -61,7 +61,5 @@ pub fn fact(bytes: &[u8], concept: &str) -> Option<String> {
 
 /// The text among some tokens, on one line.
 pub fn text_of<'a>(tokens: impl Iterator<Item = Token<'a>>) -> String {
-    let text: String =
-        tokens.filter_map(|t| if let Token::Text(text) = t { Some(decode(text)) } else { None }).collect();
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    collapse_space(&tokens.filter_map(Token::text).collect::<String>()).into()
 }
