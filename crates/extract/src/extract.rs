@@ -3,13 +3,17 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::document::{Block, Content, Parsed, is_schedule};
-use crate::rows::{DocumentRow, Filing, FilingRow, Format, Problem, Severity, Stage, Status, Table, TableName};
+use crate::rows::{
+    Cell, DocumentRow, Filing, FilingRow, Financial, Format, Problem, Severity, Stage, Status, Table, TableKind,
+    TableName,
+};
 use crate::sections::Sections;
 use crate::span::{OffsetMap, Span};
+use crate::statements::{Finding, Statements};
 use crate::submission::{Body, Document, Header, Stored, Submission};
-use crate::tables::Sheets;
+use crate::tables::TableSet;
 use crate::xbrl::Cover;
-use crate::{financials, sections, statements, tables, xbrl};
+use crate::{financials, rating, sections, statements, tables, xbrl};
 
 /// Rises whenever the same input would give different rows.
 pub const EXTRACTOR_VERSION: u32 = 1;
@@ -131,28 +135,49 @@ fn run_extractors(header: &mut Header, documents: &[Parsed], wanted: &[TableName
     filing.about.tickers = fill_from_cover(header, facts.cover());
     let header = &*header;
 
-    let (mut sheets, mut printed) = (Sheets::default(), financials::Recognised::default());
     if wants(&[TableName::Tables, TableName::Cells, TableName::Financials]) {
-        sheets = contain(Stage::Tables, None, problems, |problems| tables::read(header, documents, &facts, problems));
-        printed = contain(Stage::Financials, None, problems, |_| financials::recognise(documents, &mut sheets));
-        contain(Stage::Statements, None, problems, |problems| {
-            statements::project(documents, &facts, &mut sheets, problems)
+        let tables =
+            contain(Stage::Tables, None, problems, |problems| tables::read(header, documents, &facts, problems));
+        let (statements, found) = contain(Stage::Statements, None, problems, |problems| {
+            statements::read(header, documents, &facts, &tables, problems)
         });
-    }
-    if wants(&[TableName::Financials]) {
-        filing.financials = contain(Stage::Financials, None, problems, |problems| {
-            financials::read(header, documents, &facts, &sheets, &printed, problems)
-        });
+        if wants(&[TableName::Financials]) {
+            filing.financials = contain(Stage::Financials, None, problems, |problems| {
+                financials::read(header, documents, &facts, &tables, &statements, &found, problems)
+            });
+        }
+        (filing.tables, filing.cells) = rated_rows(tables, statements, &mut filing.financials);
     }
     let with_text = wants(&[TableName::Sections, TableName::Items]);
     if with_text || wants(&[TableName::Tables]) {
         let tree =
             contain(Stage::Sections, None, problems, |problems| sections::read(header, documents, with_text, problems));
-        name_nodes(&mut sheets.tables, &tree);
+        name_nodes(&mut filing.tables, &tree);
         (filing.sections, filing.items) = (tree.sections, tree.items);
     }
     filing.facts = facts.facts;
-    (filing.tables, filing.cells) = (sheets.tables, sheets.cells);
+}
+
+/// Joins the printed tables and the projections, and rates them. No cell or metric is surer than its table.
+fn rated_rows(printed: TableSet, statements: Statements, financials: &mut [Financial]) -> (Vec<Table>, Vec<Cell>) {
+    let (Statements { projections, findings }, mut tables, mut cells) = (statements, printed.tables, printed.cells);
+    tables.extend(projections.tables);
+    cells.extend(projections.cells);
+    for (at, table) in tables.iter_mut().enumerate() {
+        // There are no findings if reading the statements panicked.
+        let alone = || Finding { kind: TableKind::Other, covered_by: None, evidence: printed.evidence[at] };
+        let finding = findings.get(at).copied().unwrap_or_else(alone);
+        (table.kind, table.covered_by) = (finding.kind, finding.covered_by);
+        rating::rate(table, &finding.evidence);
+    }
+    for cell in &mut cells {
+        let table = &tables[cell.table_id as usize];
+        (cell.confidence, cell.is_primary) = (cell.confidence.min(table.confidence), table.covered_by.is_none());
+    }
+    for row in financials {
+        row.confidence = row.table_id.map_or(row.confidence, |id| row.confidence.min(tables[id as usize].confidence));
+    }
+    (tables, cells)
 }
 
 /// Fills what the header lacks, and returns the tickers.

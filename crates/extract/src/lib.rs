@@ -8,6 +8,7 @@ mod lexicon;
 pub mod markdown;
 pub mod markup;
 pub mod period;
+pub mod rating;
 pub mod rows;
 mod scan;
 pub mod sections;

@@ -1,29 +1,39 @@
 //! Headline metrics from the face of the statements.
 
+mod cover_shares;
+mod ex27;
 mod fiscal;
 mod printed;
 mod xbrl;
 
 use crate::document::Parsed;
 use crate::rows::{Financial, Problem};
+use crate::statements::Statements;
+use crate::statements::printed::Found;
 use crate::submission::Header;
-use crate::tables::Sheets;
+use crate::tables::TableSet;
 use crate::xbrl::Facts;
 use fiscal::Calendar;
-pub use printed::{Recognised, recognise};
 
 /// One row per metric and period, by metric and then newest first. Of several readings, the first is kept.
-pub fn read(
+/// A row's `confidence` is the best that it could have, whatever that of its table turns out to be.
+pub fn read<'a>(
     header: &Header,
     documents: &[Parsed],
     facts: &Facts,
-    sheets: &Sheets,
-    recognised: &Recognised,
+    tables: &'a TableSet,
+    statements: &Statements,
+    found: &Found<'a>,
     problems: &mut Vec<Problem>,
 ) -> Vec<Financial> {
-    let mut readings = xbrl::read(facts, sheets);
+    let mut readings = xbrl::read(facts, tables, statements);
     if readings.is_empty() {
-        readings = printed::read(header, documents, facts, sheets, recognised, problems);
+        readings = printed::read(found, tables);
+        ex27::fill(facts, &mut readings, problems);
+        let has_cover =
+            header.key.form.as_deref().is_none_or(|form| form.starts_with("10") || form.starts_with("20-F"));
+        let report = documents.first().filter(|_| has_cover);
+        readings.extend(report.and_then(|report| cover_shares::read(&report.content, header.key.filed)));
     }
     readings.splice(..0, xbrl::shares_outstanding(&facts.facts));
     let key = |reading: &Financial| (reading.metric, std::cmp::Reverse((reading.period_end, reading.period_start)));

@@ -7,6 +7,7 @@ mod calendar;
 mod caption;
 mod confidence;
 mod echoes;
+mod fact_links;
 mod frames;
 mod headers;
 mod measures;
@@ -18,10 +19,8 @@ mod phrase;
 mod reading;
 mod roles;
 mod scale;
-mod sheets;
 mod sums;
-mod tags;
-mod weights;
+mod table_set;
 mod when;
 mod words;
 mod writer;
@@ -30,12 +29,12 @@ use calendar::Calendar;
 use caption::Caption;
 use confidence::Doubt;
 use echoes::{Echo, Echoes};
+use fact_links::Tags;
 use headers::HeadReader;
 use outline::Outline;
 use reading::{Measure, Reading};
 use scale::Surroundings;
-pub use sheets::{Sheet, Sheets};
-use tags::Tags;
+pub use table_set::{TableSet, TableView};
 use writer::Writer;
 
 use crate::document::grid::Currency;
@@ -52,7 +51,7 @@ pub fn dates_in(text: &str) -> impl Iterator<Item = Date> {
 }
 
 /// One sheet for each grid of each document, in order, so that a sheet's index is its `table_id`.
-pub fn read(header: &Header, documents: &[Parsed], facts: &Facts, problems: &mut Vec<Problem>) -> Sheets {
+pub fn read(header: &Header, documents: &[Parsed], facts: &Facts, problems: &mut Vec<Problem>) -> TableSet {
     let mut heads = HeadReader::default();
     let outlines: Vec<Vec<Outline>> =
         documents.iter().map(|document| outline_all(&document.content, &mut heads)).collect();
@@ -60,7 +59,7 @@ pub fn read(header: &Header, documents: &[Parsed], facts: &Facts, problems: &mut
     let calendar = Calendar::new(header, &all);
     // Projections are added later, and seldom have more cells than there are facts.
     let cell_count = all.iter().map(|outline| outline.grid.cells.len()).sum::<usize>() + facts.facts.len();
-    let mut sheets = Sheets::with_capacity(all.len(), cell_count);
+    let mut sheets = TableSet::with_capacity(all.len(), cell_count);
     for (document, outlines) in documents.iter().zip(&outlines).filter(|(_, outlines)| !outlines.is_empty()) {
         let mut readings: Vec<Reading> = outlines.iter().map(|outline| read_stated(outline, &calendar)).collect();
         let tags = Tags::of(facts, document.sequence);

@@ -4,13 +4,13 @@ use arcstr::literal;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::confidence::Doubt;
+use super::fact_links::Tags;
 use super::outline::{Line, LineKind, Outline};
 use super::reading::{Measure, Reading, Row};
-use super::tags::{Matches, Tags};
 use super::words::TOTAL;
 use crate::document::grid::Currency;
-use crate::rows::{ArcStr, Cell, CompactString, Confidence, Date, Dimensions, Method, RowType, Table};
+use crate::rating::{Coverage, Evidence};
+use crate::rows::{ArcStr, Cell, Confidence, Date, Dimensions, Method, RowType, Table};
 
 /// Writes the tables of one document.
 pub struct Writer<'a> {
@@ -36,19 +36,20 @@ impl<'a> Writer<'a> {
     }
 
     /// Appends a table's cells.
-    pub fn write(&mut self, reading: &Reading, cells: &mut Vec<Cell>) -> Table {
-        let (outline, grid, start) = (reading.outline, reading.outline.grid, cells.len());
+    pub fn write(&mut self, reading: &Reading, cells: &mut Vec<Cell>) -> (Table, Evidence) {
+        let (outline, grid) = (reading.outline, reading.outline.grid);
         let stated = reading.currency.or(self.usual);
         let dollar = stated.filter(|currency| currency.is_dollar()).unwrap_or(Currency::USD);
         let resolve = |sign: Currency| if sign == Currency::DOLLAR { dollar } else { sign };
         let shown = reading.entries.iter().find_map(|entry| entry.figure.currency);
         let mut currencies: SmallVec<[_; 16]> = smallvec![shown.map(resolve).or(stated); reading.width()];
         let mut tags = self.tags.within(grid.span);
-        let (mut matches, tagged_scale) = (Matches::default(), tags.scale());
+        let (mut coverage, mut is_tagged, tagged_scale) = (Coverage::default(), false, tags.scale());
         for (line, row) in outline.lines.iter().zip(&reading.rows) {
             let mut entries = reading.entries[row.entries.clone()].iter().peekable();
             let row_type = row_type(line, row);
             let heads = if line.kind == LineKind::Header { &[] } else { outline.heads(line) };
+            let (mut figures, mut untagged) = (0, 0);
             cells.extend(line.cells.iter().enumerate().map(|(at, printed)| {
                 let column = printed.columns.start as usize;
                 let col_index = printed.columns.start + u32::from(!outline.labelled);
@@ -57,7 +58,10 @@ impl<'a> Writer<'a> {
                     currencies[column] = Some(resolve(sign));
                 }
                 let tagged = tags.link(printed, col_index == 0);
-                matches.count(tagged.is_some(), entry);
+                is_tagged |= tagged.is_some();
+                figures += u32::from(tagged.is_some() || entry.is_some());
+                // A dash is a blank of the filing's own, and needs no tag.
+                untagged += u32::from(tagged.is_none() && entry.is_some_and(|entry| !entry.figure.dash));
                 let number = match (tagged, entry) {
                     (Some((fact, value)), _) => {
                         Number { value, period: (fact.period_start, fact.period_end), unit: fact.unit.clone() }
@@ -92,12 +96,27 @@ impl<'a> Writer<'a> {
                     span: Some(printed.span),
                 }
             }));
-            matches.end_row();
+            coverage.add_row(figures, untagged);
+            coverage.untagged += untagged;
         }
-        let mut table = rate(reading, self.document);
-        matches.rate(&mut table, tagged_scale);
-        cells[start..].iter_mut().for_each(|cell| cell.confidence = cell.confidence.min(table.confidence));
-        table
+        let power = if is_tagged { Some(tagged_scale.unwrap_or(0)) } else { reading.scale };
+        let table = Table {
+            table_id: grid.id,
+            document: Some(self.document),
+            method: if grid.typed { Method::Text } else { Method::Html },
+            title: title(outline),
+            scale: power.map(|power| 10f64.powi(power.into())),
+            span: Some(grid.span),
+            ..Table::default()
+        };
+        let evidence = Evidence {
+            reasons: reading.doubts,
+            checks_passed: reading.checks_passed,
+            checks_failed: reading.checks_failed,
+            coverage: is_tagged.then_some(coverage),
+            unreadable: grid.unreadable.map(|why| why.as_str()),
+        };
+        (table, evidence)
     }
 
     /// The usual units are literals, which cells share without counting references.
@@ -140,32 +159,6 @@ fn row_type(line: &Line, row: &Row) -> RowType {
         }
         LineKind::Data | LineKind::Wrapped => RowType::Data,
     }
-}
-
-fn rate(reading: &Reading, document: u32) -> Table {
-    let (grid, doubts) = (reading.outline.grid, reading.doubts);
-    let (confidence, confidence_score) = doubts.rating();
-    let mut table = Table {
-        table_id: grid.id,
-        document: Some(document),
-        method: if grid.typed { Method::Text } else { Method::Html },
-        title: title(reading.outline),
-        scale: reading.scale.map(|power| 10f64.powi(power.into())),
-        confidence,
-        confidence_score,
-        checks_passed: reading.checks_passed,
-        checks_failed: reading.checks_failed,
-        span: Some(grid.span),
-        ..Table::default()
-    };
-    if let Some(why) = grid.unreadable {
-        table.reasons.push(CompactString::const_new(why.as_str()));
-    } else if doubts.has(Doubt::NoFigures) {
-        table.reasons.extend(doubts.names().take(1));
-    } else {
-        table.reasons.extend(doubts.names());
-    }
-    table
 }
 
 /// The caption, and then any lines that the table itself opens with across its whole width.

@@ -1,128 +1,62 @@
-//! Statements and metrics from printed tables and EX-27 schedules.
-//!
-//! [`labels`] and [`captions`] say what rows and tables call themselves, [`kinds`] picks the company's statements,
-//! and one module for each statement picks its metrics.
+//! Metrics from printed statements. One module for each kind of statement picks its lines.
 
 mod balance;
-mod captions;
 mod cash_flow;
-mod checks;
-mod cover;
 mod income;
-mod kinds;
-mod labels;
-mod lines;
-mod owner;
-mod pages;
 mod per_share;
-mod schedule;
-mod words;
+mod values;
 
-use self::kinds::Statement;
-use self::labels::Role;
-use self::lines::Line;
-use crate::document::Parsed;
-use crate::rows::{Confidence, Financial, Problem, TableKind};
-use crate::submission::Header;
-use crate::tables::Sheets;
-use crate::xbrl::Facts;
+use std::borrow::Cow;
 
-/// Statements of one kind that are read for metrics.
+use crate::rows::{Confidence, Financial, TableKind};
+use crate::statements::printed::labels::Role;
+use crate::statements::printed::lines::{self, Line};
+use crate::statements::printed::{Found, Statement};
+use crate::tables::TableSet;
+
+/// A report prints a statement once for each length of period at most: a quarter, a half, nine months and a year.
 const MAX_STATEMENTS: usize = 4;
 
 type Reader = fn(&[Line], &mut Vec<Financial>);
 const READERS: [(TableKind, Reader); 3] =
     [(TableKind::Income, income::read), (TableKind::Balance, balance::read), (TableKind::CashFlow, cash_flow::read)];
 
-/// A filing's printed statements, the best of each kind first, and its selected data and highlights.
-#[derive(Default)]
-pub struct Recognised {
-    statements: Vec<Source>,
-    summaries: Vec<Source>,
-}
-
-/// The tables that print one statement or summary.
-struct Source {
-    kind: TableKind,
-    table_ids: Vec<u32>,
-    /// Its index among the filing's documents.
-    document: usize,
-    is_titled: bool,
-}
-
-/// Gives each printed statement its `kind`, and reports the checks across statements on their tables.
-pub fn recognise(documents: &[Parsed], sheets: &mut Sheets) -> Recognised {
-    let found = kinds::find(documents, sheets);
-    let checks = checks::run(&found);
-    let sources = |statements: Vec<Statement>| statements.into_iter().map(Source::of).collect();
-    let recognised = Recognised { statements: sources(found.statements), summaries: sources(found.summaries) };
-    for source in &recognised.statements {
-        source.table_ids.iter().for_each(|&id| sheets.tables[id as usize].kind = source.kind);
-    }
-    for check in checks {
-        check.table_ids.iter().for_each(|&id| sheets.record_check(id as usize, check.passed, check.reason));
-    }
-    recognised
-}
-
 /// The best reading of a metric and period comes first.
-pub fn read(
-    header: &Header,
-    documents: &[Parsed],
-    facts: &Facts,
-    sheets: &Sheets,
-    recognised: &Recognised,
-    problems: &mut Vec<Problem>,
-) -> Vec<Financial> {
-    let mut readings = Vec::new();
-    let is_filers = |source: &&Source| {
-        let title = sheets.tables[source.table_ids[0] as usize].title.as_deref();
-        owner::is_filers(header, &documents[source.document], title.unwrap_or_default())
-    };
-    for (kind, reader) in READERS {
-        let statements = recognised.statements.iter().filter(|source| source.kind == kind);
-        let mut sources: Vec<&Source> = statements.filter(is_filers).take(MAX_STATEMENTS).collect();
+pub fn read<'a>(found: &Found<'a>, tables: &'a TableSet) -> Vec<Financial> {
+    let of_kind = |(kind, reader): (TableKind, Reader)| {
+        let statements = found.statements.iter().filter(|statement| statement.kind == kind && statement.is_filers);
+        let mut sources: Vec<&Statement> = statements.take(MAX_STATEMENTS).collect();
         // Selected data stands in where there is no statement.
         if sources.is_empty() {
-            sources.extend(recognised.summaries.iter().filter(is_filers).take(MAX_STATEMENTS));
+            sources.extend(found.summaries.iter().filter(|summary| summary.is_filers).take(MAX_STATEMENTS));
         }
-        readings.extend(read_sources(&sources, sheets, reader));
-    }
-    schedule::fill(facts, &mut readings, problems);
-    let has_cover = header.key.form.as_deref().is_none_or(|form| form.starts_with("10") || form.starts_with("20-F"));
-    let report = documents.first().filter(|_| has_cover);
-    readings.extend(report.and_then(|report| cover::shares_outstanding(&report.content, header.key.filed)));
-    readings
+        read_sources(&sources, tables, reader)
+    };
+    READERS.into_iter().flat_map(of_kind).collect()
 }
 
 /// A second statement adds only periods that the first lacks.
-fn read_sources(sources: &[&Source], sheets: &Sheets, reader: Reader) -> Vec<Financial> {
+fn read_sources<'a>(sources: &[&Statement<'a>], tables: &'a TableSet, reader: Reader) -> Vec<Financial> {
     let mut readings: Vec<Financial> = Vec::new();
     for source in sources {
-        let cap = if source.is_titled { Confidence::Medium } else { Confidence::Low };
+        // Most summaries are never needed, so their lines are read only now.
+        let lines = match &source.lines[..] {
+            [] => Cow::Owned(lines::read(tables.get(source.table_ids[0] as usize))),
+            lines => Cow::Borrowed(lines),
+        };
         let mut new = Vec::new();
-        reader(&source.own_lines(sheets), &mut new);
+        reader(if source.is_titled() { &lines } else { before_subsidiaries(&lines) }, &mut new);
         let period = |reading: &Financial| (reading.period_start, reading.period_end);
         new.retain(|reading| !readings.iter().any(|known| period(known) == period(reading)));
-        readings
-            .extend(new.into_iter().map(|reading| Financial { confidence: reading.confidence.min(cap), ..reading }));
+        let cap = if source.is_titled() { Confidence::Medium } else { Confidence::Low };
+        new.iter_mut().for_each(|reading| reading.confidence = reading.confidence.min(cap));
+        readings.append(&mut new);
     }
     readings
 }
 
-impl Source {
-    fn of(statement: Statement) -> Self {
-        let is_titled = statement.is_titled();
-        Self { kind: statement.kind, table_ids: statement.table_ids, document: statement.document, is_titled }
-    }
-
-    /// A table with no title may repeat its rows for one subsidiary after another, under the company's own.
-    fn own_lines<'a>(&self, sheets: &'a Sheets) -> Vec<Line<'a>> {
-        let mut lines = Vec::new();
-        self.table_ids.iter().for_each(|&id| lines::read(sheets.get(id as usize), &mut lines));
-        let opens = |line: &Line| line.role == Role::Revenue && line.opens_section;
-        let second = (0..lines.len()).filter(|&at| opens(&lines[at])).nth(1).filter(|_| !self.is_titled);
-        lines.truncate(second.unwrap_or(lines.len()));
-        lines
-    }
+/// A table with no title may repeat its rows for one subsidiary after another, under the company's own.
+fn before_subsidiaries<'l, 'a>(lines: &'l [Line<'a>]) -> &'l [Line<'a>] {
+    let mut openings = (0..lines.len()).filter(|&at| lines[at].role == Role::Revenue && lines[at].opens_section);
+    &lines[..openings.nth(1).unwrap_or(lines.len())]
 }

@@ -1,11 +1,10 @@
 //! Earnings per share, from the foot of a printed income statement.
 
-use super::income::loss_sign;
-use super::labels::Role;
-use super::lines::Line;
-use super::words::{Words, fits};
+use super::values::{flows, loss_sign};
 use crate::document::grid::Figure;
 use crate::rows::{Financial, Metric};
+use crate::statements::printed::lines::Line;
+use crate::statements::printed::{Words, fits};
 
 /// A larger figure under a per-share heading is a count of shares, or an amount.
 const MAX_WHOLE_EPS: f64 = 20.0;
@@ -16,35 +15,28 @@ pub fn read(lines: &[Line], readings: &mut Vec<Financial>) {
     }
 }
 
-pub fn is_per_share(line: &Line) -> bool {
-    let has_cents =
-        || line.cells.iter().filter_map(|cell| Figure::parse(&cell.text)).any(|figure| figure.decimals >= 2);
-    line.role == Role::PerShare
-        || (fits!(line.heading | line.share_heading, "per") || fits!(line.words, "basic|diluted")) && has_cents()
-}
-
 /// The line for all operations. Before 1997 basic was called primary, or went unnamed.
 fn earnings_per_share<'a>(lines: &'a [Line<'a>], metric: Metric) -> Option<&'a Line<'a>> {
-    let is_undiluted = lines.iter().any(|line| fits!(line.words, "basic diluted"));
+    let is_undiluted = lines.iter().any(|line| fits!(line.words, BASIC, DILUTED));
     let rank = |line: &Line| {
         let named =
-            [line.words, line.heading, line.share_heading].into_iter().find(|words| fits!(*words, "basic|diluted"));
+            [line.words, line.heading, line.share_heading].into_iter().find(|words| fits!(*words, BASIC | DILUTED));
         let is_wanted = match metric {
-            Metric::EpsDiluted => named.map_or(is_undiluted, |words| fits!(words, "diluted")),
-            _ => named.is_none_or(|words| fits!(words, "basic")),
+            Metric::EpsDiluted => named.map_or(is_undiluted, |words| fits!(words, DILUTED)),
+            _ => named.is_none_or(|words| fits!(words, BASIC)),
         };
-        let stands_alone = fits!(line.words, "net|continuing|discontinued|dividends|total");
+        let stands_alone = fits!(line.words, NET | CONTINUING | DISCONTINUED | DIVIDENDS | TOTAL);
         let subject = if stands_alone { line.words } else { line.words | line.heading };
-        let is_aside = fits!(subject, "dividends|preferred !after")
-            || fits!(line.words, "comprehensive !net")
-            || fits!(line.heading, "comprehensive per !net")
-            || fits!(line.words | line.heading, "adjusted")
-            || fits!(subject, "discontinued|extraordinary !before|continuing|including");
-        let is_earnings = fits!(line.words | line.heading | line.share_heading, "income|loss|basic|diluted")
-            && !fits!(line.words, "capital");
-        let is_partial = fits!(subject, "continuing !discontinued") || fits!(subject, "before");
-        let is_owners = fits!(line.words | line.heading, "attributable");
-        (is_wanted && is_earnings && !is_aside && is_per_share(line) && is_small(line)).then_some((
+        let is_aside = fits!(subject, DIVIDENDS | PREFERRED; not AFTER)
+            || fits!(line.words, COMPREHENSIVE; not NET)
+            || fits!(line.heading, COMPREHENSIVE, PER; not NET)
+            || fits!(line.words | line.heading, ADJUSTED)
+            || fits!(subject, DISCONTINUED | EXTRAORDINARY; not BEFORE | CONTINUING | INCLUDING);
+        let is_earnings = fits!(line.words | line.heading | line.share_heading, INCOME | LOSS | BASIC | DILUTED)
+            && !fits!(line.words, CAPITAL);
+        let is_partial = fits!(subject, CONTINUING; not DISCONTINUED) || fits!(subject, BEFORE);
+        let is_owners = fits!(line.words | line.heading, ATTRIBUTABLE);
+        (is_wanted && is_earnings && !is_aside && line.is_per_share() && is_small(line)).then_some((
             is_partial,
             named.is_none(),
             !is_owners,
@@ -54,7 +46,7 @@ fn earnings_per_share<'a>(lines: &'a [Line<'a>], metric: Metric) -> Option<&'a L
 }
 
 fn is_small(line: &Line) -> bool {
-    let counts_shares = |words: Words| fits!(words, "shares|average") && !fits!(words, "per");
+    let counts_shares = |words: Words| fits!(words, SHARES | AVERAGE) && !fits!(words, PER);
     let figures = || line.amounts().into_iter().filter_map(|cell| Figure::parse(&cell.text));
     !counts_shares(line.words) && figures().all(|figure| figure.decimals >= 2 || figure.value().abs() < MAX_WHOLE_EPS)
 }
@@ -72,5 +64,5 @@ fn as_printed(line: &Line, metric: Metric, lines: &[Line]) -> Vec<Financial> {
         let unit = unit.map(|unit| format!("{}/shares", unit.trim_end_matches("/shares")).into());
         Some(Financial { value, unit, ..reading })
     };
-    line.flows(metric, lines).into_iter().filter_map(printed).collect()
+    flows(line, metric, lines).into_iter().filter_map(printed).collect()
 }

@@ -13,22 +13,22 @@ pub struct Meaning {
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub concepts: &'static [&'static str],
-    /// Whole labels, in lower case, that give any other concept this meaning. A `*` at either end stands for any words.
-    pub labels: &'static [&'static str],
+    /// The [phrases](crate::english::Lexicon) of labels that give any other concept this meaning.
+    pub labels: &'static str,
     /// Beginnings of the names of concepts that, on the same statement, make these lines mean something else.
     pub unless: &'static [&'static str],
 }
 
 const fn concepts(concepts: &'static [&'static str]) -> Choice {
-    Choice { concepts, labels: &[], unless: &[] }
+    Choice { concepts, labels: "", unless: &[] }
 }
 
-const fn labels(labels: &'static [&'static str]) -> Choice {
+const fn labels(labels: &'static str) -> Choice {
     concepts(&[]).or_labels(labels)
 }
 
 impl Choice {
-    const fn or_labels(self, labels: &'static [&'static str]) -> Self {
+    const fn or_labels(self, labels: &'static str) -> Self {
         Self { labels, ..self }
     }
 
@@ -48,19 +48,9 @@ const CASH_FLOW: &[TableKind] = &[TableKind::CashFlow];
 /// Banks and insurers earn most of their revenue outside contracts with customers.
 const OTHER_REVENUE: &[&str] =
     &["InterestIncomeExpenseAfterProvision", "NoninterestIncome", "PremiumsEarnedNet", "InsuranceRevenue"];
-const TOTAL_REVENUE_LABELS: &[&str] = &[
-    "total revenue",
-    "total revenues",
-    "total net revenue",
-    "total net revenues",
-    "total operating revenue",
-    "total operating revenues",
-    "total sales",
-    "total net sales",
-    "total sales and revenues",
-    "total revenue and *",
-    "total revenues and *",
-];
+const TOTAL_REVENUE_LABELS: &str = "^total revenue$, ^total revenues$, ^total net revenue$, ^total net revenues$,
+    ^total operating revenue$, ^total operating revenues$, ^total sales$, ^total net sales$,
+    ^total sales and revenues$, ^total revenue and, ^total revenues and";
 const MINORITY_INCOME: &[&str] = &[
     "NetIncomeLossAttributableToNoncontrolling",
     "NetIncomeLossAttributableToRedeemableNoncontrolling",
@@ -91,7 +81,7 @@ const PRIOR_CLAIMS: &[&str] = &[
 const DISCONTINUED: &[&str] = &["IncomeLossFromDiscontinued", "DiscontinuedOperation", "ProfitLossFromDiscontinued"];
 /// One line for both amounts per share is often tagged as only one of them.
 const BASIC_AND_DILUTED: Choice = concepts(&["IncomeLossFromContinuingOperationsPerBasicAndDilutedShare"])
-    .or_labels(&["*basic and diluted*"])
+    .or_labels("basic and diluted")
     .unless(DISCONTINUED);
 
 /// Concepts that never mean a metric, however they are labelled.
@@ -118,7 +108,7 @@ pub const MEANINGS: &[Meaning] = &[
             ])
             .or_labels(TOTAL_REVENUE_LABELS)
             .unless(OTHER_REVENUE),
-            concepts(&["RevenuesNetOfInterestExpense"]).or_labels(&["total revenues net of interest expense"]),
+            concepts(&["RevenuesNetOfInterestExpense"]).or_labels("^total revenues net of interest expense$"),
             concepts(&["Revenues", "Revenue"]).or_labels(TOTAL_REVENUE_LABELS),
             concepts(&["GrossInvestmentIncomeOperating"]).unless(OTHER_REVENUE),
             concepts(&[
@@ -134,7 +124,7 @@ pub const MEANINGS: &[Meaning] = &[
                 "RevenueFromSaleOfGoods",
                 "RevenueFromRenderingOfServices",
             ])
-            .or_labels(&["revenue", "revenues", "net revenue", "net revenues", "sales", "net sales"])
+            .or_labels("^revenue$, ^revenues$, ^net revenue$, ^net revenues$, ^sales$, ^net sales$")
             .unless(OTHER_REVENUE),
         ],
     ),
@@ -150,23 +140,18 @@ pub const MEANINGS: &[Meaning] = &[
             "CostOfGoodsSoldExcludingDepreciationDepletionAndAmortization",
             "CostOfSales",
         ])
-        .or_labels(&[
-            "total cost of sales",
-            "total cost of revenue",
-            "total cost of revenues",
-            "total cost of goods sold",
-            "cost of sales",
-            "cost of revenue",
-            "cost of revenues",
-        ])],
+        .or_labels(
+            "^total cost of sales$, ^total cost of revenue$, ^total cost of revenues$,
+            ^total cost of goods sold$, ^cost of sales$, ^cost of revenue$, ^cost of revenues$",
+        )],
     ),
-    means(Metric::GrossProfit, INCOME, &[concepts(&["GrossProfit"]), labels(&["gross profit", "gross margin"])]),
+    means(Metric::GrossProfit, INCOME, &[concepts(&["GrossProfit"]), labels("^gross profit$, ^gross margin$")]),
     means(
         Metric::OperatingIncome,
         INCOME,
         &[
             concepts(&["OperatingIncomeLoss", "ProfitLossFromOperatingActivities"]),
-            labels(&["operating income", "operating income loss", "operating profit", "income from operations"]),
+            labels("^operating income$, ^operating income loss$, ^operating profit$, ^income from operations$"),
         ],
     ),
     means(
@@ -180,7 +165,7 @@ pub const MEANINGS: &[Meaning] = &[
             concepts(&[
                 "IncomeLossFromContinuingOperationsBeforeIncomeTaxesMinorityInterestAndIncomeLossFromEquityMethodInvestments",
             ]),
-            labels(&["* before income taxes", "* before provision for income taxes", "* before taxes"]),
+            labels("before income taxes$, before provision for income taxes$, before taxes$"),
         ],
     ),
     means(
@@ -235,7 +220,7 @@ pub const MEANINGS: &[Meaning] = &[
         BALANCE,
         &[
             concepts(&["CashAndCashEquivalentsAtCarryingValue", "CashAndCashEquivalents"]),
-            labels(&["cash and cash equivalents", "total cash and cash equivalents", "cash and equivalents"]),
+            labels("^cash and cash equivalents$, ^total cash and cash equivalents$, ^cash and equivalents$"),
             concepts(&["Cash", "CashAndDueFromBanks"]),
             concepts(&["CashCashEquivalentsRestrictedCashAndRestrictedCashEquivalents"]),
         ],
@@ -243,15 +228,15 @@ pub const MEANINGS: &[Meaning] = &[
     means(
         Metric::CurrentAssets,
         BALANCE,
-        &[concepts(&["AssetsCurrent", "CurrentAssets"]), labels(&["total current assets"])],
+        &[concepts(&["AssetsCurrent", "CurrentAssets"]), labels("^total current assets$")],
     ),
-    means(Metric::TotalAssets, BALANCE, &[concepts(&["Assets"]), labels(&["total assets"])]),
+    means(Metric::TotalAssets, BALANCE, &[concepts(&["Assets"]), labels("^total assets$")]),
     means(
         Metric::CurrentLiabilities,
         BALANCE,
-        &[concepts(&["LiabilitiesCurrent", "CurrentLiabilities"]), labels(&["total current liabilities"])],
+        &[concepts(&["LiabilitiesCurrent", "CurrentLiabilities"]), labels("^total current liabilities$")],
     ),
-    means(Metric::TotalLiabilities, BALANCE, &[concepts(&["Liabilities"]), labels(&["total liabilities"])]),
+    means(Metric::TotalLiabilities, BALANCE, &[concepts(&["Liabilities"]), labels("^total liabilities$")]),
     means(
         Metric::Equity,
         BALANCE,
@@ -300,7 +285,7 @@ pub const MEANINGS: &[Meaning] = &[
                 "PurchaseOfPropertyPlantAndEquipmentClassifiedAsInvestingActivities",
             ]),
             concepts(&["PaymentsToAcquireProductiveAssets"]),
-            labels(&["capital expenditures", "total capital expenditures"]),
+            labels("^capital expenditures$, ^total capital expenditures$"),
             concepts(&[
                 "PaymentsToAcquireOtherPropertyPlantAndEquipment",
                 "PaymentsToAcquireMachineryAndEquipment",

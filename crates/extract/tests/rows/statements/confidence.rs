@@ -31,8 +31,8 @@ fn codes(filing: &Filing) -> Vec<(&str, Severity)> {
 #[test]
 fn sums_allow_for_rounding_and_no_more() {
     assert_eq!(rating(&balance_sheet(924, 924).read()), (Confidence::High, vec![]));
-    assert_eq!(rating(&balance_sheet(925, 925).read()), (Confidence::Low, vec!["sum_failed"]));
-    assert_eq!(rating(&balance_sheet(923, 930).read()), (Confidence::Low, vec!["sum_failed", "unbalanced"]));
+    assert_eq!(rating(&balance_sheet(925, 925).read()), (Confidence::Low, vec!["sum_fails"]));
+    assert_eq!(rating(&balance_sheet(923, 930).read()), (Confidence::Low, vec!["sum_fails", "unbalanced"]));
 }
 
 #[test]

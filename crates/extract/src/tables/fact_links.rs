@@ -1,0 +1,54 @@
+//! Links tagged cells to their facts.
+
+use crate::document::grid::GridCell;
+use crate::rows::Fact;
+use crate::span::Span;
+use crate::xbrl::{Facts, Printed};
+
+/// Inline numbers are scaled by at most trillions.
+const MAX_POWER: i8 = 12;
+
+/// The inline numbers of one document, or of part of it.
+#[derive(Clone, Copy)]
+pub struct Tags<'a> {
+    printed: &'a [Printed],
+    facts: &'a [Fact],
+}
+
+impl<'a> Tags<'a> {
+    pub fn of(facts: &'a Facts, document: u32) -> Self {
+        let start = facts.printed.partition_point(|printed| printed.document < document);
+        let end = facts.printed.partition_point(|printed| printed.document <= document);
+        Tags { printed: &facts.printed[start..end], facts: &facts.facts }
+    }
+
+    pub fn within(&self, span: Span) -> Self {
+        let start = self.printed.partition_point(|printed| printed.offset < span.start);
+        let end = self.printed.partition_point(|printed| printed.offset < span.end);
+        Tags { printed: &self.printed[start..end], ..*self }
+    }
+
+    /// The power of ten that most scaled numbers have. Amounts per share are unscaled in any table, and have no say.
+    pub fn scale(&self) -> Option<i8> {
+        let mut counts = [0u32; MAX_POWER as usize + 1];
+        for tag in self.printed.iter().filter(|tag| (1..=MAX_POWER.into()).contains(&tag.scale)) {
+            counts[tag.scale as usize] += 1;
+        }
+        (1..=MAX_POWER).filter(|power| counts[*power as usize] > 0).max_by_key(|power| counts[*power as usize])
+    }
+
+    /// The fact that a cell shows, with the cell's value. Cells must come in order. A label, or a range such as
+    /// "2% to 4%", holds numbers without being one, and stays text.
+    pub fn link(&mut self, printed: &GridCell, is_label: bool) -> Option<(&'a Fact, Option<f64>)> {
+        let count = self.printed.iter().take_while(|tag| tag.offset < printed.span.end).count();
+        let (passed, rest) = self.printed.split_at(count);
+        self.printed = rest;
+        let inside = &passed[passed.iter().position(|tag| tag.offset >= printed.span.start)?..];
+        let is_one_number = printed.figure.is_some() || (inside.len() == 1 && !is_label);
+        let tag = inside.first().filter(|_| is_one_number)?;
+        // The page decides the sign: parentheses may stand around a positive fact, or be missing from a negative one.
+        let negative = printed.figure.is_some_and(|figure| figure.negative);
+        let value = tag.value.map(|value| if negative && value != 0.0 { -value.abs() } else { value.abs() });
+        Some((&self.facts[tag.fact_id as usize], value))
+    }
+}
