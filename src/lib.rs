@@ -2,11 +2,14 @@
 
 pub mod audit;
 pub mod fetch;
+mod figures;
 pub mod job;
+pub mod job_file;
+pub mod progress;
 pub mod reader;
 pub mod source;
 
 pub use edgarmill_dataset as dataset;
 pub use edgarmill_extract::{
-    document, extract, financials, markup, rows, sections, span, statements, submission, tables, xbrl,
+    document, english, extract, financials, markup, rows, sections, span, statements, submission, tables, xbrl,
 };

@@ -8,8 +8,10 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::measures::Measure;
 use super::rate::{Count, Estimate, percent};
-use super::{Accuracy, Measure, Totals};
+use super::rows::Accuracy;
+use super::totals::Totals;
 use crate::rows::Key;
 
 #[derive(Clone, Debug, Default)]

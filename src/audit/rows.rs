@@ -1,6 +1,6 @@
 //! The tables that an audit writes.
 
-use super::Measure;
+use super::measures::Measure;
 use edgarmill_extract::row;
 
 use crate::rows::Format;

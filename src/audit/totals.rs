@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use chrono::Datelike;
 
 use super::checks::BINS;
+use super::measures::{Area, Measure};
 use super::rate::{Count, Estimate};
-use super::{Accuracy, Area, Calibration, Measure, Ratings};
+use super::rows::{Accuracy, Calibration, Ratings};
 use crate::rows::{Date, Format, Key};
 
 /// The filings of one filer, year, form, format or agent.

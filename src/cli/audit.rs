@@ -8,7 +8,8 @@ use edgarmill::audit::{self, Floor, Gates, Measure, Outcome, Verdict, percent};
 use edgarmill::rows::printable;
 use indicatif::HumanCount;
 
-use super::dataset::{PlanArgs, exit_code};
+use super::dataset::PlanArgs;
+use super::terminal::{exit_code, stoppable_hooks};
 
 /// The terminal names this many of the filers that got worse.
 const MOST_DECLINES: usize = 50;
@@ -27,7 +28,7 @@ pub struct Args {
 
 pub fn run(Args { plan, fail_under, baseline }: Args) -> Result<ExitCode> {
     let plan = plan.into_plan();
-    let Outcome { summary, verdict } = audit::run(&plan, &Gates { fail_under, baseline })?;
+    let Outcome { summary, verdict } = audit::run(&plan, &Gates { fail_under, baseline }, &stoppable_hooks()?)?;
     let Some(verdict) = verdict else {
         if plan.shard.is_some() {
             eprintln!("After the last shard, run the same command without --shard to write the report.");

@@ -6,8 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use edgarmill::dataset::{Dataset, Layout};
-use edgarmill::job::{self, Filings, Filter, Plan, Shard, Summary};
-use edgarmill::rows::{Date, TableName, printable};
+use edgarmill::job::{self, Extractor, Filings, Plan, Shard};
+use edgarmill::job_file::Job;
+use edgarmill::rows::{Date, Filter, TableName};
+
+use super::terminal::{STOPPED, STOPPED_NOTE, exit_code, log, stoppable_hooks};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -103,8 +106,8 @@ pub fn run(command: Command) -> Result<ExitCode> {
 fn extract(args: RunArgs) -> Result<ExitCode> {
     let plan = Plan { tables: args.tables, ..args.plan.into_plan() };
     let summary = match args.job {
-        Some(path) => job::file::Job::read(&path, plan)?.run()?,
-        None => job::run(&plan, &Filings)?,
+        Some(path) => Job::read(&path, plan)?.run(&stoppable_hooks()?)?,
+        None => job::run(&plan, &Filings, &stoppable_hooks()?)?,
     };
     Ok(exit_code(&summary))
 }
@@ -114,37 +117,37 @@ fn finish(dataset: &Dataset, waive: &[String]) -> Result<ExitCode> {
     if !waive.is_empty() {
         let status = dataset.status(&layouts())?;
         for name in waive.iter().filter(|name| !status.lacks_name(name)) {
-            job::log(format_args!("`{}` is not among what `status` lists as lacking now.", printable(name)));
+            log(format_args!("`{name}` is not among what `status` lists as lacking now."));
         }
         session.waive(waive)?;
     }
-    if !session.finish(job::stop_flag())? {
-        job::log("Stopped. Run the same command again to resume.");
-        return Ok(job::STOPPED.into());
+    if !session.finish(&stoppable_hooks()?.stop)? {
+        log(STOPPED_NOTE);
+        return Ok(STOPPED.into());
     }
-    job::log(format_args!("Finished {}.", printable(&dataset.location())));
+    log(format_args!("Finished {}.", dataset.location()));
     Ok(ExitCode::SUCCESS)
 }
 
 fn compact(dataset: &Dataset, out: &str) -> Result<ExitCode> {
     let layout = layouts().into_iter().find(|layout| layout.kind == dataset.kind());
     let layout = layout.with_context(|| format!("{} is a dataset of an unknown kind", dataset.location()))?;
-    let copy = dataset.compact(out, &layout, job::stop_flag())?;
-    job::log(format_args!("Wrote {}.", printable(&copy.location())));
+    let copy = dataset.compact(out, &layout, &stoppable_hooks()?.stop)?;
+    log(format_args!("Wrote {}.", copy.location()));
     Ok(ExitCode::SUCCESS)
 }
 
 fn status(dataset: &Dataset, json: bool) -> Result<ExitCode> {
     let status = dataset.status(&layouts())?;
-    let text = if json { serde_json::to_string_pretty(&status)? + "\n" } else { status.to_string() };
+    let text = if json {
+        serde_json::to_string_pretty(&status)? + "\n"
+    } else {
+        std::fmt::from_fn(|out| super::status::write(&status, out)).to_string()
+    };
     io::stdout().write_all(text.as_bytes())?;
     Ok(u8::from(!status.is_whole).into())
 }
 
 fn layouts() -> [Layout; 2] {
-    [Layout::filings(), edgarmill::audit::layout()]
-}
-
-pub fn exit_code(summary: &Summary) -> ExitCode {
-    ExitCode::from(if summary.stopped { job::STOPPED } else { u8::from(summary.errors > 0) })
+    [Filings.layout(), edgarmill::audit::layout()]
 }

@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let report = Mirror::new(Client::new(&args.settings)?, &args.out).update(&args.selection, &mut ())?;
-    eprintln!("{report}");
+    let client = Client::new(&args.settings)?.with_hooks(super::terminal::hooks());
+    let report = Mirror::new(client, &args.out).update(&args.selection, &mut ())?;
     Ok(ExitCode::from(u8::from(report.failed > 0)))
 }

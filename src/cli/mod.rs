@@ -4,6 +4,8 @@ mod audit;
 mod dataset;
 mod fetch;
 mod reading;
+mod status;
+mod terminal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -40,7 +42,7 @@ pub fn main() -> ExitCode {
         if is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }
-        eprintln!("edgarmill: {}", edgarmill::rows::printable(&format!("{error:#}")));
+        terminal::log(format_args!("edgarmill: {error:#}"));
         ExitCode::from(COULD_NOT_RUN)
     })
 }

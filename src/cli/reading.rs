@@ -266,7 +266,7 @@ impl Places {
         let caches = caches.or_else(|| Some(std::env::home_dir()?.join(".cache")));
         if let Some(cache) = self.cache.clone().or_else(|| Some(caches?.join("edgarmill"))) {
             let client = self.edgar.identity.is_some().then(|| fetch::Client::new(&self.edgar)).transpose()?;
-            reader = reader.with_cache(cache, client);
+            reader = reader.with_cache(cache, client.map(|client| client.with_hooks(super::terminal::hooks())));
         }
         Ok(reader)
     }

@@ -1,19 +1,19 @@
 //! Requests to the SEC under its fair-access rules: a declared identity, a bounded rate, and silence while blocked.
 
 use std::io::Read;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use flate2::read::MultiGzDecoder;
 use memchr::memmem;
+use parking_lot::Mutex;
 use reqwest::blocking::Response;
 use reqwest::header::HeaderMap;
 use reqwest::{StatusCode, Url};
 
-use crate::dataset::locked;
+use crate::progress::{Hooks, Progress};
 use crate::source;
 
 pub const IDENTITY_VARIABLE: &str = "EDGARMILL_IDENTITY";
@@ -29,12 +29,15 @@ const DEFAULT_RATE: f64 = 8.0;
 const DEFAULT_BLOCK_WAIT: f64 = 610.0;
 /// The first pause after a passing fault is this share of the wait for a block. Each later one is twice as long.
 const FIRST_PAUSE: f64 = 1.0 / 600.0;
+/// With the default wait, the pauses between these come to 15 seconds.
 const MOST_ATTEMPTS: u32 = 5;
+/// After an hour of blocks, something else is keeping the address blocked.
 const MOST_BLOCKS: u32 = 6;
 /// How long a connection may stay silent.
 const TIMEOUT: Duration = Duration::from_secs(60);
-/// How often a wait looks for Ctrl-C.
+/// How often a wait looks at the stop flag.
 const TICK: Duration = Duration::from_millis(100);
+/// An error page says what it is in its first lines, so no more than this is read.
 const LONGEST_ERROR_PAGE: u64 = 64 << 10;
 
 /// Who is asking, where, and how fast.
@@ -64,7 +67,7 @@ impl Default for Settings {
 #[derive(Debug)]
 pub enum Halt {
     Refused(String),
-    /// By Ctrl-C or SIGTERM.
+    /// By the stop flag.
     Stopped,
 }
 
@@ -102,7 +105,7 @@ pub struct Client {
     interval: Duration,
     block_wait: Duration,
     next_request: Mutex<Instant>,
-    stop: Option<&'static AtomicBool>,
+    pub(super) hooks: Hooks,
 }
 
 impl Client {
@@ -123,17 +126,17 @@ impl Client {
             data_url: if is_sec { SEC_DATA_URL.into() } else { base_url.clone() },
             base_url,
             next_request: Instant::now().into(),
-            stop: None,
+            hooks: Hooks::default(),
         })
     }
 
-    /// Makes every wait and download end once the flag is raised.
-    pub fn stopping_on(self, stop: &'static AtomicBool) -> Self {
-        Self { stop: Some(stop), ..self }
+    /// Reports to these hooks, and ends every wait and download once their flag is raised.
+    pub fn with_hooks(self, hooks: Hooks) -> Self {
+        Self { hooks, ..self }
     }
 
     pub(super) fn check_not_stopped(&self) -> Result<(), Miss> {
-        let is_stopped = self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed));
+        let is_stopped = self.hooks.stop.load(Ordering::Relaxed);
         if is_stopped { Err(Miss::Lasting(Halt::Stopped.into())) } else { Ok(()) }
     }
 
@@ -163,7 +166,8 @@ impl Client {
                     bail!(Halt::Refused("the server keeps blocking this address: is another program using it?".into()))
                 }
                 Err(Miss::Blocked) => {
-                    eprintln!("The server says that the rate was exceeded; waiting {:.0?}.", self.block_wait);
+                    let note = format!("The server says that the rate was exceeded; waiting {:.0?}.", self.block_wait);
+                    self.hooks.report(Progress::Note(&note));
                     self.keep_quiet(self.block_wait);
                     blocks += 1;
                 }
@@ -192,12 +196,12 @@ impl Client {
     }
 
     fn keep_quiet(&self, pause: Duration) {
-        let mut next = locked(&self.next_request);
+        let mut next = self.next_request.lock();
         *next = (Instant::now() + pause).max(*next);
     }
 
     fn wait_for_turn(&self) -> Result<(), Miss> {
-        let mut next = locked(&self.next_request);
+        let mut next = self.next_request.lock();
         self.check_not_stopped()?;
         while let Some(left) = next.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()) {
             thread::sleep(left.min(TICK));

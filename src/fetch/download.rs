@@ -10,7 +10,7 @@ use reqwest::blocking::Response;
 use reqwest::header::{CONTENT_RANGE, ETAG, HeaderMap, HeaderValue, IF_RANGE, LAST_MODIFIED, RANGE};
 
 use super::client::{Client, Miss, meaning_of_page};
-use crate::source::Frames;
+use crate::source::Decompressor;
 
 const BUFFER: usize = 256 << 10;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -129,7 +129,7 @@ impl Partial {
 /// A file's content, whether or not the server gzipped it.
 pub fn uncompressed(path: &Path) -> io::Result<Box<dyn Read>> {
     let file = BufReader::with_capacity(BUFFER, File::open(path)?);
-    Ok(if is_gzip(path)? { Box::new(Frames::gzip(file)) } else { Box::new(file) })
+    Ok(if is_gzip(path)? { Box::new(Decompressor::gzip(file)) } else { Box::new(file) })
 }
 
 fn is_gzip(path: &Path) -> io::Result<bool> {

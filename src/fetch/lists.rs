@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::Mirror;
 use super::download::{read_all, uncompressed};
+use super::mirror::{Mirror, submission_path, year_of};
 use crate::rows::{Company, Date};
 use crate::submission::accession_in;
 
@@ -66,6 +67,32 @@ struct Page {
 }
 
 impl Mirror {
+    /// The submission's file, downloaded unless the mirror has it. The CIK of any of its parties saves a search.
+    pub fn submission(&self, accession: &str, cik: Option<i64>) -> Result<PathBuf> {
+        let accession = &accession_in(accession).with_context(|| format!("`{accession}` is not an accession"))?;
+        let path = submission_path(&self.folder, accession);
+        // An accession starts with the submitter's CIK, which is the company's own unless an agent filed it.
+        let submitter = accession[..10].parse()?;
+        if path.is_file() || self.download_submission(accession, cik.unwrap_or(submitter))? {
+            return Ok(path);
+        }
+        match self.cik_in_indexes(accession)? {
+            Some(cik) if self.download_submission(accession, cik)? => Ok(path),
+            _ => bail!("EDGAR has no filing {accession}"),
+        }
+    }
+
+    fn cik_in_indexes(&self, accession: &str) -> Result<Option<i64>> {
+        let year = year_of(accession);
+        // What arrives on a year's last evening is dated in the next.
+        for (year, quarter) in (1..=4).map(|quarter| (year, quarter)).chain([(year + 1, 1)]) {
+            if let Some(listed) = self.quarter(year, quarter)?.iter().flatten().find(|row| row.accession == accession) {
+                return Ok(Some(listed.cik));
+            }
+        }
+        Ok(None)
+    }
+
     /// The SEC's list of current tickers, by CIK and ticker.
     pub fn companies(&self) -> Result<Vec<Company>> {
         let url = self.client.url("files/company_tickers.json");

@@ -1,7 +1,7 @@
 //! Brings the mirror up to date with a selection of days or filings.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use chrono::{Datelike, Months};
@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 
 use super::client::Halt;
 use super::days::{Day, Days, may_yet_be_built, today};
-use super::{FIRST_YEAR, Listed, Mirror, feed_path, submission_path};
-use crate::dataset::Filter;
-use crate::rows::{Date, Key, printable};
+use super::lists::Listed;
+use super::mirror::{FIRST_YEAR, Mirror, feed_path, submission_path};
+use crate::progress::{Fetched, Progress};
+use crate::rows::{Date, Filter, Key};
 use crate::submission::accession_in;
 
 /// Earlier filings come one by one, through the quarterly indexes.
@@ -63,48 +64,23 @@ impl Keeper for () {
     }
 }
 
-#[derive(Debug, Default)]
-pub struct Report {
-    pub downloaded: u64,
-    pub bytes: u64,
-    /// Files that were already there, or not wanted.
-    pub skipped: u64,
-    /// Weekends, holidays and withdrawn filings.
-    pub absent: u64,
-    /// The days that will never have an archive, because EDGAR was closed.
-    pub closed_days: Vec<Date>,
-    /// Recent days that the next run asks for again.
-    pub not_built: u64,
-    pub failed: u64,
-    /// Whether a signal ended it early.
-    pub stopped: bool,
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Report { downloaded, bytes, skipped, absent, not_built, failed, stopped, .. } = self;
-        write!(formatter, "Fetched {downloaded} ({}), ", indicatif::HumanBytes(*bytes))?;
-        write!(formatter, "skipped {skipped}, absent {absent}, not built yet {not_built}, failed {failed}.")?;
-        formatter.write_str(if *stopped || *failed > 0 { " Run it again to get the rest." } else { "" })
-    }
-}
-
 struct Update<'a> {
     mirror: &'a Mirror,
     keeper: &'a mut dyn Keeper,
-    report: Report,
+    report: Fetched,
     failures_in_a_row: u32,
 }
 
 impl Mirror {
     /// A file that fails is reported and the rest go on. A refusal, or a server that is down, is an error.
-    pub fn update(&self, selection: &Selection, keeper: &mut dyn Keeper) -> Result<Report> {
+    pub fn update(&self, selection: &Selection, keeper: &mut dyn Keeper) -> Result<Fetched> {
         fs::create_dir_all(&self.folder).with_context(|| format!("cannot create {}", self.folder.display()))?;
-        let mut update = Update { mirror: self, keeper, report: Report::default(), failures_in_a_row: 0 };
+        let mut update = Update { mirror: self, keeper, report: Fetched::default(), failures_in_a_row: 0 };
         match update.all(selection) {
             Err(error) if matches!(error.downcast_ref(), Some(Halt::Stopped)) => update.report.stopped = true,
             outcome => outcome?,
         }
+        self.client.hooks.report(Progress::FetchEnded(&update.report));
         Ok(update.report)
     }
 }
@@ -206,7 +182,9 @@ impl Update<'_> {
             if run.len() <= LONGEST_CLOSURE {
                 self.report.closed_days.extend(run.iter().filter(|date| days.has_no_archive(**date)));
             } else {
-                eprintln!("The feed has no archive from {first} to {last}: check the base URL, or use --indexes.");
+                let note =
+                    format!("The feed has no archive from {first} to {last}: check the base URL, or use --indexes.");
+                self.mirror.client.hooks.report(Progress::Note(&note));
                 self.report.failed += u64::from(!days.has_no_archive(last));
             }
         }
@@ -233,7 +211,7 @@ impl Update<'_> {
 
     fn arrived(&mut self, path: &Path) -> Result<()> {
         let size = fs::metadata(path)?.len();
-        eprintln!("{} ({})", path.strip_prefix(&self.mirror.folder)?.display(), indicatif::HumanBytes(size));
+        self.mirror.client.hooks.report(Progress::Downloaded(path.strip_prefix(&self.mirror.folder)?, size));
         (self.report.downloaded, self.report.bytes) = (self.report.downloaded + 1, self.report.bytes + size);
         self.failures_in_a_row = 0;
         Ok(())
@@ -248,7 +226,7 @@ impl Update<'_> {
         if self.failures_in_a_row == MOST_FAILURES_IN_A_ROW {
             bail!("gave up after {MOST_FAILURES_IN_A_ROW} files in a row could not be reached: {error:#}");
         }
-        eprintln!("edgarmill: {}", printable(&format!("{error:#}")));
+        self.mirror.client.hooks.report(Progress::Failure(&format!("{error:#}")));
         Ok(())
     }
 }

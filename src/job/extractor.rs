@@ -1,8 +1,10 @@
 //! What a run makes of each filing. `run` and `audit` differ in nothing else.
 
-use crate::dataset::{Layout, Rows};
-use crate::extract::extract;
-use crate::rows::{FilingRow, Key, Problem, Row, TableName};
+use std::mem::take;
+
+use crate::dataset::{Layout, Rows, TableSchema};
+use crate::extract::{EXTRACTOR_VERSION, extract};
+use crate::rows::{Company, Filing, FilingRow, Key, Problem, Row, TableName, TableVisitor};
 use crate::submission::Stored;
 
 pub trait Extractor: Sync {
@@ -37,23 +39,40 @@ impl Extracted {
 /// The extractor of `edgarmill run`.
 pub struct Filings;
 
+impl Filings {
+    /// The kind of its datasets.
+    pub const KIND: &str = "run";
+}
+
 impl Extractor for Filings {
     fn layout(&self) -> Layout {
-        Layout::filings()
+        let mut tables = Schemas(Vec::new());
+        Filing::default().visit_tables(&mut tables);
+        // Every layout ends with `problems` by itself.
+        tables.0.retain(|table| table.name != Problem::TABLE);
+        tables.0.push(TableSchema::bare::<Company>());
+        Layout::new(Self::KIND, EXTRACTOR_VERSION, tables.0)
     }
 
     fn extract(&self, stored: &Stored, wanted: &[&str]) -> Extracted {
         let wanted: Vec<TableName> = wanted.iter().filter_map(|name| name.parse().ok()).collect();
-        let filing = extract(stored, &wanted);
-        Extracted::new(filing.key, filing.about.clone(), filing.problems)
-            .with(vec![filing.about])
-            .with(filing.parties)
-            .with(filing.documents)
-            .with(filing.facts)
-            .with(filing.tables)
-            .with(filing.cells)
-            .with(filing.sections)
-            .with(filing.items)
-            .with(filing.financials)
+        let mut filing = extract(stored, &wanted);
+        let mut extracted = Extracted::new(take(&mut filing.key), filing.about.clone(), take(&mut filing.problems));
+        filing.visit_tables(&mut extracted);
+        extracted
+    }
+}
+
+impl TableVisitor for Extracted {
+    fn table<R: Row + Send>(&mut self, rows: &mut Vec<R>) {
+        self.tables.push(Box::new(take(rows)));
+    }
+}
+
+struct Schemas(Vec<TableSchema>);
+
+impl TableVisitor for Schemas {
+    fn table<R: Row>(&mut self, _: &mut Vec<R>) {
+        self.0.push(TableSchema::of::<R>());
     }
 }

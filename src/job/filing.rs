@@ -5,9 +5,9 @@ use std::panic::{self, AssertUnwindSafe};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::extractor::{Extracted, Extractor};
-use super::summary::Tally;
 use super::work::Work;
-use crate::dataset::{Chunk, Damage, Entry, Layout, Rows, TableSet, places};
+use crate::dataset::{Chunk, Damage, Entry, Layout, Rows, TableSet};
+use crate::progress::Tally;
 use crate::rows::{Correction, CorrectionKind, Problem, Row, Severity, Stage, Status, Timestamp};
 use crate::source::Source;
 use crate::submission::{Action, Dialect, Header, Stored};
@@ -45,7 +45,7 @@ impl Worker<'_> {
         let filled =
             tables.iter().filter(|rows| rows.count() > 0).filter_map(|rows| self.layout.position(rows.table()));
         let entry = Entry {
-            filled: filled.fold(0, |set, place| set | (1 << place)),
+            filled: filled.collect(),
             source: source.location.clone(),
             member: stored.member.clone(),
             source_version: xxh3_64(source.version.as_bytes()),
@@ -61,8 +61,8 @@ impl Worker<'_> {
         let header = stored.header();
         match header.action {
             Action::File => Ok(self.extract(source, stored, &header, tally)),
-            Action::Correct(time) => self.notice(stored, CorrectionKind::Correction, time, tally).map(Some),
-            Action::Delete(time) => self.notice(stored, CorrectionKind::Deletion, time, tally).map(Some),
+            Action::Correct(time) => self.correction(stored, CorrectionKind::Correction, time, tally).map(Some),
+            Action::Delete(time) => self.correction(stored, CorrectionKind::Deletion, time, tally).map(Some),
         }
     }
 
@@ -73,7 +73,7 @@ impl Worker<'_> {
             true => self.work.tables(source, |_| true),
             false => self.work.tables_for(source, &header.key)?,
         };
-        let wanted: Vec<&str> = places(tables).map(|place| self.layout.tables[place].name).collect();
+        let wanted: Vec<&str> = tables.places().map(|place| self.layout.tables[place].name).collect();
         let extracted = self.extractor.extract(stored, &wanted);
         let tables = if is_headless { self.work.tables_for(source, &extracted.key)? } else { tables };
         tally.filings += 1;
@@ -81,7 +81,7 @@ impl Worker<'_> {
         Some(filing(extracted, tables, header.dialect))
     }
 
-    fn notice(
+    fn correction(
         &self,
         stored: &Stored,
         kind: CorrectionKind,
@@ -112,7 +112,7 @@ impl Worker<'_> {
         };
         let entry = Entry {
             notice: Some(kind),
-            tables: self.layout.position(Correction::TABLE).map_or(0, |place| 1 << place),
+            tables: self.layout.position(Correction::TABLE).into_iter().collect(),
             content_hash: format!("{:032x}", xxh3_128(to_json(&(&header.key, &said)).as_bytes())),
             ..Entry::for_key(&header.key)
         };

@@ -6,26 +6,27 @@
 
 use std::ops::{ControlFlow, Range};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Barrier, Mutex, OnceLock};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Barrier, OnceLock};
 
 use anyhow::{Error, Result, anyhow};
 use crossbeam_channel::{Receiver, Sender};
+use parking_lot::Mutex;
 
 use super::filing::{Fault, Worker};
-use super::progress::Progress;
-use super::summary::Tally;
-use crate::dataset::{Batch, Reading, Receipt, Writer, locked};
+use crate::dataset::{Batch, Reading, Receipt, Writer};
+use crate::progress::{Hooks, Progress, Tally};
 use crate::rows::{Problem, Severity, Stage};
 use crate::source::{Event, Source};
 use crate::submission::Stored;
 
 /// Sources are published together, in one set of files, until they come to this many stored bytes.
 const BATCH_BYTES: u64 = 1 << 30;
-/// Filings travel, and small sources are handed out, in lots of this many bytes.
-const LOT_BYTES: u64 = 4 << 20;
+/// Filings travel, and small sources are handed out, in units of this many bytes.
+const WORK_UNIT_BYTES: u64 = 4 << 20;
 /// What even the smallest source or filing counts as, so that bytes bound their number too.
 const LEAST_BYTES: u64 = 8 << 10;
+/// Four work units for each thread, so that none runs dry while a reader inflates.
 const QUEUED_BYTES_PER_THREAD: usize = 16 << 20;
 
 pub struct Pipeline<'a> {
@@ -33,27 +34,26 @@ pub struct Pipeline<'a> {
     pub writer: &'a Writer<'a>,
     pub sources: &'a [Source],
     pub shard: Option<(u32, u32)>,
-    pub progress: &'a Progress,
-    pub stop: &'a AtomicBool,
+    pub hooks: &'a Hooks,
 }
 
 /// A batch that is still being filled. Whoever lets go of it last commits it.
-struct Open<'a> {
+struct OpenBatch<'a> {
     batch: Batch<'a>,
     sources: Range<usize>,
     faults: Mutex<Vec<(usize, Fault)>>,
 }
 
 /// Filings on their way to a worker, each with its source's place.
-struct Lot<'a> {
-    open: Arc<Open<'a>>,
+struct WorkUnit<'a> {
+    open: Arc<OpenBatch<'a>>,
     filings: Vec<(usize, Stored)>,
     bytes: usize,
 }
 
 struct Running<'a> {
     pipeline: &'a Pipeline<'a>,
-    queue: Receiver<Lot<'a>>,
+    queue: Receiver<WorkUnit<'a>>,
     queued_bytes: AtomicUsize,
     queue_limit: usize,
     tally: Mutex<Tally>,
@@ -79,20 +79,20 @@ impl<'a> Pipeline<'a> {
         rayon::broadcast(|_| {
             // A thread that began late could find itself waiting for the queue inside work stolen from a reader.
             started.wait();
-            let sender = locked(&senders).pop().expect("a sender for each thread");
-            running.work(sender, || locked(&reads).next());
+            let sender = senders.lock().pop().expect("a sender for each thread");
+            running.work(sender, || reads.lock().next());
         });
-        let tally = std::mem::take(&mut *locked(&running.tally));
+        let tally = std::mem::take(&mut *running.tally.lock());
         running.failure.into_inner().map_or(Ok(tally), Err)
     }
 
     /// Stretches of sources for one thread to read, each with its batch.
-    fn reads(&self) -> Vec<(Arc<Open<'a>>, Range<usize>)> {
+    fn reads(&self) -> Vec<(Arc<OpenBatch<'a>>, Range<usize>)> {
         let batches = self.split(0..self.sources.len(), BATCH_BYTES).into_iter();
         let reads = batches.flat_map(|sources| {
             let open =
-                Arc::new(Open { batch: self.writer.batch(), sources: sources.clone(), faults: Mutex::default() });
-            self.split(sources, LOT_BYTES).into_iter().map(move |read| (open.clone(), read))
+                Arc::new(OpenBatch { batch: self.writer.batch(), sources: sources.clone(), faults: Mutex::default() });
+            self.split(sources, WORK_UNIT_BYTES).into_iter().map(move |read| (open.clone(), read))
         });
         reads.collect()
     }
@@ -111,10 +111,10 @@ impl<'a> Pipeline<'a> {
 }
 
 impl<'a> Running<'a> {
-    fn work(&self, sender: Sender<Lot<'a>>, next_read: impl Fn() -> Option<(Arc<Open<'a>>, Range<usize>)>) {
+    fn work(&self, sender: Sender<WorkUnit<'a>>, next_read: impl Fn() -> Option<(Arc<OpenBatch<'a>>, Range<usize>)>) {
         while !self.is_halted() {
-            if let Ok(lot) = self.queue.try_recv() {
-                self.extract(lot);
+            if let Ok(unit) = self.queue.try_recv() {
+                self.extract(unit);
             } else if let Some((open, sources)) = next_read() {
                 self.read(&open, sources, &sender);
                 self.release(open);
@@ -123,10 +123,10 @@ impl<'a> Running<'a> {
             }
         }
         drop(sender);
-        self.queue.iter().for_each(|lot| self.extract(lot));
+        self.queue.iter().for_each(|unit| self.extract(unit));
     }
 
-    fn read(&self, open: &Arc<Open<'a>>, sources: Range<usize>, sender: &Sender<Lot<'a>>) {
+    fn read(&self, open: &Arc<OpenBatch<'a>>, sources: Range<usize>, sender: &Sender<WorkUnit<'a>>) {
         let (mut filings, mut bytes, mut strays) = (Vec::new(), 0, 0);
         for at in sources {
             let mut sink = |event| {
@@ -136,64 +136,61 @@ impl<'a> Running<'a> {
                         filings.push((at, stored));
                     }
                     Event::Stray => strays += 1,
-                    Event::Problem(problem) => locked(&open.faults).push((at, Fault::Problem(problem))),
-                    Event::Progress(bytes) => self.pipeline.progress.advance(bytes),
+                    Event::Problem(problem) => open.faults.lock().push((at, Fault::Problem(problem))),
+                    Event::Progress(bytes) => self.pipeline.hooks.report(Progress::BytesRead(bytes)),
                 }
-                if bytes >= LOT_BYTES as usize {
+                if bytes >= WORK_UNIT_BYTES as usize {
                     let (filings, bytes) = (std::mem::take(&mut filings), std::mem::take(&mut bytes));
-                    self.send(Lot { open: open.clone(), filings, bytes }, sender);
+                    self.send(WorkUnit { open: open.clone(), filings, bytes }, sender);
                 }
                 if self.is_halted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
             if panic::catch_unwind(AssertUnwindSafe(|| self.pipeline.sources[at].read(&mut sink))).is_err() {
                 let problem = Problem::error(Stage::Source, "panic", "unpacking it panicked");
-                locked(&open.faults).push((at, Fault::Problem(problem)));
+                open.faults.lock().push((at, Fault::Problem(problem)));
             }
         }
-        locked(&self.tally).strays += strays;
+        self.tally.lock().strays += strays;
         if !filings.is_empty() {
-            self.send(Lot { open: open.clone(), filings, bytes }, sender);
+            self.send(WorkUnit { open: open.clone(), filings, bytes }, sender);
         }
     }
 
-    fn send(&self, lot: Lot<'a>, sender: &Sender<Lot<'a>>) {
-        self.queued_bytes.fetch_add(lot.bytes, Relaxed);
-        assert!(sender.send(lot).is_ok(), "the queue outlives its senders");
+    fn send(&self, unit: WorkUnit<'a>, sender: &Sender<WorkUnit<'a>>) {
+        self.queued_bytes.fetch_add(unit.bytes, Relaxed);
+        assert!(sender.send(unit).is_ok(), "the queue outlives its senders");
         while self.queued_bytes.load(Relaxed) > self.queue_limit
-            && let Ok(lot) = self.queue.try_recv()
+            && let Ok(unit) = self.queue.try_recv()
         {
-            self.extract(lot);
+            self.extract(unit);
         }
     }
 
-    fn extract(&self, lot: Lot<'a>) {
-        let Lot { open, filings, bytes } = lot;
+    fn extract(&self, unit: WorkUnit<'a>) {
+        let WorkUnit { open, filings, bytes } = unit;
         self.queued_bytes.fetch_sub(bytes, Relaxed);
-        let (Pipeline { worker, sources, progress, .. }, mut tally) = (self.pipeline, Tally::default());
+        let (Pipeline { worker, sources, hooks, .. }, mut tally) = (self.pipeline, Tally::default());
         self.attempt(|| {
             let mut chunk = open.batch.chunk();
             for (at, stored) in filings.into_iter().take_while(|_| !self.is_halted()) {
                 let fault = worker.process(&sources[at], &stored, &mut chunk, &mut tally);
-                locked(&open.faults).extend(fault.map(|fault| (at, fault)));
+                open.faults.lock().extend(fault.map(|fault| (at, fault)));
             }
             chunk.flush()
         });
-        progress.count(tally.filings);
-        locked(&self.tally).add(tally);
+        hooks.report(Progress::FilingsExtracted(tally.filings));
+        self.tally.lock().add(tally);
         self.release(open);
     }
 
-    fn release(&self, open: Arc<Open>) {
+    fn release(&self, open: Arc<OpenBatch>) {
         // Halting is final, so a batch that gets past this check has had all of its filings.
         let Some(open) = Arc::into_inner(open).filter(|_| !self.is_halted()) else { return };
-        let (work, shard) = (self.pipeline.worker.work, self.pipeline.shard);
-        let read = self.readings(&open);
-        let receipt =
-            Receipt { generation: work.generation, pass: work.pass.clone(), shard, planned: Vec::new(), read };
+        let receipt = Receipt { read: self.readings(&open), ..self.pipeline.worker.work.receipt(self.pipeline.shard) };
         self.attempt(|| open.batch.commit(&receipt));
     }
 
-    fn readings(&self, open: &Open) -> Vec<Reading> {
+    fn readings(&self, open: &OpenBatch) -> Vec<Reading> {
         let sources = self.pipeline.sources[open.sources.clone()].iter();
         let reading = |source: &Source| Reading {
             location: source.location.clone(),
@@ -201,20 +198,20 @@ impl<'a> Running<'a> {
             ..Reading::default()
         };
         let mut readings: Vec<Reading> = sources.map(reading).collect();
-        for (at, fault) in locked(&open.faults).drain(..) {
+        for (at, fault) in open.faults.lock().drain(..) {
             let reading = &mut readings[at - open.sources.start];
             match fault {
                 Fault::Incomplete => reading.is_damaged = true,
                 Fault::Problem(problem) => {
                     let problem = Problem { source: reading.location.clone(), ..problem };
-                    locked(&self.tally).count(&problem, None);
+                    self.tally.lock().count(&problem, None);
                     reading.is_damaged |= problem.severity == Severity::Error;
                     reading.problems.push(problem);
                 }
             }
         }
         let damaged = readings.iter().filter(|reading| reading.is_damaged);
-        locked(&self.tally).damaged.extend(damaged.map(|reading| reading.location.clone()));
+        self.tally.lock().damaged.extend(damaged.map(|reading| reading.location.clone()));
         readings
     }
 
@@ -227,6 +224,6 @@ impl<'a> Running<'a> {
     }
 
     fn is_halted(&self) -> bool {
-        self.pipeline.stop.load(Relaxed) || self.failure.get().is_some()
+        self.pipeline.hooks.stop.load(Relaxed) || self.failure.get().is_some()
     }
 }

@@ -6,8 +6,7 @@ use std::str::FromStr;
 use anyhow::{Result, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::dataset::Filter;
-use crate::rows::TableName;
+use crate::rows::{Filter, TableName};
 use crate::submission::file_name;
 
 #[derive(Clone, Debug, Default)]

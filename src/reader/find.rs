@@ -12,9 +12,8 @@ use super::view::{FilingView, Needs};
 use crate::dataset::{self, Dataset, Query};
 use crate::fetch::{self, Client, Mirror};
 use crate::rows::{Company, Key};
-use crate::submission::accession_in;
+use crate::submission::{Form, accession_in};
 
-const ANNUAL_REPORTS: &[&str] = &["10-K", "10-K405", "10-KT", "10-KT405", "10-KSB", "10KSB", "10KSB40", "20-F", "40-F"];
 const HOW_TO_FETCH: &str = "to look on EDGAR, say who you are with --identity or EDGARMILL_IDENTITY";
 
 /// Which of a company's filings are meant.
@@ -105,7 +104,7 @@ impl Reader {
             (Some(other), Some(period)) => other < period,
             _ => other.filed < filing.filed,
         };
-        let is_annual_report = ANNUAL_REPORTS.contains(&filing.base_form());
+        let is_annual_report = Form::of(filing.base_form()).is_annual();
         let is_alike =
             |other: &About| other.form.as_deref() == Some(filing.base_form()) || (is_annual_report && is_annual(other));
         let wanted = format!("{} before {}", filing.base_form(), filing.accession);
@@ -228,7 +227,7 @@ fn is_ticker(company: &str) -> bool {
 }
 
 fn is_annual(filing: &About) -> bool {
-    filing.form.as_deref().is_some_and(|form| ANNUAL_REPORTS.contains(&form))
+    filing.form.as_deref().map(Form::of).is_some_and(|form| form.is_annual() && !form.is_amendment)
 }
 
 fn describe(about: &About) -> String {

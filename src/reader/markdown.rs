@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+pub use crate::figures::figure;
 use edgarmill_extract::markdown::{push_heading, push_inline};
 
 /// One long label doesn't widen every row beyond this.
@@ -43,17 +44,6 @@ pub fn table(out: &mut String, rows: &[Vec<String>], first_number: usize) {
         }
     }
     out.push('\n');
-}
-
-/// A figure as statements print it: with separators, and in parentheses when negative.
-pub fn figure(value: f64, decimals: usize) -> String {
-    let digits = format!("{:.decimals$}", value.abs());
-    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
-    let mut text = String::new();
-    for (at, digit) in whole.char_indices() {
-        text.extend((at > 0 && (whole.len() - at) % 3 == 0).then_some(',').into_iter().chain([digit]));
-    }
-    if value < 0.0 { format!("({text}{fraction})") } else { text + fraction }
 }
 
 /// The decimals that show a value in full: none, or from two to six.

@@ -9,7 +9,11 @@ use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Answer, Choice, Detail, Diff, FilingView, Needs, Reader};
+use super::answer::Answer;
+use super::diff::Diff;
+use super::find::{Choice, Reader};
+use super::outline::Detail;
+use super::view::{FilingView, Needs};
 
 /// About 5,000 tokens.
 const PAGE_BYTES: usize = 20_000;

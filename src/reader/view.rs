@@ -11,9 +11,7 @@ use super::nearest::nearest;
 use crate::extract::extract;
 use crate::rows::{DocumentRow, Filing, Format, Section, Severity, TableName};
 use crate::source::{self, Event};
-
-/// Forms that are often a cover letter for their EX-99.
-const CURRENT_REPORTS: &[&str] = &["8-K", "6-K"];
+use crate::submission::{Exhibit, Form};
 
 /// How much of a filing to load. Less is quicker.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,12 +95,12 @@ impl FilingView {
 
     fn is_substance(&self, document: &DocumentRow) -> bool {
         let is_continuation = document.format == Format::InlineXbrl && document.r#type == self.about.form;
-        is_continuation || is_exhibit(document, "13") || self.is_release(document)
+        is_continuation || exhibit(document) == Some(Exhibit::ANNUAL_REPORT) || self.is_release(document)
     }
 
     /// Whether it is the EX-99 of a current report.
     pub(super) fn is_release(&self, document: &DocumentRow) -> bool {
-        CURRENT_REPORTS.contains(&self.about.base_form()) && is_exhibit(document, "99")
+        Form::of(self.about.base_form()).is_current() && exhibit(document) == Some(Exhibit::ADDITIONAL)
     }
 
     pub(super) fn document(&self, sequence: u32) -> Option<&DocumentRow> {
@@ -137,9 +135,8 @@ impl FilingView {
     }
 }
 
-fn is_exhibit(document: &DocumentRow, number: &str) -> bool {
-    let kind = document.r#type.as_deref().unwrap_or_default().to_ascii_uppercase();
-    kind.strip_prefix("EX-").is_some_and(|rest| rest.split(|c: char| !c.is_ascii_digit()).next() == Some(number))
+fn exhibit(document: &DocumentRow) -> Option<Exhibit> {
+    Exhibit::of(document.r#type.as_deref()?)
 }
 
 /// 0 at the top of a tree.

@@ -6,11 +6,11 @@ use bytes::Bytes;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::kind::{is_named_as_archive, is_named_as_submission};
-use super::limits::{LARGEST_SUBMISSION, Meter, Metered, refuse};
-use super::object::Object;
-use super::unpack::{Outcome, Place, Stop, Unpacker};
-use super::{Event, group};
+use super::file_type::{is_named_as_archive, is_named_as_submission};
+use super::filing_folders;
+use super::limits::{LARGEST_SUBMISSION, Meter, Metered, load, refuse};
+use super::unpack::{Event, Outcome, Place, Stop, Unpacker};
+use crate::dataset::storage::Object;
 use crate::rows::{Problem, Stage};
 use crate::submission::{StoredAs, accession_in, file_name};
 
@@ -39,7 +39,9 @@ impl Unpacker<'_> {
             archive.set_ignore_zeros(true);
             let mut end = 0;
             for entry in archive.entries()? {
-                let mut entry = entry.map_err(cut_short)?;
+                // The tar crate gives an early end no error kind of its own.
+                let mut entry = entry
+                    .map_err(|error| if meter.ended.get() { io::ErrorKind::UnexpectedEof.into() } else { error })?;
                 let size = entry.size();
                 end = entry.raw_file_position().saturating_add(size);
                 this.budget.expect(size);
@@ -80,7 +82,7 @@ impl Unpacker<'_> {
     pub fn separate_files(&mut self, objects: &[Object]) -> Outcome {
         let (root, mut folder) = (Place::default(), Folder::default());
         for object in objects {
-            let (place, bytes) = (root.join(object.name()), object.load());
+            let (place, bytes) = (root.join(object.name()), load(object));
             self.stored.count.update(|count| count + object.size);
             match bytes.map_err(Stop::from).and_then(|bytes| self.bytes(&place, bytes)) {
                 Ok(bytes) => folder.files.extend(bytes.map(|bytes| (object.name().into(), bytes))),
@@ -90,16 +92,16 @@ impl Unpacker<'_> {
                 }
             }
         }
-        self.settle(&root, folder)
+        self.emit_folder(&root, folder)
     }
 
-    /// Runs `walk`, then settles the folders that still wait, even after a fault.
+    /// Runs `walk`, then emits the folders that still wait, even after a fault.
     fn archive(&mut self, place: &Place, walk: impl FnOnce(&mut Self, &Place, &mut Vec<Folder>) -> Outcome) -> Outcome {
         let (root, mut folders) = (place.inside()?, Vec::new());
         let outcome = walk(self, &root, &mut folders);
         if !matches!(outcome, Err(Stop::Cancelled)) {
             folders.iter_mut().for_each(|folder| folder.may_lack_some |= outcome.is_err());
-            folders.into_iter().rev().try_for_each(|folder| self.settle(&root, folder))?;
+            folders.into_iter().rev().try_for_each(|folder| self.emit_folder(&root, folder))?;
         }
         outcome
     }
@@ -145,7 +147,7 @@ impl Unpacker<'_> {
     fn take_folder(&mut self, root: &Place, folders: &mut Vec<Folder>, path: &str) -> Outcome<Folder> {
         let folder_path = &path[..path.len() - file_name(path).len()];
         while let Some(left) = folders.pop_if(|folder| !folder_path.starts_with(&folder.path)) {
-            self.settle(root, left)?;
+            self.emit_folder(root, left)?;
         }
         Ok(folders.pop_if(|folder| folder.path == folder_path).unwrap_or_else(|| {
             let may_be_filing = accession_in(&self.name(&folder_place(root, folder_path))).is_some();
@@ -155,24 +157,24 @@ impl Unpacker<'_> {
 
     fn hold(&mut self, root: &Place, folders: &mut Vec<Folder>, path: &str, bytes: Bytes) -> Outcome {
         let (name, mut folder) = (file_name(path), self.take_folder(root, folders, path)?);
-        folder.may_be_filing |= group::is_sign_of_filing(name);
+        folder.may_be_filing |= filing_folders::is_sign_of_filing(name);
         folder.size += bytes.len() as u64 + BYTES_PER_FILE;
         folder.files.push((name.into(), bytes));
         let held = folder.size + folders.iter().map(|outer| outer.size).sum::<u64>();
         if held > if folder.may_be_filing { LARGEST_SUBMISSION } else { MOST_UNSURE_BYTES } {
-            return self.settle(root, folder);
+            return self.emit_folder(root, folder);
         }
         folders.push(folder);
         Ok(())
     }
 
     /// Emits a folder's filings, then the files that belong to none.
-    fn settle(&mut self, root: &Place, Folder { path, mut files, may_lack_some, .. }: Folder) -> Outcome {
+    fn emit_folder(&mut self, root: &Place, Folder { path, mut files, may_lack_some, .. }: Folder) -> Outcome {
         let place = folder_place(root, &path);
         files.sort_by(|a, b| a.0.cmp(&b.0));
         let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
         let mut is_alone = vec![true; files.len()];
-        for group in group::filings(&self.name(&place), &names, &|at| Some(files[at].1.clone())) {
+        for group in filing_folders::filings(&self.name(&place), &names, &|at| Some(files[at].1.clone())) {
             group.files.iter().for_each(|&at| is_alone[at] = false);
             let place = place.join(group.known_by.map_or("", |at| names[at]));
             let files = group.files.iter().map(|&at| files[at].clone()).collect();
@@ -189,13 +191,6 @@ impl Unpacker<'_> {
 
 fn folder_place(root: &Place, path: &str) -> Place {
     root.join(path.trim_end_matches(['/', '\\']))
-}
-
-/// The tar crate reports an early end only in words.
-fn cut_short(error: io::Error) -> io::Error {
-    let words = error.to_string();
-    let is_cut = words.contains("unexpected EOF") || words.contains("failed to read entire block");
-    if is_cut { io::ErrorKind::UnexpectedEof.into() } else { error }
 }
 
 fn unreadable_zip(error: ZipError) -> io::Error {

@@ -4,14 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use futures::TryStreamExt;
-use object_store::ObjectStoreExt;
 use walkdir::{DirEntry, WalkDir};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::object::Object;
-use super::{Source, group};
-use crate::dataset::{PRIVATE, s3};
+use super::filing_folders;
+use super::limits::load;
+use super::read::Source;
+use crate::dataset::storage::{Bucket, Object, PRIVATE};
 use crate::submission::Listing;
 
 /// Every source under the inputs, once each, in order of location.
@@ -19,7 +18,7 @@ pub fn discover(inputs: &[String]) -> anyhow::Result<Vec<Source>> {
     let mut objects = Vec::new();
     for input in inputs {
         let listed = match input.split_once("://") {
-            Some(("s3", _)) => list_bucket(input),
+            Some(("s3", _)) => Bucket::connect(input).and_then(|bucket| bucket.objects()),
             Some(("http" | "https", _)) => bail!("cannot read {input}: download it first, with `edgarmill fetch`"),
             _ => list_disk(Path::new(input)),
         };
@@ -69,24 +68,11 @@ fn is_passed_over(entry: &DirEntry) -> bool {
 /// The file and, if it is an index page, the files beside it that it lists.
 fn with_listed_files(path: &Path) -> Vec<Object> {
     let file = Object::on_disk(path.into());
-    let page = group::may_be_index_page(file.name()).then(|| Listing::read(file.name(), &file.load().ok()?)).flatten();
+    let page = filing_folders::may_be_index_page(file.name())
+        .then(|| Listing::read(file.name(), &file.load().ok()?))
+        .flatten();
     let listed = page.iter().flat_map(Listing::file_names).map(|name| path.with_file_name(name));
     listed.filter(|path| path.is_file()).map(Object::on_disk).chain([file]).collect()
-}
-
-fn list_bucket(url: &str) -> anyhow::Result<Vec<Object>> {
-    let (store, prefix) = s3::connect(url)?;
-    let mut listed: Vec<_> = s3::block_on(store.list(Some(&prefix)).try_collect())?;
-    let is_hidden = |key: &object_store::path::Path| {
-        key.prefix_match(&prefix).is_some_and(|mut parts| parts.any(|part| part.as_ref().starts_with('.')))
-    };
-    listed.retain(|meta| !is_hidden(&meta.location));
-    if listed.is_empty() {
-        listed.push(s3::block_on(store.head(&prefix)).context("no object has that key or prefix")?);
-    }
-    let bucket = url[s3::SCHEME.len()..].split('/').next().unwrap_or_default();
-    let bucket_url = [s3::SCHEME, bucket].concat();
-    Ok(listed.into_iter().map(|meta| Object::in_bucket(&bucket_url, store.clone(), meta)).collect())
 }
 
 /// One source for each filing that is kept as separate files, and one for each other file.
@@ -94,7 +80,7 @@ fn add_folder(objects: Vec<Object>, sources: &mut Vec<Source>) {
     let folder = objects[0].folder().trim_end_matches(['/', '\\']);
     let names: Vec<&str> = objects.iter().map(Object::name).collect();
     let mut is_alone = vec![true; objects.len()];
-    let groups = group::filings(crate::submission::file_name(folder), &names, &|at| objects[at].load().ok());
+    let groups = filing_folders::filings(crate::submission::file_name(folder), &names, &|at| load(&objects[at]).ok());
     for group in groups.into_iter().filter(|group| group.files.len() > 1) {
         let mut version = Xxh3::new();
         for &at in &group.files {

@@ -4,6 +4,10 @@ use std::cell::Cell;
 use std::fmt;
 use std::io::{self, Read, Seek, SeekFrom};
 
+use bytes::Bytes;
+
+use crate::dataset::storage::Object;
+
 /// Offsets are 32 bits wide. EDGAR's largest submissions are about 400 MB.
 pub const LARGEST_SUBMISSION: u64 = 2 << 30;
 /// Archives within archives. Compression doesn't count: a `.tar.gz` is one.
@@ -42,11 +46,20 @@ pub fn check_size(size: u64) -> io::Result<()> {
     Ok(())
 }
 
-/// How much has been read through a [`Metered`] reader, and whether it has failed.
+/// All of a file, unless it would have to be downloaded and is too large for a filing.
+pub fn load(object: &Object) -> io::Result<Bytes> {
+    if !object.is_on_disk() {
+        check_size(object.size)?;
+    }
+    object.load()
+}
+
+/// How much has been read through a [`Metered`] reader, and whether it has failed or come to its end.
 #[derive(Default)]
 pub struct Meter {
     pub count: Cell<u64>,
     pub failed: Cell<bool>,
+    pub ended: Cell<bool>,
 }
 
 pub struct Metered<'a, R>(pub R, pub &'a Meter);
@@ -54,6 +67,7 @@ pub struct Metered<'a, R>(pub R, pub &'a Meter);
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.0.read(buffer).inspect_err(|_| self.1.failed.set(true))?;
+        self.1.ended.set(length == 0 && !buffer.is_empty());
         self.1.count.update(|count| count + length as u64);
         Ok(length)
     }

@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 
 use bytes::Bytes;
 
-use super::Event;
-use super::frames::Frames;
-use super::kind::{self, Kind};
+use super::decompress::Decompressor;
+use super::file_type::{self, FileType};
 use super::limits::{
     Budget, DEEPEST_NESTING, LARGEST_SUBMISSION, MOST_LAYERS, Meter, Metered, Refusal, check_size, refuse,
 };
 use super::split::Splitter;
+use crate::dataset::storage::is_bucket_error;
 use crate::rows::{Problem, Stage};
 use crate::submission::{self, Stored, StoredAs, accession_in, file_name, has_ending, without_compression};
 
@@ -22,6 +22,17 @@ const CHUNK: u64 = 1 << 20;
 
 /// A larger binary file is no filing's image or PDF, so it is not held in memory.
 const LARGEST_BINARY: u64 = 256 << 20;
+
+/// What reading a source yields.
+pub enum Event {
+    Filing(Stored),
+    /// A file or member that is no filing.
+    Stray,
+    /// An error if the source is damaged or past a limit; a warning if it is only odd.
+    Problem(Problem),
+    /// This many more of the source's stored bytes have been read.
+    Progress(u64),
+}
 
 /// Why reading a file or member stopped early.
 pub enum Stop {
@@ -101,7 +112,7 @@ impl Unpacker<'_> {
         let code = match error.get_ref().and_then(|inner| inner.downcast_ref::<Refusal>()) {
             Some(refusal) => refusal.code,
             None if error.kind() == io::ErrorKind::UnexpectedEof => "truncated_archive",
-            None if error.raw_os_error().is_some() || crate::dataset::s3::is_its_error(&error) => "unreadable",
+            None if error.raw_os_error().is_some() || is_bucket_error(&error) => "unreadable",
             None => "damaged_archive",
         };
         let cause = if code == "truncated_archive" { "it ends early: get it again".into() } else { error.to_string() };
@@ -121,21 +132,21 @@ impl Unpacker<'_> {
 
     /// Emits the filings in a stream. If it is a loose file, it is returned, for the caller to group.
     pub fn stream(&mut self, place: &Place, input: &mut dyn Read, size: Option<u64>) -> Outcome<Option<Bytes>> {
-        let mut head = Vec::with_capacity(kind::HEAD);
-        input.take(kind::HEAD as u64).read_to_end(&mut head)?;
+        let mut head = Vec::with_capacity(file_type::HEAD);
+        input.take(file_type::HEAD as u64).read_to_end(&mut head)?;
         let name = self.name(place);
-        let kind = kind::of(&head, &name);
-        if kind == Kind::Loose && size > Some(LARGEST_BINARY) && kind::is_binary(&head) {
+        let file_type = file_type::of(&head, &name);
+        if file_type == FileType::Loose && size > Some(LARGEST_BINARY) && file_type::is_binary(&head) {
             // Its start is enough to tell a stray from a bad download.
             return self.bytes(place, head.into())?.map_or(Ok(()), |head| self.alone(place, head)).map(|()| None);
         }
         let input = &mut head.chain(input);
-        match kind {
-            Kind::Gzip | Kind::Zstd => return self.inflate(place, kind, input),
-            Kind::Tar => self.tar(place, input)?,
-            Kind::Submissions if accession_in(&name).is_some() => self.submission(place, input, size)?,
-            Kind::Submissions => self.submissions(place, input)?,
-            Kind::Zip | Kind::Loose => {
+        match file_type {
+            FileType::Gzip | FileType::Zstd => return self.inflate(place, file_type, input),
+            FileType::Tar => self.tar(place, input)?,
+            FileType::Submissions if accession_in(&name).is_some() => self.submission(place, input, size)?,
+            FileType::Submissions => self.submissions(place, input)?,
+            FileType::Zip | FileType::Loose => {
                 let mut bytes = Vec::new();
                 read_all(input, size, &mut bytes)?;
                 return self.bytes(place, bytes.into());
@@ -147,21 +158,21 @@ impl Unpacker<'_> {
     /// As [`Self::stream`], without copying what is not compressed.
     pub fn bytes(&mut self, place: &Place, mut bytes: Bytes) -> Outcome<Option<Bytes>> {
         let name = self.name(place);
-        match kind::of(&bytes, &name) {
-            Kind::Gzip | Kind::Zstd | Kind::Tar => return self.stream(place, &mut &bytes[..], None),
+        match file_type::of(&bytes, &name) {
+            FileType::Gzip | FileType::Zstd | FileType::Tar => return self.stream(place, &mut &bytes[..], None),
             // It may be one of a filing's files, and is opened if it turns out to stand alone.
-            Kind::Zip if has_ending(&name, &["-xbrl.zip"]) => return Ok(Some(bytes)),
-            Kind::Zip => self.zip(place, Cursor::new(bytes))?,
-            Kind::Submissions if accession_in(&name).is_some() => self.filing(place, StoredAs::One(bytes))?,
-            Kind::Submissions => {
+            FileType::Zip if has_ending(&name, &["-xbrl.zip"]) => return Ok(Some(bytes)),
+            FileType::Zip => self.zip(place, Cursor::new(bytes))?,
+            FileType::Submissions if accession_in(&name).is_some() => self.filing(place, StoredAs::One(bytes))?,
+            FileType::Submissions => {
                 let mut count = 0;
                 self.leading_submissions(place, &mut bytes, Splitter::default(), true, &mut count)?;
                 self.filing(&numbered(place, count, true), StoredAs::One(bytes))?;
             }
-            Kind::Loose if kind::is_named_as_archive(&name) || is_bad_download(place, &name, &bytes) => {
-                return Err(kind::not_as_named("not_an_archive", "an archive", &bytes).into());
+            FileType::Loose if file_type::is_named_as_archive(&name) || is_bad_download(place, &name, &bytes) => {
+                return Err(file_type::not_as_named("not_an_archive", "an archive", &bytes).into());
             }
-            Kind::Loose => return Ok(kind::check_loose(&name, &bytes).map(|()| Some(bytes))?),
+            FileType::Loose => return Ok(file_type::check_loose(&name, &bytes).map(|()| Some(bytes))?),
         }
         Ok(None)
     }
@@ -169,11 +180,11 @@ impl Unpacker<'_> {
     /// Emits a loose file that belongs to no group: a report, or a stray.
     pub fn alone(&mut self, place: &Place, bytes: Bytes) -> Outcome {
         let name = self.name(place);
-        if kind::of(&bytes, &name) == Kind::Zip {
+        if file_type::of(&bytes, &name) == FileType::Zip {
             self.zip(place, Cursor::new(bytes))
         } else if submission::is_envelope(&bytes) || submission::is_report(without_compression(&name), &bytes) {
             self.filing(place, StoredAs::One(bytes))
-        } else if !kind::is_named_as_submission(&name) {
+        } else if !file_type::is_named_as_submission(&name) {
             self.emit(Event::Stray)
         } else if bytes.is_empty() {
             self.problem(
@@ -181,11 +192,11 @@ impl Unpacker<'_> {
                 Problem::warning(Stage::Source, "empty_file", "it is named as a submission but is empty"),
             )
         } else {
-            Err(kind::not_as_named("not_a_submission", "a submission", &bytes).into())
+            Err(file_type::not_as_named("not_a_submission", "a submission", &bytes).into())
         }
     }
 
-    fn inflate(&mut self, place: &Place, kind: Kind, input: &mut dyn Read) -> Outcome<Option<Bytes>> {
+    fn inflate(&mut self, place: &Place, file_type: FileType, input: &mut dyn Read) -> Outcome<Option<Bytes>> {
         if place.layers == MOST_LAYERS {
             return Err(
                 refuse("nested_too_deep", format!("it is compressed more than {MOST_LAYERS} times over")).into()
@@ -193,7 +204,7 @@ impl Unpacker<'_> {
         }
         let meter = Meter::default();
         let input = BufReader::with_capacity(BUFFER, Metered(input, &meter));
-        let decoder = if kind == Kind::Gzip { Frames::gzip(input) } else { Frames::zstd(input)? };
+        let decoder = if file_type == FileType::Gzip { Decompressor::gzip(input) } else { Decompressor::zstd(input)? };
         // Every kind is read to its end, which is where the decoder verifies its checksum.
         let output = &mut BufReader::with_capacity(BUFFER, self.budget.guard(decoder, &meter));
         self.stream(&Place { layers: place.layers + 1, ..place.clone() }, output, None)

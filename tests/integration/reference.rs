@@ -4,12 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use edgarmill::audit;
-use edgarmill::dataset::{Layout, reference};
+use edgarmill::dataset::reference;
+use edgarmill::job::{Extractor, Filings};
 
 #[test]
 fn the_table_reference_is_current() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/tables.md");
-    let page = reference(&[Layout::filings(), audit::layout()]);
+    let page = reference(&[Filings.layout(), audit::layout()]);
     if std::env::var_os("EDGARMILL_UPDATE").is_some() {
         fs::write(&path, &page).unwrap();
     }

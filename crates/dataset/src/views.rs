@@ -2,33 +2,28 @@
 
 use anyhow::Result;
 
-use super::{Dataset, Layout};
+use crate::records::layout::Format;
+use crate::storage::store::Store;
+use edgarmill_extract::rows::{Fact, Row};
 
-const NAME: &str = "views.sql";
+pub const VIEWS: &str = "views.sql";
 const DERIVED: &str = include_str!("views.sql");
 
 /// The paths are absolute and may name single files, so this follows a move and any change to the tables' files.
-pub fn write(dataset: &Dataset) -> Result<()> {
-    let root = dataset.location();
+pub fn write(store: &Store, format: &Format) -> Result<()> {
+    let root = store.root();
     let mut sql =
         String::from("-- Written by edgarmill. If the dataset moves, `edgarmill finish` renews these paths.\n");
-    for table in &dataset.format.tables {
-        sql += &format!("CREATE OR REPLACE VIEW \"{table}\" AS {};\n", select(&root, &files(dataset, &root, table)?));
+    for table in &format.tables {
+        sql += &format!("CREATE OR REPLACE VIEW \"{table}\" AS {};\n", select(&root, &files(store, &root, table)?));
     }
-    if dataset.format.kind == Layout::FILINGS {
+    // An audit's dataset lacks the tables that these draw on.
+    if format.position(Fact::TABLE).is_some() {
         sql = sql + "\n" + DERIVED;
     }
-    match dataset.store.get(NAME)? {
+    match store.get(VIEWS)? {
         Some(current) if current == sql => Ok(()),
-        _ => dataset.store.put(NAME, sql.as_bytes()),
-    }
-}
-
-impl Dataset {
-    /// A shell command that queries the dataset.
-    pub fn first_query(&self) -> String {
-        let views = format!("{}/{NAME}", self.location()).replace('\'', r"'\''");
-        format!("duckdb -init '{views}' -c 'SELECT form, count(*) FROM filings GROUP BY ALL ORDER BY 2 DESC'")
+        _ => store.put(VIEWS, sql.as_bytes()),
     }
 }
 
@@ -46,12 +41,12 @@ fn select(root: &str, files: &str) -> String {
 
 /// DuckDB parts a pattern at each backslash, even where that is part of a folder's name, and has no escape for it.
 /// Under such a root, each file is named in full.
-fn files(dataset: &Dataset, root: &str, table: &str) -> Result<String> {
+fn files(store: &Store, root: &str, table: &str) -> Result<String> {
     if cfg!(windows) || !root.contains('\\') {
         return Ok(glob(root, table));
     }
     let quoted = |name: &String| format!("'{}'", format!("{root}/{name}").replace('\'', "''"));
-    Ok(format!("[{}]", dataset.table_files(table)?.iter().map(quoted).collect::<Vec<_>>().join(", ")))
+    Ok(format!("[{}]", store.table_files(table)?.iter().map(quoted).collect::<Vec<_>>().join(", ")))
 }
 
 /// An SQL string that matches a table's files, whatever other characters the dataset's own path holds.

@@ -8,7 +8,7 @@ use crate::rows::{
     TableName,
 };
 use crate::sections::Sections;
-use crate::span::{OffsetMap, Span};
+use crate::span::OffsetMap;
 use crate::statements::{Finding, Statements};
 use crate::submission::{Body, Document, Header, Stored, Submission};
 use crate::tables::TableSet;
@@ -204,18 +204,10 @@ fn name_nodes(tables: &mut [Table], tree: &Sections) {
 /// Extractors count in a document's repaired bytes; rows count in the stored submission.
 fn point_into_stored_bytes(filing: &mut Filing, mut offsets: Vec<(u32, &OffsetMap)>) {
     offsets.sort_by_key(|(sequence, _)| *sequence);
-    let restore = |document: Option<u32>, span: Option<&mut Span>| {
-        if let (Some(document), Some(span)) = (document, span)
-            && let Ok(at) = offsets.binary_search_by_key(&document, |(sequence, _)| *sequence)
-        {
-            *span = offsets[at].1.span(*span);
-        }
-    };
-    filing.facts.iter_mut().for_each(|row| restore(Some(row.document), Some(&mut row.span)));
-    filing.tables.iter_mut().for_each(|row| restore(row.document, row.span.as_mut()));
-    filing.cells.iter_mut().for_each(|row| restore(row.document, row.span.as_mut()));
-    filing.sections.iter_mut().for_each(|row| restore(Some(row.document), Some(&mut row.span)));
-    filing.items.iter_mut().for_each(|row| restore(Some(row.document), Some(&mut row.span)));
+    filing.map_spans(|document, span| {
+        let found = offsets.binary_search_by_key(&document, |(sequence, _)| *sequence);
+        found.map_or(span, |at| offsets[at].1.span(span))
+    });
 }
 
 fn status(filing: &Filing) -> Status {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Evidence;
+use super::evidence::Evidence;
 use crate::extract::from_submission;
 use crate::markup::{Token, Tokenizer, decode};
 use crate::rows::{Filing, Format, TableName};

@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Evidence;
+use super::evidence::Evidence;
 use super::tally::{Tally, mismatch};
-use crate::audit::{Measure, Mismatch};
+use crate::audit::measures::Measure;
+use crate::audit::rows::Mismatch;
 use crate::document::{Content, Parsed};
 use crate::extract;
 use crate::rows::{Date, Fact, Format, Origin};

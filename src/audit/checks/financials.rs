@@ -4,10 +4,12 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::Evidence;
+use super::evidence::Evidence;
 use super::tally::{Tally, close, dated, mismatch, near};
-use crate::audit::Measure;
+use crate::audit::measures::Measure;
+use crate::figures::figure;
 use crate::rows::{Cell, Date, Fact, Filing, Financial, Metric, Origin};
+use crate::submission::{Family, Form};
 use crate::xbrl::xml;
 
 /// The concepts that mean a metric beyond doubt. This list is the key's own, so that a fault in the extractor's
@@ -40,9 +42,6 @@ const SCHEDULE_TAGS: &[(Metric, &[&str])] = &[
     (Metric::CurrentLiabilities, &["CURRENT-LIABILITIES"]),
 ];
 
-/// Reports that print a full set of statements.
-const ANNUAL: &[&str] = &["10K", "10K405", "10KSB", "10KSB40"];
-const QUARTERLY: &[&str] = &["10Q", "10QSB"];
 /// In days. Some quarterly reports also tag the trailing year.
 const LONGEST_YEAR: i64 = 380;
 const LONGEST_INTERIM: i64 = 300;
@@ -61,10 +60,12 @@ struct Expected<'a> {
 }
 
 pub fn check(evidence: &Evidence, blinded: &Filing, tally: &mut Tally) {
-    let form = evidence.filing.key.form.as_deref().unwrap_or_default().replace('-', "");
-    let is_annual = ANNUAL.contains(&form.as_str());
+    let name = evidence.filing.key.form.as_deref().unwrap_or_default();
+    let form = Form::of(name);
+    let is_annual = matches!(form.family, Family::Annual | Family::SmallAnnual);
     let (Some(period), Some(_)) = (evidence.filing.about.period, evidence.report()) else { return };
-    if !is_annual && !QUARTERLY.contains(&form.as_str()) {
+    // An amendment may print no statements, and those of a transition report, `10-KT`, cover no usual period.
+    if !(is_annual || form.is_quarterly()) || form.is_amendment || name.contains('T') {
         return;
     }
     for expected in from_tags(&evidence.facts.facts, period, is_annual) {
@@ -111,7 +112,7 @@ fn from_schedule<'a>(evidence: &Evidence<'a>, period: Date, is_annual: bool) -> 
     let facts: Vec<&Fact> = schedule.facts.iter().map(|&id| &evidence.facts.facts[id as usize]).collect();
     let multiplier = schedule.multiplier.unwrap_or(1.0);
     let text_before = |fact: &Fact| {
-        let digits = grouped(fact.value? / multiplier);
+        let digits = figure((fact.value? / multiplier).abs().round(), 0);
         evidence
             .pages()
             .find_map(|(page, _)| page.content.text.split_once(&digits))
@@ -131,10 +132,6 @@ fn from_schedule<'a>(evidence: &Evidence<'a>, period: Date, is_annual: bool) -> 
         Some(Expected { metric, days, facts })
     };
     Some(SCHEDULE_TAGS.iter().filter_map(expected).collect())
-}
-
-fn grouped(value: f64) -> String {
-    indicatif::HumanCount(value.abs().round() as u64).to_string()
 }
 
 fn noted_scale(text: &[u8]) -> f64 {

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Evidence;
 use super::blind::{Blinded, Figure};
+use super::evidence::Evidence;
 use super::tally::{Tally, close, dated, mismatch, near};
-use crate::audit::Measure;
+use crate::audit::measures::Measure;
 use crate::rows::{Cell, Confidence, Fact, Filing, Origin};
 use crate::span::Span;
 

@@ -1,6 +1,7 @@
 //! Audits one filing: extracts it, and holds the rows against each answer key that it carries.
 
 mod blind;
+mod evidence;
 mod facts;
 mod financials;
 mod layout;
@@ -13,9 +14,9 @@ use super::rows::{Accuracy, Calibration, Mismatch, Ratings};
 use crate::document::{Content, Parsed};
 use crate::extract::{self, contain};
 use crate::rows::{Confidence, Filing, Format, Stage, TableName};
-use crate::span::Span;
-use crate::submission::{Body, Document, Stored, Submission};
-use crate::xbrl::{self, Facts};
+use crate::submission::{Stored, Submission};
+use crate::xbrl;
+use evidence::Evidence;
 use tally::Tally;
 pub use tally::{BINS, shorten};
 
@@ -27,16 +28,6 @@ pub struct Findings {
     pub mismatches: Vec<Mismatch>,
     pub ratings: Ratings,
     pub calibration: Vec<Calibration>,
-}
-
-/// A filing with nothing hidden, for reading its keys.
-struct Evidence<'a> {
-    submission: &'a Submission<'a>,
-    filing: &'a Filing,
-    /// The documents that extractors read, each with its body at the same index.
-    documents: &'a [Parsed<'a>],
-    bodies: &'a [(&'a Document<'a>, Body<'a>)],
-    facts: &'a Facts,
 }
 
 pub fn check(stored: &Stored) -> Findings {
@@ -104,22 +95,5 @@ fn ratings(filing: &Filing) -> Ratings {
         high: rated(Confidence::High),
         medium: rated(Confidence::Medium),
         low: rated(Confidence::Low),
-    }
-}
-
-impl Evidence<'_> {
-    /// The documents that a person reads, with their bodies.
-    fn pages(&self) -> impl Iterator<Item = (&Parsed<'_>, &(&Document<'_>, Body<'_>))> {
-        self.documents
-            .iter()
-            .zip(self.bodies)
-            .filter(|(page, _)| page.format != Format::XbrlInstance && !page.is_schedule())
-    }
-
-    /// The document of the filing's own form, if it can be read.
-    fn report(&self) -> Option<(u32, Span)> {
-        let form = self.filing.key.form.as_deref()?;
-        let is_report = |page: &Parsed| page.r#type.is_empty() || page.r#type.eq_ignore_ascii_case(form);
-        self.pages().find(|(page, _)| is_report(page)).map(|(page, (document, _))| (page.sequence, document.span))
     }
 }

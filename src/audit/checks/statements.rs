@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Evidence;
+use super::evidence::Evidence;
 use super::renderings::{self, Rendered, Statement};
 use super::tally::{Tally, dated, mismatch};
-use crate::audit::Measure;
+use crate::audit::measures::Measure;
 use crate::rows::{Cell, Confidence, Date, Format, Table};
 use crate::xbrl::xml;
 

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use chrono::Datelike;
 use rustc_hash::FxHashMap;
 
-use super::Evidence;
+use super::evidence::Evidence;
 use super::tally::{Tally, mismatch};
-use crate::audit::Measure;
+use crate::audit::measures::Measure;
 use crate::rows::{Filing, Item};
 use crate::span::Span;
 

@@ -1,6 +1,7 @@
 //! The counts and mismatches of one filing, and how values are compared and shown.
 
-use crate::audit::{Calibration, Measure, Mismatch};
+use crate::audit::measures::Measure;
+use crate::audit::rows::{Calibration, Mismatch};
 use crate::rows::{Date, Problem, Stage};
 use crate::span::Span;
 

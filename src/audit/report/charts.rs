@@ -6,8 +6,9 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::audit::measures::Area;
+use crate::audit::rows::Calibration;
 use crate::audit::totals::Group;
-use crate::audit::{Area, Calibration};
 
 /// The areas that are drawn. The colours stay apart under the common kinds of colour blindness.
 pub const AREAS: [(Area, RGBColor); 6] = [

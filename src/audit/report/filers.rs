@@ -4,8 +4,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::audit::checks::shorten;
+use crate::audit::measures::{Area, Measure};
+use crate::audit::rows::Mismatch;
 use crate::audit::totals::Filer;
-use crate::audit::{Area, Measure, Mismatch, Totals};
+use crate::audit::totals::Totals;
 use crate::rows::Key;
 
 /// The page lists about this many mismatches, shared out between the filers that have any.

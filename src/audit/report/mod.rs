@@ -8,13 +8,14 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use askama::Template;
 pub use filers::Examples;
-use indicatif::HumanCount;
 use plotters::style::RGBColor;
 
 use super::checks::shorten;
+use super::measures::{Area, Measure};
 use super::rate::{Estimate, percent};
 use super::totals::Group;
-use super::{Area, Measure, Totals};
+use super::totals::Totals;
+use crate::figures::figure;
 use charts::Groups;
 
 /// A chart names this many forms or agents: those with the most tables.
@@ -80,8 +81,8 @@ fn largest(groups: &BTreeMap<String, Group>) -> Groups<'_> {
     Groups::Rows(rows)
 }
 
-fn number(number: impl TryInto<u64>) -> HumanCount {
-    HumanCount(number.try_into().unwrap_or_default())
+fn number(number: impl TryInto<u64>) -> String {
+    figure(number.try_into().unwrap_or_default() as f64, 0)
 }
 
 fn css(RGBColor(red, green, blue): RGBColor) -> String {

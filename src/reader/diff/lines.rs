@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Change, Pairs};
+use super::pairs::{Change, Pairs};
 use crate::reader::statement::{Line, Statement};
 use crate::reader::view::FilingView;
 use crate::rows::{ArcStr, Cell, Date, TableKind};

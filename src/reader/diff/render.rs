@@ -2,9 +2,13 @@
 
 use std::fmt::Write;
 
-use console::Style;
+use anstyle::{AnsiColor, Style};
 
-use super::{Change, Diff, LineChange, Piece, SectionChange, StatementChange};
+use super::Diff;
+use super::lines::{LineChange, StatementChange};
+use super::pairs::Change;
+use super::sections::SectionChange;
+use super::words::Piece;
 use crate::reader::answer::Answer;
 use crate::reader::markdown::{self, escape};
 use crate::reader::scale::Scales;
@@ -145,7 +149,7 @@ impl Ink {
     fn heading(self, out: &mut String, title: &str) {
         match self {
             Ink::Markdown => markdown::heading(out, 2, title),
-            Ink::Colour => _ = writeln!(out, "{}\n", paint(Style::new().bold().cyan(), &self.text(title))),
+            Ink::Colour => _ = writeln!(out, "{}\n", paint(AnsiColor::Cyan.on_default().bold(), &self.text(title))),
             Ink::Plain => _ = writeln!(out, "== {} ==\n", self.text(title)),
         }
     }
@@ -157,8 +161,8 @@ impl Ink {
             _ if text.is_empty() => text,
             (Ink::Markdown, Change::Added) => format!("**{text}**"),
             (Ink::Markdown, Change::Removed) => format!("~~{text}~~"),
-            (Ink::Colour, Change::Added) => paint(Style::new().green(), &text),
-            (Ink::Colour, Change::Removed) => paint(Style::new().red().strikethrough(), &text),
+            (Ink::Colour, Change::Added) => paint(AnsiColor::Green.on_default(), &text),
+            (Ink::Colour, Change::Removed) => paint(AnsiColor::Red.on_default().strikethrough(), &text),
             (Ink::Plain, Change::Added) => format!("{{+{text}+}}"),
             (Ink::Plain, Change::Removed) => format!("[-{text}-]"),
         }
@@ -166,5 +170,5 @@ impl Ink {
 }
 
 fn paint(style: Style, text: &str) -> String {
-    style.force_styling(true).apply_to(text).to_string()
+    format!("{style}{text}{style:#}")
 }

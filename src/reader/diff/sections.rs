@@ -4,8 +4,8 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::pairs::{Change, Pairs};
 use super::words::{Piece, WordPairs, Words};
-use super::{Change, Pairs};
 use crate::reader::markdown::plain_blocks;
 use crate::reader::view::{FilingView, depth};
 use crate::rows::{ArcStr, CompactString, Section, SectionKind};

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 
-use super::Change;
+use super::pairs::Change;
 
 /// A number after one of these only says where something is, so that a new number is no change.
 const POINTERS: &[&str] = &["note", "notes", "page", "pages"];

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
-use edgarmill::dataset::{Dataset, Layout};
-use edgarmill::job::{self, Filings, Plan};
+use edgarmill::dataset::Dataset;
+use edgarmill::job::{self, Extractor, Filings, Plan};
 use edgarmill::rows::Section;
 
 #[test]
@@ -18,7 +18,8 @@ fn rows_that_pass_through_the_temporary_file_come_out_sorted_and_whole() {
         );
         let input = path(&format!("{cik}.nc"));
         std::fs::write(&input, filing).unwrap();
-        job::run(&Plan { inputs: vec![input], out: path("data"), ..Plan::default() }, &Filings).unwrap();
+        job::run(&Plan { inputs: vec![input], out: path("data"), ..Plan::default() }, &Filings, &Default::default())
+            .unwrap();
     }
     let rows = |dataset: &Dataset| {
         let mut rows = Vec::new();
@@ -29,6 +30,6 @@ fn rows_that_pass_through_the_temporary_file_come_out_sorted_and_whole() {
     let mut expected = rows(&dataset);
     expected.sort_by_key(|(cik, _)| *cik);
     assert!(expected.len() >= 5);
-    let copy = dataset.compact_in_bins(&path("copy"), &Layout::filings(), &AtomicBool::new(false), 1000).unwrap();
+    let copy = dataset.compact_in_bins(&path("copy"), &Filings.layout(), &AtomicBool::new(false), 1000).unwrap();
     assert_eq!(rows(&copy), expected);
 }

@@ -1,7 +1,7 @@
 //! What lies in a dataset's folder, and reading it back.
 
-use edgarmill::dataset::Layout;
 use edgarmill::extract::extract;
+use edgarmill::job::{Extractor, Filings};
 use edgarmill::rows::Company;
 use edgarmill::source::{Event, discover};
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
@@ -47,7 +47,7 @@ fn every_table_has_files_of_one_schema_in_folders_by_year() {
     desk.write("in/correction.nc", correction(1, "20240201", "<TYPE>8-K\n"));
     desk.write("in/filing.nc", filing(1, "10-K", "Corrected."));
     desk.ok("run in --out data");
-    for table in Layout::filings().tables {
+    for table in Filings.layout().tables {
         let folder = format!("data/{}", table.name);
         let schema = |name: &str| {
             let file = fs::File::open(desk.path(&folder).join(name)).unwrap();

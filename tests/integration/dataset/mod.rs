@@ -1,9 +1,9 @@
 //! The dataset's guarantees, through the command line.
 
 mod compacting;
+mod deduplicating;
 mod files;
 mod resuming;
-mod settling;
 
 use std::fs;
 use std::path::PathBuf;

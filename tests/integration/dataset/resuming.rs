@@ -149,7 +149,7 @@ struct Older;
 
 impl Extractor for Older {
     fn layout(&self) -> Layout {
-        Layout { version: 0, ..Layout::filings() }
+        Layout { version: 0, ..Filings.layout() }
     }
 
     fn extract(&self, stored: &Stored, _: &[&str]) -> Extracted {
@@ -160,7 +160,7 @@ impl Extractor for Older {
 #[test]
 fn an_older_extractor_s_work_is_shown_and_redone_only_on_request() {
     let desk = with_two_forms();
-    job::run(&plan(&desk), &Older).unwrap();
+    job::run(&plan(&desk), &Older, &Default::default()).unwrap();
     assert!(desk.ok("run in --out data").contains("Nothing new"));
     assert_eq!(desk.status(0, "data")["outdated_filings"], 2);
     desk.ok("run in --out data --reprocess");
@@ -174,7 +174,7 @@ struct PanicsOnFirst;
 
 impl Extractor for PanicsOnFirst {
     fn layout(&self) -> Layout {
-        Layout::filings()
+        Filings.layout()
     }
 
     fn extract(&self, stored: &Stored, wanted: &[&str]) -> Extracted {
@@ -186,7 +186,7 @@ impl Extractor for PanicsOnFirst {
 #[test]
 fn a_panic_costs_one_filing_and_is_recorded() {
     let desk = with_two_forms();
-    assert_eq!(job::run(&plan(&desk), &PanicsOnFirst).unwrap().tally.errors, 1);
+    assert_eq!(job::run(&plan(&desk), &PanicsOnFirst, &Default::default()).unwrap().tally.errors, 1);
     assert!(text_of(&desk.filings("data")[0]).contains("Current."));
     assert!(desk.table::<rows::Problem>("data").iter().any(|row| row.contains("member0.nc panicked")));
 }

@@ -1,6 +1,6 @@
 //! What `row!` tells a writer about a row: its fields and their values, in terms of no file format.
 
-use super::{ArcStr, CompactString, Date, Dimensions, Substr, Timestamp};
+use super::values::{ArcStr, CompactString, Date, Dimensions, Substr, Timestamp};
 use crate::span::Span;
 
 /// The row of a table, as declared with `row!`.

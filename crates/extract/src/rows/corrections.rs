@@ -1,6 +1,6 @@
 //! The `corrections` table.
 
-use super::{Date, Timestamp};
+use super::values::{Date, Timestamp};
 
 row! {
     table = "corrections", key = [];

@@ -1,6 +1,6 @@
 //! The `facts` table.
 
-use super::{ArcStr, CompactString, Date, Dimensions};
+use super::values::{ArcStr, CompactString, Date, Dimensions};
 use crate::span::Span;
 
 row! {

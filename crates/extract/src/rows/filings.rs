@@ -1,6 +1,6 @@
 //! The `filings`, `parties` and `documents` tables.
 
-use super::{Date, Timestamp};
+use super::values::{Date, Timestamp};
 use crate::span::Span;
 
 row! {

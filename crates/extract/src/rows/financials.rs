@@ -1,6 +1,6 @@
 //! The `financials` table.
 
-use super::{ArcStr, CompactString, Confidence, Date, Substr};
+use super::values::{ArcStr, CompactString, Confidence, Date, Substr};
 
 row! {
     table = "financials", key = ["metric", "period_start", "period_end"];

@@ -14,7 +14,7 @@ row! {
         /// An `error` means that something was lost, and makes a run exit with 1. A `warning` does neither.
         pub severity: Severity,
         /// A stable name for its kind, such as `truncated_submission`.
-        pub code: super::CompactString,
+        pub code: super::values::CompactString,
         /// What went wrong, in words.
         pub message: String,
     }
@@ -45,7 +45,7 @@ names! {
 impl Problem {
     /// Something in the input could not be read.
     pub fn error(stage: Stage, code: &'static str, message: impl Into<String>) -> Self {
-        Self { stage, code: super::CompactString::const_new(code), message: message.into(), ..Self::default() }
+        Self { stage, code: super::values::CompactString::const_new(code), message: message.into(), ..Self::default() }
     }
 
     /// All was read, but something is missing or odd.

@@ -1,6 +1,6 @@
 //! The `sections` and `items` tables.
 
-use super::{ArcStr, CompactString};
+use super::values::{ArcStr, CompactString};
 use crate::span::Span;
 
 row! {

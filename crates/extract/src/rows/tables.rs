@@ -1,6 +1,6 @@
 //! The `tables` and `cells` tables.
 
-use super::{ArcStr, CompactString, Confidence, Date, Dimensions, Substr};
+use super::values::{ArcStr, CompactString, Confidence, Date, Dimensions, Substr};
 use crate::span::Span;
 
 row! {

@@ -1,0 +1,129 @@
+//! Opens or makes a dataset, and takes it for writing.
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use crate::columns::schema::TableSchema;
+use crate::files::staging::Staging;
+use crate::records::index::file_name;
+use crate::records::layout::{FORMAT, FORMAT_VERSION, Format, Layout, PLACEHOLDER};
+use crate::records::ledger::Ledger;
+use crate::storage::lock::Lock;
+use crate::storage::store::{PRIVATE, Store};
+use crate::views;
+use edgarmill_extract::rows::{Company, Row};
+
+/// A dataset, open for reading.
+#[derive(Clone)]
+pub struct Dataset {
+    pub(crate) store: Store,
+    pub(crate) format: Format,
+}
+
+impl Dataset {
+    /// Opens the dataset at a path or an `s3://` URL.
+    pub fn open(location: &str) -> Result<Self> {
+        let missing = || format!("there is no dataset at {location}; `edgarmill run INPUT --out DIR` makes one");
+        Self::open_if_present(location)?.with_context(missing)
+    }
+
+    pub fn open_if_present(location: &str) -> Result<Option<Self>> {
+        Self::find(Store::at(location)?)
+    }
+
+    /// Opens a dataset of this layout, or makes one with empty tables where there is nothing yet.
+    pub fn create(location: &str, layout: &Layout) -> Result<Self> {
+        let (store, format) = (Store::at(location)?, Format::of(layout));
+        if let Some(dataset) = Self::find(store.clone())? {
+            let kind = &dataset.format.kind;
+            ensure!(kind == layout.kind, "{location} holds the output of `edgarmill {kind}`; choose another folder");
+            ensure!(dataset.format == format, "{location} was written with other columns; choose a new folder");
+            return Ok(dataset);
+        }
+        ensure!(!store.holds_something_else()?, "{location} holds something else; choose a new or empty folder");
+        // Marks the place as a dataset's first, so that a rerun, or another shard, carries on.
+        store.put(&format!("{}/README", PRIVATE), b"The records of an edgarmill dataset. Keep them with it.\n")?;
+        let dataset = Self { store: Store::at(location)?, format };
+        let staging = Staging::new(&dataset.store, "")?;
+        for table in &layout.tables {
+            let staged = staging.rows(table, &Vec::<Company>::new())?;
+            dataset.store.add(&staged, &file_name(table.name, 0, PLACEHOLDER))?;
+        }
+        dataset.store.sync()?;
+        dataset.write_views()?;
+        dataset.store.put_json(FORMAT, &dataset.format)?;
+        Ok(dataset)
+    }
+
+    fn find(store: Store) -> Result<Option<Self>> {
+        let Some(format) = store.get_json::<Format>(FORMAT)? else { return Ok(None) };
+        let (root, version) = (store.root(), format.version);
+        ensure!(
+            version == FORMAT_VERSION,
+            "{root} has format version {version}, and this edgarmill knows only {FORMAT_VERSION}"
+        );
+        Ok(Some(Self { store, format }))
+    }
+
+    /// The kind of its layout.
+    pub fn kind(&self) -> &str {
+        &self.format.kind
+    }
+
+    /// Its absolute path or URL.
+    pub fn location(&self) -> String {
+        self.store.root()
+    }
+
+    /// Writes a file of the caller's own, such as a report, beside the tables.
+    pub fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.store.put(name, bytes)
+    }
+
+    /// Replaces the `companies` table.
+    pub fn write_companies(&self, companies: &[Company]) -> Result<()> {
+        let name = file_name(Company::TABLE, 0, Company::TABLE);
+        let staging = Staging::new(&self.store, "")?;
+        self.store.publish(&staging.rows(&TableSchema::bare::<Company>(), &companies.to_vec())?, &name)?;
+        self.write_views()
+    }
+
+    /// Takes the whole dataset for writing. Fails if any other process is writing to it.
+    pub fn lock(&self) -> Result<Session> {
+        self.lock_part("")
+    }
+
+    /// Takes one named part for writing, beside the holders of other parts.
+    pub fn lock_part(&self, part: &str) -> Result<Session> {
+        let lock = Lock::take(&self.store, part)?;
+        self.store.clear_staging(part)?;
+        Ok(Session { dataset: self.clone(), staging: Staging::new(&self.store, part)?, lock })
+    }
+
+    pub(crate) fn write_views(&self) -> Result<()> {
+        views::write(&self.store, &self.format)
+    }
+
+    pub fn ledger(&self) -> Result<Ledger> {
+        Ledger::load(&self.store)
+    }
+}
+
+/// A dataset that this process may write to.
+pub struct Session {
+    pub(crate) dataset: Dataset,
+    pub(crate) staging: Staging,
+    pub(crate) lock: Lock,
+}
+
+impl Session {
+    pub(crate) fn store(&self) -> &Store {
+        &self.dataset.store
+    }
+
+    /// Writes a record that makes other files count.
+    pub(crate) fn commit(&self, name: &str, record: &impl Serialize) -> Result<()> {
+        self.lock.check()?;
+        self.store().put_json(name, record)
+    }
+}

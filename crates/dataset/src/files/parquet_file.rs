@@ -1,0 +1,203 @@
+//! Reads a Parquet file of the dataset, fetching only the row groups and columns that are asked for.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+use bytes::{Buf, Bytes};
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder, RowSelection};
+use parquet::errors::ParquetError;
+use parquet::file::metadata::RowGroupMetaData;
+use parquet::file::reader::{ChunkReader, Length};
+
+use crate::columns::decode::decode;
+use crate::columns::schema::TableSchema;
+use crate::files::staged_file::{RUNS_KEY, Runs};
+use crate::storage::object::Object;
+use crate::storage::store::Store;
+use edgarmill_extract::rows::Row;
+
+/// Rows are decoded this many at a time, which keeps a batch of long sections to a few megabytes.
+pub const BATCH_ROWS: usize = 4096;
+
+pub struct ParquetFile {
+    object: Arc<Object>,
+    metadata: ArrowReaderMetadata,
+    /// What to say when it can't be read.
+    failure: String,
+}
+
+/// The rows of one filing within a row group.
+pub struct Run {
+    pub slot: u32,
+    pub rows: Range<usize>,
+}
+
+impl ParquetFile {
+    pub fn open(store: &Store, name: &str) -> Result<Option<Self>> {
+        let Some(object) = store.open(name)?.map(Arc::new) else { return Ok(None) };
+        let failure = store.failed("read", name);
+        let metadata = ArrowReaderMetadata::load(&Window::new(&object, 0..0)?, Default::default())
+            .with_context(|| failure.clone())?;
+        Ok(Some(Self { object, metadata, failure }))
+    }
+
+    pub fn open_existing(store: &Store, name: &str) -> Result<Self> {
+        Self::open(store, name)?.with_context(|| format!("{}: it is gone", store.failed("read", name)))
+    }
+
+    pub fn size(&self) -> u64 {
+        self.object.size
+    }
+
+    pub fn schema(&self) -> &SchemaRef {
+        self.metadata.schema()
+    }
+
+    pub fn groups(&self) -> &[RowGroupMetaData] {
+        self.metadata.metadata().row_groups()
+    }
+
+    /// The runs of each row group. No filing's rows span two.
+    pub fn runs(&self) -> Result<Vec<Vec<Run>>> {
+        let mut pairs = self.metadata.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+        let listed = pairs.find(|pair| pair.key == RUNS_KEY).and_then(|pair| pair.value.as_deref());
+        let mut listed = serde_json::from_str::<Runs>(listed.unwrap_or("[]"))?.into_iter();
+        let mut groups = Vec::new();
+        for group in self.groups() {
+            let (mut runs, mut end) = (Vec::new(), 0);
+            while end < group.num_rows() as usize {
+                let next = listed.next();
+                let (slot, rows) = next.with_context(|| format!("{}: another program rewrote it", self.failure))?;
+                runs.push(Run { slot, rows: end..end + rows as usize });
+                end += rows as usize;
+            }
+            groups.push(runs);
+        }
+        Ok(groups)
+    }
+
+    /// All columns of the rows of the filing in this slot.
+    pub fn slot(&self, slot: u32) -> Result<Vec<RecordBatch>> {
+        for (group, runs) in self.runs()?.into_iter().enumerate() {
+            if let Some(run) = runs.into_iter().find(|run| run.slot == slot) {
+                return self.batches(group, Some(vec![run.rows]));
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// All columns of a row group: the given ranges of its rows, or all.
+    pub fn batches(&self, group: usize, rows: Option<Vec<Range<usize>>>) -> Result<Vec<RecordBatch>> {
+        self.read(group, ProjectionMask::all(), rows).with_context(|| self.failure.clone())
+    }
+
+    /// As [`Self::batches`], for only the columns that `table` declares.
+    pub fn columns(
+        &self,
+        group: usize,
+        table: &TableSchema,
+        rows: Option<Vec<Range<usize>>>,
+    ) -> Result<Vec<RecordBatch>> {
+        let roots = table.arrow.fields().iter().filter_map(|field| self.schema().index_of(field.name()).ok());
+        let mask = ProjectionMask::roots(self.metadata.parquet_schema(), roots);
+        self.read(group, mask, rows).with_context(|| self.failure.clone())
+    }
+
+    /// The rows of a row group, as a type that declares some or all of the file's columns.
+    pub fn rows<R: Row>(&self, group: usize, rows: Option<Vec<Range<usize>>>) -> Result<Vec<R>> {
+        decode(&self.columns(group, &TableSchema::bare::<R>(), rows)?).with_context(|| self.failure.clone())
+    }
+
+    pub fn all_rows<R: Row>(&self) -> Result<Vec<R>> {
+        let groups = (0..self.groups().len()).map(|group| self.rows(group, None));
+        Ok(groups.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    /// Reads the few columns of `P` first, and those of `R` only for the rows that pass.
+    pub fn select<P: Row, R: Row>(&self, passes: impl Fn(&P) -> bool) -> Result<Vec<R>> {
+        let mut selected = Vec::new();
+        for group in 0..self.groups().len() {
+            let probes = self.rows::<P>(group, None)?;
+            let ranges: Vec<_> = (0..probes.len()).filter(|&at| passes(&probes[at])).map(|at| at..at + 1).collect();
+            if !ranges.is_empty() {
+                selected.extend(self.rows(group, Some(ranges))?);
+            }
+        }
+        Ok(selected)
+    }
+
+    /// The encoded bytes of a row group's columns, in one read.
+    pub fn window(&self, group: usize, mask: &ProjectionMask) -> Result<Window> {
+        let columns = self.groups()[group].columns().iter().enumerate().filter(|(at, _)| mask.leaf_included(*at));
+        let ranges = columns.map(|(_, column)| column.byte_range()).map(|(start, length)| start..start + length);
+        let range = ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
+        Window::new(&self.object, range)
+    }
+
+    fn read(&self, group: usize, mask: ProjectionMask, rows: Option<Vec<Range<usize>>>) -> Result<Vec<RecordBatch>> {
+        let mut reader =
+            ParquetRecordBatchReaderBuilder::new_with_metadata(self.window(group, &mask)?, self.metadata.clone())
+                .with_row_groups(vec![group])
+                .with_projection(mask)
+                .with_batch_size(BATCH_ROWS);
+        if let Some(rows) = rows {
+            let total = self.groups()[group].num_rows() as usize;
+            reader = reader.with_row_selection(RowSelection::from_consecutive_ranges(rows.into_iter(), total));
+        }
+        Ok(reader.build()?.collect::<Result<_, _>>()?)
+    }
+}
+
+/// A file of which one stretch is at hand, so that a bucket is asked once for a row group and not for each page.
+pub struct Window {
+    object: Arc<Object>,
+    start: u64,
+    bytes: Bytes,
+}
+
+impl Window {
+    fn new(object: &Arc<Object>, range: Range<u64>) -> Result<Self> {
+        Ok(Self { object: object.clone(), start: range.start, bytes: object.read(range)? })
+    }
+
+    /// The bytes at hand from `start` on, if there are that many.
+    fn at_hand(&self, start: u64, at_least: usize) -> Option<Bytes> {
+        let at = start.checked_sub(self.start)? as usize;
+        (at.checked_add(at_least)? <= self.bytes.len()).then(|| self.bytes.slice(at..))
+    }
+}
+
+impl Length for Window {
+    fn len(&self) -> u64 {
+        self.object.size
+    }
+}
+
+impl ChunkReader for Window {
+    type T = bytes::buf::Reader<Bytes>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T, ParquetError> {
+        Ok(self.at_hand(start, 1).map_or_else(|| self.object.read(start..self.len()), Ok)?.reader())
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes, ParquetError> {
+        let read = || self.object.read(start..start.saturating_add(length as u64));
+        Ok(self.at_hand(start, length).map_or_else(read, Ok)?.slice(..length))
+    }
+}
+
+/// A range of the rows of consecutive batches.
+pub fn slice(batches: &[RecordBatch], rows: Range<usize>) -> Vec<RecordBatch> {
+    let mut end = 0;
+    let overlap = |batch: &RecordBatch| {
+        let start = end;
+        end += batch.num_rows();
+        let (from, to) = (rows.start.max(start), rows.end.min(end));
+        (from < to).then(|| batch.slice(from - start, to - from))
+    };
+    batches.iter().filter_map(overlap).collect()
+}

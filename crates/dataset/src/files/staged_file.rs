@@ -1,0 +1,150 @@
+//! Writes Parquet files. Row groups are encoded by whichever thread holds the rows, and only appended in turn.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use arrow_array::RecordBatch;
+use parking_lot::Mutex;
+use parquet::column::writer::ColumnCloseResult;
+use parquet::file::metadata::{KeyValue, RowGroupMetaData};
+use parquet::file::reader::ChunkReader;
+use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+
+use crate::files::row_group::RowGroupEncoder;
+use crate::storage::store::{Store, unique_name};
+
+/// The footer's key for the file's [`Runs`].
+pub const RUNS_KEY: &str = "edgarmill.runs";
+/// One page, so that small column chunks reach the disk together.
+const WRITE_BUFFER_BYTES: usize = 256 << 10;
+
+/// Whose rows follow each other in a file: the slot of each filing, and how many rows it has.
+pub type Runs = Vec<(u32, u32)>;
+
+/// Rows of one table, and the filings they belong to.
+#[derive(Default)]
+pub struct Piece {
+    pub batches: Vec<RecordBatch>,
+    pub runs: Runs,
+    pub bytes: usize,
+}
+
+impl Piece {
+    pub fn new(batches: Vec<RecordBatch>, runs: Runs) -> Self {
+        Self { bytes: batches.iter().map(RecordBatch::get_array_memory_size).sum(), batches, runs }
+    }
+
+    pub fn extend(&mut self, other: Piece) {
+        self.batches.extend(other.batches);
+        self.runs.extend(other.runs);
+        self.bytes += other.bytes;
+    }
+}
+
+/// A Parquet file in the making, outside the table folders.
+pub struct StagedFile {
+    path: PathBuf,
+    encoder: Arc<RowGroupEncoder>,
+    open: Mutex<(SerializedFileWriter<Reopening>, Runs)>,
+}
+
+impl StagedFile {
+    pub fn new(staging: &Path, encoder: Arc<RowGroupEncoder>) -> Result<Self> {
+        let path = staging.join(unique_name());
+        let writer = encoder.file(Reopening { path: path.clone(), file: None })?;
+        Ok(Self { path, encoder, open: Mutex::new((writer, Runs::new())) })
+    }
+
+    /// Writes the piece as one row group.
+    pub fn write(&self, piece: Piece) -> Result<()> {
+        if piece.batches.iter().all(|batch| batch.num_rows() == 0) {
+            return Ok(());
+        }
+        let chunks = self.encoder.encode(&piece.batches)?;
+        self.append(piece.runs, |group| chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(group)))
+    }
+
+    /// Appends another file's row group without decoding it.
+    pub fn copy(&self, bytes: &impl ChunkReader, group: &RowGroupMetaData, runs: Runs) -> Result<()> {
+        self.append(runs, |writer| {
+            group.columns().iter().try_for_each(|column| {
+                let chunk = ColumnCloseResult {
+                    bytes_written: column.compressed_size().cast_unsigned(),
+                    rows_written: group.num_rows().cast_unsigned(),
+                    metadata: column.clone(),
+                    bloom_filter: None,
+                    column_index: None,
+                    offset_index: None,
+                };
+                writer.append_column(bytes, chunk)
+            })
+        })
+    }
+
+    fn append(
+        &self,
+        runs: Runs,
+        fill: impl FnOnce(&mut SerializedRowGroupWriter<Reopening>) -> parquet::errors::Result<()>,
+    ) -> Result<()> {
+        let (writer, all_runs) = &mut *self.open.lock();
+        all_runs.extend(runs);
+        let write = || {
+            let mut group = writer.next_row_group()?;
+            fill(&mut group)?;
+            group.close()?;
+            Ok(writer.flush()?)
+        };
+        self.explain(write())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.open.lock().0.flushed_row_groups().is_empty()
+    }
+
+    /// Closes the file and moves it into the dataset.
+    pub fn publish(&self, store: &Store, name: &str) -> Result<()> {
+        store.publish(self.close()?, name)
+    }
+
+    /// Writes the footer, and returns where the file lies.
+    pub fn close(&self) -> Result<&Path> {
+        let (writer, runs) = &mut *self.open.lock();
+        writer.append_key_value_metadata(KeyValue::new(RUNS_KEY.into(), serde_json::to_string(runs)?));
+        self.explain(writer.finish().and_then(|_| Ok(writer.flush()?)))?;
+        Ok(&self.path)
+    }
+
+    fn explain(&self, result: parquet::errors::Result<()>) -> Result<()> {
+        let cause = |error| match error {
+            parquet::errors::ParquetError::External(cause) => anyhow::Error::from_boxed(cause),
+            other => other.into(),
+        };
+        result.map_err(cause).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+/// A file that is open only until each flush, since a batch may be writing hundreds.
+struct Reopening {
+    path: PathBuf,
+    file: Option<BufWriter<File>>,
+}
+
+impl Write for Reopening {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            closed => {
+                let file = File::options().create(true).append(true).open(&self.path)?;
+                closed.insert(BufWriter::with_capacity(WRITE_BUFFER_BYTES, file))
+            }
+        };
+        file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.take().map_or(Ok(()), |mut file| file.flush())
+    }
+}

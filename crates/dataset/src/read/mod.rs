@@ -1,0 +1,6 @@
+//! Answers questions about a dataset.
+
+pub mod calendar;
+pub mod query;
+pub mod reference;
+pub mod status;

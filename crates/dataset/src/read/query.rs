@@ -1,0 +1,227 @@
+//! Finds filings through the index, and reads their rows back.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use arrow_array::RecordBatch;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::columns::decode::decode;
+use crate::columns::schema::TableSchema;
+use crate::dataset::Dataset;
+use crate::files::parquet_file::ParquetFile;
+use crate::records::catalog::Catalog;
+use crate::records::index::{Entry, Index};
+use crate::records::table_set::TableSet;
+use edgarmill_extract::row;
+use edgarmill_extract::rows::{
+    CompactString, Company, CorrectionKind, Date, Filing, FilingRow, Key, Row, TableName, TableVisitor,
+};
+
+/// Which filings to list.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Query {
+    All,
+    Accession(String),
+    Cik(i64),
+    /// All filings of the company that `companies`, or else the latest cover page, gives this ticker to.
+    Ticker(String),
+    /// Filings whose company's name holds this text, in any letter case.
+    Name(String),
+}
+
+/// What the index knows of a filing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Listing {
+    pub key: Key,
+    pub company: Option<String>,
+    pub tickers: Vec<String>,
+    pub period: Option<Date>,
+    /// The tables that it was extracted for.
+    pub tables: Arc<[String]>,
+}
+
+row! {
+    table = "index", key = [];
+    pub struct Listed {
+        pub accession: String,
+        pub cik: Option<i64>,
+        pub form: Option<String>,
+        pub filed: Option<Date>,
+        pub company: Option<String>,
+        pub tickers: Vec<String>,
+        pub period: Option<Date>,
+        pub notice: Option<CorrectionKind>,
+        pub tables: TableSet,
+    }
+}
+
+row! {
+    table = "index", key = [];
+    pub struct ByCik {
+        pub cik: Option<i64>,
+    }
+}
+
+row! {
+    table = "index", key = [];
+    pub struct ByTicker {
+        pub tickers: Vec<CompactString>,
+    }
+}
+
+row! {
+    table = "index", key = [];
+    pub struct ByName {
+        pub company: Option<CompactString>,
+    }
+}
+
+row! {
+    table = "", key = [];
+    pub struct Keyed {
+        pub accession: Option<String>,
+        pub cik: Option<i64>,
+        pub form: Option<String>,
+        pub filed: Option<Date>,
+    }
+}
+
+/// Fills a filing's tables from the batches that were read for them.
+struct Loader {
+    batches: FxHashMap<&'static str, Vec<RecordBatch>>,
+    result: Result<()>,
+}
+
+impl TableVisitor for Loader {
+    fn table<R: Row>(&mut self, rows: &mut Vec<R>) {
+        if let (Ok(()), Some(batches)) = (&self.result, self.batches.remove(R::TABLE)) {
+            self.result = decode(&batches).map(|decoded| *rows = decoded);
+        }
+    }
+}
+
+impl Dataset {
+    /// Newest first. Filings that shards wrote appear once the dataset is finished.
+    pub fn filings(&self, query: &Query) -> Result<Vec<Listing>> {
+        let mut found = self.with_index(|index| self.search(index, query))?;
+        found.retain(|listed| listed.notice.is_none());
+        found.sort_unstable_by(|a, b| {
+            (b.filed, b.period, &b.accession, b.tables).cmp(&(a.filed, a.period, &a.accession, a.tables))
+        });
+        // Two copies of a filing may each stand in some of the tables.
+        found.dedup_by(|other, kept| {
+            let is_same = other.accession == kept.accession;
+            if is_same {
+                kept.tables = kept.tables.union(other.tables);
+            }
+            is_same
+        });
+        let mut names: FxHashMap<TableSet, Arc<[String]>> = FxHashMap::default();
+        let listings = found.into_iter().map(
+            |Listed { accession, cik, form, filed, company, tickers, period, tables, .. }| {
+                let named = || tables.places().map(|place| self.format.tables[place].clone()).collect();
+                let tables = names.entry(tables).or_insert_with(named).clone();
+                Listing { key: Key { accession, cik, form, filed }, company, tickers, period, tables }
+            },
+        );
+        Ok(listings.collect())
+    }
+
+    /// A filing's row of `filings`, and its rows of the given tables.
+    pub fn load(&self, listing: &Listing, tables: &[TableName]) -> Result<Filing> {
+        let accession = &listing.key.accession;
+        let entries: Vec<Entry> = self.with_index(|index| index.find(&self.store, accession))?;
+        let read = |table: &'static str| -> Result<_> {
+            let place = self.format.position(table);
+            let holder = entries.iter().find(|entry| place.is_some_and(|place| entry.tables.contains(place)));
+            let Some(entry) = holder else { return Ok((table, Vec::new())) };
+            let file = ParquetFile::open(&self.store, &entry.file(table))?;
+            Ok((table, file.map(|file| file.slot(entry.slot)).transpose()?.unwrap_or_default()))
+        };
+        let wanted = TableName::ALL.par_iter().filter(|table| **table == TableName::Filings || tables.contains(table));
+        let batches: FxHashMap<_, _> = wanted.map(|table| read(table.as_str())).collect::<Result<_>>()?;
+        ensure!(!batches[FilingRow::TABLE].is_empty(), "{accession} is not in the dataset");
+        let mut filing = Filing { key: listing.key.clone(), ..Filing::default() };
+        let mut loader = Loader { batches, result: Ok(()) };
+        filing.visit_tables(&mut loader);
+        loader.result.map(|()| filing)
+    }
+
+    /// Visits every row of a table, in no set order. Only the columns that `R` declares are read.
+    pub fn scan<R: Row>(&self, mut visit: impl FnMut(Key, R)) -> Result<()> {
+        let table = TableSchema::of::<R>();
+        self.each_group(R::TABLE, |file, group| {
+            for batch in file.columns(group, &table, None)?.chunks(1) {
+                for (Keyed { accession, cik, form, filed }, row) in decode(batch)?.into_iter().zip(decode(batch)?) {
+                    visit(Key { accession: accession.unwrap_or_default(), cik, form, filed }, row);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    pub fn companies(&self) -> Result<Vec<Company>> {
+        let mut companies = Vec::new();
+        self.each_row(|company| companies.push(company))?;
+        Ok(companies)
+    }
+
+    /// As [`Self::scan`], without the key columns.
+    pub(crate) fn each_row<R: Row>(&self, mut visit: impl FnMut(R)) -> Result<()> {
+        self.each_group(R::TABLE, |file, group| {
+            file.rows(group, None).map(|rows| rows.into_iter().for_each(&mut visit))
+        })
+    }
+
+    fn each_group(&self, table: &str, mut visit: impl FnMut(&ParquetFile, usize) -> Result<()>) -> Result<()> {
+        ensure!(self.format.position(table).is_some(), "{} has no table `{table}`", self.location());
+        self.store.table_files(table)?.iter().try_for_each(|name| {
+            let file = ParquetFile::open_existing(&self.store, name)?;
+            (0..file.groups().len()).try_for_each(|group| visit(&file, group))
+        })
+    }
+
+    /// Tries again once, since a run that finishes meanwhile deletes the segments it has replaced.
+    pub(crate) fn with_index<T>(&self, read: impl Fn(&Index) -> Result<T>) -> Result<T> {
+        let attempt = || read(&Catalog::load(&self.store)?.index);
+        attempt().or_else(|_| attempt())
+    }
+
+    fn search(&self, index: &Index, query: &Query) -> Result<Vec<Listed>> {
+        let store = &self.store;
+        match query {
+            Query::All => index.select(store, |_: &ByCik| true),
+            Query::Accession(accession) => index.find(store, accession),
+            Query::Cik(cik) => index.select(store, |entry: &ByCik| entry.cik == Some(*cik)),
+            Query::Name(text) => {
+                let name = regex::RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build()?;
+                index.select(store, |entry: &ByName| entry.company.as_ref().is_some_and(|held| name.is_match(held)))
+            }
+            Query::Ticker(ticker) => self.search_ticker(index, ticker),
+        }
+    }
+
+    fn search_ticker(&self, index: &Index, ticker: &str) -> Result<Vec<Listed>> {
+        // The SEC's list writes BRK-B where a cover page writes BRK.B.
+        let plain = |byte: u8| if byte == b'.' { b'-' } else { byte.to_ascii_uppercase() };
+        let is_ticker = |held: &str| held.bytes().map(plain).eq(ticker.bytes().map(plain));
+        let listed = self.companies()?.into_iter().filter(|company| is_ticker(&company.ticker));
+        let mut ciks: FxHashSet<i64> = listed.map(|company| company.cik).collect();
+        if ciks.is_empty() {
+            let covers: Vec<Listed> =
+                index.select(&self.store, |entry: &ByTicker| entry.tickers.iter().any(|held| is_ticker(held)))?;
+            match covers
+                .iter()
+                .min_by_key(|cover| Reverse((cover.filed, cover.period, cover.cik)))
+                .and_then(|cover| cover.cik)
+            {
+                Some(cik) => ciks.insert(cik),
+                None => return Ok(covers),
+            };
+        }
+        index.select(&self.store, |entry: &ByCik| entry.cik.is_some_and(|cik| ciks.contains(&cik)))
+    }
+}

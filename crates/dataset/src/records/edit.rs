@@ -1,0 +1,225 @@
+//! Rewrites one file without some filings, or with their headers corrected. Doing it twice changes nothing more.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::Result;
+use arrow_array::{ArrayRef, Date32Array, Int64Array, RecordBatch, StringArray};
+use parquet::arrow::ProjectionMask;
+use serde::{Deserialize, Serialize};
+
+use crate::columns::decode::decode;
+use crate::columns::schema::TableSchema;
+use crate::columns::table_builder::TableBuilder;
+use crate::files::parquet_file::{ParquetFile, Run, slice};
+use crate::files::row_group::RowGroupEncoder;
+use crate::files::staged_file::{Piece, StagedFile};
+use crate::files::staging::Staging;
+use crate::records::index::Entry;
+use edgarmill_extract::rows::{Correction, Date, DocumentRow, FilingRow, Key, Party, Row};
+
+/// What is to become of some of a file's filings, by slot.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Edit {
+    pub remove: BTreeSet<u32>,
+    /// With the file that the rows end up in: another one, if the filing's year changes.
+    pub amend: BTreeMap<u32, (Amendment, String)>,
+}
+
+/// All of an accession's corrections as one.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Amendment {
+    accession: String,
+    cik: Option<i64>,
+    form: Option<String>,
+    filed: Option<Date>,
+    header: Correction,
+}
+
+impl Amendment {
+    pub fn of(mut corrections: Vec<(&Entry, Correction)>) -> Self {
+        corrections.sort_by_key(|(entry, correction)| (correction.timestamp, &entry.content_hash));
+        corrections.into_iter().fold(Self::default(), |earlier, (entry, later)| {
+            let (key, before) = (entry.key(), earlier.header);
+            let header = Correction {
+                company: later.company.or(before.company),
+                sic: later.sic.or(before.sic),
+                period: later.period.or(before.period),
+                fiscal_year_end: later.fiscal_year_end.or(before.fiscal_year_end),
+                items: if later.items.is_empty() { before.items } else { later.items },
+                parties: if later.parties.is_empty() { before.parties } else { later.parties },
+                other_fields: overlay(before.other_fields, &later.other_fields),
+                document_types: [before.document_types, later.document_types].concat(),
+                ..later
+            };
+            let (cik, form, filed) = (key.cik.or(earlier.cik), key.form.or(earlier.form), key.filed.or(earlier.filed));
+            Self { accession: key.accession, cik, form, filed, header }
+        })
+    }
+
+    /// Corrects an entry, and returns the amendment with that entry's whole key.
+    pub fn applied_to(&self, entry: &mut Entry) -> Self {
+        entry.cik = self.cik.or(entry.cik);
+        entry.form = self.form.as_deref().map(Into::into).or(entry.form.take());
+        entry.filed = self.filed.or(entry.filed);
+        entry.company = self.header.company.clone().or(entry.company.take());
+        entry.period = self.header.period.or(entry.period);
+        let Key { accession, cik, form, filed } = entry.key();
+        Self { accession, cik, form, filed, header: self.header.clone() }
+    }
+
+    pub fn key(&self) -> Key {
+        Key { accession: self.accession.clone(), cik: self.cik, form: self.form.clone(), filed: self.filed }
+    }
+
+    /// Whether it sets any column of this table besides the key.
+    pub fn touches(&self, table: &str) -> bool {
+        match table {
+            FilingRow::TABLE => true,
+            Party::TABLE => !self.header.parties.is_empty(),
+            DocumentRow::TABLE => !self.header.document_types.is_empty(),
+            _ => false,
+        }
+    }
+
+    fn correct(&self, table: &str, batches: &[RecordBatch]) -> Result<Vec<RecordBatch>> {
+        let header = &self.header;
+        Ok(match table {
+            _ if !self.touches(table) => batches.iter().map(|batch| self.rekey(batch)).collect::<Result<_>>()?,
+            FilingRow::TABLE => {
+                self.build(decode(batches)?.into_iter().map(|row| correct_filing(row, header)).collect())
+            }
+            Party::TABLE => self.build::<Party>(
+                header.parties.iter().map(|party| serde_json::from_str(party)).collect::<Result<_, _>>()?,
+            ),
+            _ => self.build(decode(batches)?.into_iter().map(|row| correct_document(row, header)).collect()),
+        })
+    }
+
+    fn build<R: Row + Send>(&self, rows: Vec<R>) -> Vec<RecordBatch> {
+        TableBuilder::batches(&TableSchema::of::<R>(), &self.key(), &rows)
+    }
+
+    fn rekey(&self, batch: &RecordBatch) -> Result<RecordBatch> {
+        let (rows, mut columns) = (batch.num_rows(), batch.columns().to_vec());
+        let key: [ArrayRef; 3] = [
+            Arc::new(Int64Array::from(vec![self.cik; rows])),
+            Arc::new(StringArray::from(vec![self.form.as_deref(); rows])),
+            Arc::new(Date32Array::from(vec![self.filed.map(|filed| filed.to_epoch_days()); rows])),
+        ];
+        columns.splice(1..=key.len(), key);
+        Ok(RecordBatch::try_new(batch.schema(), columns)?)
+    }
+}
+
+fn correct_filing(row: FilingRow, header: &Correction) -> FilingRow {
+    FilingRow {
+        company: header.company.clone().or(row.company),
+        sic: header.sic.or(row.sic),
+        period: header.period.or(row.period),
+        fiscal_year_end: header.fiscal_year_end.clone().or(row.fiscal_year_end),
+        items: if header.items.is_empty() { row.items } else { header.items.clone() },
+        other_fields: overlay(row.other_fields, &header.other_fields),
+        ..row
+    }
+}
+
+/// `NAME=value` fields, with those that `later` names replaced.
+fn overlay(mut fields: Vec<String>, later: &[String]) -> Vec<String> {
+    let names: BTreeSet<_> = later.iter().map(|field| field.split('=').next()).collect();
+    fields.retain(|field| !names.contains(&field.split('=').next()));
+    fields.extend_from_slice(later);
+    fields
+}
+
+fn correct_document(row: DocumentRow, header: &Correction) -> DocumentRow {
+    let prefix = format!("{}=", row.document);
+    let corrected = header.document_types.iter().rev().find_map(|pair| pair.strip_prefix(&prefix));
+    DocumentRow { r#type: corrected.map(String::from).or(row.r#type), ..row }
+}
+
+impl Edit {
+    pub fn apply(&self, staging: &Staging, name: &str) -> Result<()> {
+        let file = ParquetFile::open(&staging.store, name)?;
+        let groups = file.as_ref().map(ParquetFile::runs).transpose()?.unwrap_or_default();
+        let held: BTreeSet<u32> =
+            groups.iter().flatten().map(|run| run.slot).filter(|slot| self.names(*slot)).collect();
+        // A correction may name the parties of a filing that had none. Nothing else adds rows.
+        let is_parties = table_of(name) == Party::TABLE;
+        let added: Vec<u32> = self.amend.keys().copied().filter(|slot| is_parties && !held.contains(slot)).collect();
+        if held.is_empty() && added.is_empty() {
+            return Ok(());
+        }
+        let schema = file.as_ref().map_or_else(|| TableSchema::of::<Party>().arrow, |file| file.schema().clone());
+        let encoder = RowGroupEncoder::new(schema)?;
+        let rewrite = Rewrite { edit: self, staging, name, output: staging.file(encoder.clone())?, encoder };
+        if let Some(file) = &file {
+            groups.iter().enumerate().try_for_each(|(group, runs)| rewrite.group(file, group, runs))?;
+        }
+        for slot in added {
+            rewrite.output.write(rewrite.amended(slot, &[])?)?;
+        }
+        if rewrite.output.is_empty() {
+            staging.store.delete(name)
+        } else {
+            rewrite.output.publish(&staging.store, name)
+        }
+    }
+
+    fn names(&self, slot: u32) -> bool {
+        self.remove.contains(&slot) || self.amend.contains_key(&slot)
+    }
+}
+
+fn table_of(file: &str) -> &str {
+    file.split_once('/').map_or(file, |(table, _)| table)
+}
+
+struct Rewrite<'a> {
+    edit: &'a Edit,
+    staging: &'a Staging,
+    name: &'a str,
+    encoder: Arc<RowGroupEncoder>,
+    output: StagedFile,
+}
+
+impl Rewrite<'_> {
+    fn group(&self, file: &ParquetFile, group: usize, runs: &[Run]) -> Result<()> {
+        let counts = |runs: &[Run]| runs.iter().map(|run| (run.slot, run.rows.len() as u32)).collect();
+        if !runs.iter().any(|run| self.edit.names(run.slot)) {
+            return self.output.copy(&file.window(group, &ProjectionMask::all())?, &file.groups()[group], counts(runs));
+        }
+        if runs.iter().all(|run| self.edit.remove.contains(&run.slot)) {
+            return Ok(());
+        }
+        let (batches, mut kept) = (file.batches(group, None)?, Piece::default());
+        for stretch in runs.chunk_by(|a, b| !self.edit.names(a.slot) && !self.edit.names(b.slot)) {
+            let (first, last) = (&stretch[0], &stretch[stretch.len() - 1]);
+            let rows = slice(&batches, first.rows.start..last.rows.end);
+            if self.edit.amend.contains_key(&first.slot) {
+                kept.extend(self.amended(first.slot, &rows)?);
+            } else if !self.edit.remove.contains(&first.slot) {
+                kept.extend(Piece::new(rows, counts(stretch)));
+            }
+        }
+        self.output.write(kept)
+    }
+
+    /// A filing's corrected rows, if they stay in this file. Otherwise they are published in their own.
+    fn amended(&self, slot: u32, rows: &[RecordBatch]) -> Result<Piece> {
+        let (amendment, destination) = &self.edit.amend[&slot];
+        let batches = amendment.correct(table_of(self.name), rows)?;
+        let count: usize = batches.iter().map(RecordBatch::num_rows).sum();
+        if count == 0 {
+            return Ok(Piece::default());
+        }
+        let piece = Piece::new(batches, vec![(slot, count as u32)]);
+        if destination == self.name {
+            return Ok(piece);
+        }
+        let moved = self.staging.file(self.encoder.clone())?;
+        moved.write(piece)?;
+        moved.publish(&self.staging.store, destination)?;
+        Ok(Piece::default())
+    }
+}

@@ -1,0 +1,6 @@
+//! Job files: fetch, extract and audit in one command.
+
+mod settings;
+mod steps;
+
+pub use settings::{Audit, Fetch, Job};
