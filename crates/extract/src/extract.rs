@@ -2,6 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
+use crate::context::Context;
 use crate::document::{Block, Content, Parsed, is_schedule};
 use crate::rows::{
     Cell, DocumentRow, Filing, FilingRow, Financial, Format, Problem, Severity, Stage, Status, Table, TableKind,
@@ -134,16 +135,16 @@ fn run_extractors(header: &mut Header, documents: &[Parsed], wanted: &[TableName
     let facts = contain(Stage::Xbrl, None, problems, |problems| xbrl::read(documents, problems));
     filing.about.tickers = fill_from_cover(header, facts.cover());
     let header = &*header;
+    let context = Context::new(header, documents);
 
     if wants(&[TableName::Tables, TableName::Cells, TableName::Financials]) {
-        let tables =
-            contain(Stage::Tables, None, problems, |problems| tables::read(header, documents, &facts, problems));
+        let tables = contain(Stage::Tables, None, problems, |problems| tables::read(&context, &facts, problems));
         let (statements, found) = contain(Stage::Statements, None, problems, |problems| {
-            statements::read(header, documents, &facts, &tables, problems)
+            statements::read(&context, &facts, &tables, problems)
         });
         if wants(&[TableName::Financials]) {
             filing.financials = contain(Stage::Financials, None, problems, |problems| {
-                financials::read(header, documents, &facts, &tables, &statements, &found, problems)
+                financials::read(&context, &facts, &tables, &statements, &found, problems)
             });
         }
         (filing.tables, filing.cells) = rated_rows(tables, statements, &mut filing.financials);

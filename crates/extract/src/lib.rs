@@ -1,5 +1,6 @@
 //! Turns the bytes of an SEC EDGAR submission into rows. It knows nothing of files, Arrow or the network.
 
+pub mod context;
 pub mod document;
 pub mod english;
 pub mod extract;

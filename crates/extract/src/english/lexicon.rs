@@ -156,6 +156,15 @@ impl<T: Copy> Lexicon<T> {
         longest
     }
 
+    /// Shows `visit` each phrase that the text opens with, for a caller that has found its first word to be `length` long.
+    #[inline]
+    pub fn each_opening(&self, text: &[u8], length: usize, mut visit: impl FnMut(Match<T>)) {
+        self.walk(text, 0..length, true, &mut |found| {
+            visit(found);
+            None::<()>
+        });
+    }
+
     pub fn open(&self, text: &(impl AsRef<[u8]> + ?Sized)) -> bool {
         self.opening(text).is_some()
     }

@@ -1,10 +1,12 @@
 //! Reads English. No other module matches words or parses dates, figures, currencies, titles or sentences itself.
 
 pub mod currency;
+pub mod date;
 pub mod figure;
 pub mod label;
 mod lexicon;
 pub mod lines;
+pub mod phrase;
 pub mod sentences;
 pub mod statement_title;
 

@@ -2,9 +2,9 @@
 
 use crate::document::grid::Figure;
 use crate::document::{Block, Content};
+use crate::english::phrase::dates_in;
 use crate::english::{phrases, word_classes};
 use crate::rows::{Confidence, Date, Financial, FinancialMethod, Metric};
-use crate::tables::dates_in;
 
 /// The cover lies within this much text.
 const COVER_LENGTH: u32 = 12_000;

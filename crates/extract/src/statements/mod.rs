@@ -8,10 +8,9 @@ mod projected;
 
 pub use projected::{currency, main_currency};
 
-use crate::document::Parsed;
+use crate::context::Context;
 use crate::rating::Evidence;
 use crate::rows::{Problem, TableKind};
-use crate::submission::Header;
 use crate::tables::TableSet;
 use crate::xbrl::Facts;
 
@@ -36,17 +35,16 @@ pub struct Finding {
 
 /// Also returns the printed statements with their lines, which borrow from the `tables`.
 pub fn read<'a>(
-    header: &Header,
-    documents: &[Parsed],
+    context: &Context,
     facts: &Facts,
     tables: &'a TableSet,
     problems: &mut Vec<Problem>,
 ) -> (Statements, printed::Found<'a>) {
-    let found = printed::find(header, documents, tables);
+    let found = printed::find(context, tables);
     let mut evidence = tables.evidence.clone();
     printed::check(&found, &mut evidence);
 
-    let mut projections = projected::read(documents, facts, tables.len(), problems);
+    let mut projections = projected::read(context.documents, facts, tables.len(), problems);
     let kinds = kind::OwnKinds::of(tables, &found, &projections);
     let covered_by = printed_match::compare(&mut projections, tables, &kinds, &facts.facts);
     let kinds = kinds.decide(tables, &covered_by);

@@ -1,132 +1,81 @@
 //! Reads printed tables as numbers: from their tags where they have them, and from layout.
 //!
-//! Each grid gets an [`Outline`] of its headers and labels. Its figures then get a measure, a scale and a period
-//! from what the table states; what it leaves open is settled from the rest of the document.
+//! The context gives each grid's caption, headers and labels. Its figures get a unit, a scale and a period from what
+//! the table states; what it leaves open is borrowed from the rest of the document.
 
-mod calendar;
-mod caption;
-mod confidence;
-mod echoes;
+mod draft;
 mod fact_links;
-mod frames;
-mod headers;
-mod measures;
-mod nesting;
-mod notes;
-mod outline;
 mod periods;
-mod phrase;
-mod reading;
-mod roles;
+mod repeated_figures;
 mod scale;
 mod sums;
 mod table_set;
-mod when;
-mod words;
+mod units;
 mod writer;
 
-use calendar::Calendar;
-use caption::Caption;
-use confidence::Doubt;
-use echoes::{Echo, Echoes};
+use draft::{Draft, Unit};
 use fact_links::Tags;
-use headers::HeadReader;
-use outline::Outline;
-use reading::{Measure, Reading};
+use repeated_figures::{BorrowedScale, RepeatedFigures};
 use scale::Surroundings;
 pub use table_set::{TableSet, TableView};
 use writer::Writer;
 
-use crate::document::grid::Currency;
-use crate::document::{Block, Content, Parsed};
-use crate::rows::{Date, Problem, Stage};
-use crate::submission::Header;
+use crate::context::outline::Outline;
+use crate::context::{Calendar, Context, DocumentGrids, StandingNote};
+use crate::rating::Reason;
+use crate::rows::{Problem, Stage};
 use crate::xbrl::Facts;
 
-/// The first few whole dates that a short text names, in order.
-pub fn dates_in(text: &str) -> impl Iterator<Item = Date> {
-    let when = phrase::Phrase::read(text).when;
-    let stamps = (0..when.stamps().len()).map(move |at| when.stamps()[at]).filter(|stamp| stamp.year != 0);
-    stamps.filter_map(|stamp| Date::from_ymd_opt(stamp.year.into(), stamp.month.into(), stamp.day.into()))
-}
-
-/// One sheet for each grid of each document, in order, so that a sheet's index is its `table_id`.
-pub fn read(header: &Header, documents: &[Parsed], facts: &Facts, problems: &mut Vec<Problem>) -> TableSet {
-    let mut heads = HeadReader::default();
-    let outlines: Vec<Vec<Outline>> =
-        documents.iter().map(|document| outline_all(&document.content, &mut heads)).collect();
-    let all: Vec<&Outline> = outlines.iter().flatten().collect();
-    let calendar = Calendar::new(header, &all);
+/// One table for each grid of each document, in order, so that a table's index is its `table_id`.
+pub fn read(context: &Context, facts: &Facts, problems: &mut Vec<Problem>) -> TableSet {
     // Projections are added later, and seldom have more cells than there are facts.
-    let cell_count = all.iter().map(|outline| outline.grid.cells.len()).sum::<usize>() + facts.facts.len();
-    let mut sheets = TableSet::with_capacity(all.len(), cell_count);
-    for (document, outlines) in documents.iter().zip(&outlines).filter(|(_, outlines)| !outlines.is_empty()) {
-        let mut readings: Vec<Reading> = outlines.iter().map(|outline| read_stated(outline, &calendar)).collect();
+    let cell_count =
+        context.outlines().iter().map(|outline| outline.grid.cells.len()).sum::<usize>() + facts.facts.len();
+    let mut tables = TableSet::with_capacity(context.outlines().len(), cell_count);
+    for DocumentGrids { document, outlines, notes, currency } in context.grids_by_document() {
+        let mut drafts: Vec<Draft> = outlines.iter().map(|outline| read_stated(outline, context.calendar())).collect();
         let tags = Tags::of(facts, document.sequence);
-        let usual = settle(&mut readings, &document.content, &tags);
-        let mut writer = Writer::new(document.sequence, usual, tags);
-        for reading in &readings {
-            let grid = reading.outline.grid;
+        borrow_unstated(&mut drafts, &notes, &tags);
+        let mut writer = Writer::new(document.sequence, currency, tags);
+        for draft in &drafts {
+            let grid = draft.outline.grid;
             if let Some(why) = grid.unreadable {
                 let message = format!("table {} is kept as text: its columns could not be found", grid.id);
                 problems.push(Problem::warning(Stage::Tables, why.as_str(), message).in_document(document.sequence));
             }
-            sheets.add(|cells| writer.write(reading, cells));
+            tables.add(|cells| writer.write(draft, cells));
         }
     }
-    sheets
-}
-
-fn outline_all<'a>(content: &'a Content, heads: &mut HeadReader) -> Vec<Outline<'a>> {
-    let mut outlines: Vec<Outline> = Vec::with_capacity(content.grids().count());
-    for (at, block) in content.blocks.iter().enumerate() {
-        let Block::Table(grid) = block else { continue };
-        let mut outline = Outline::read(grid, Caption::read(&content.blocks[..at], content), heads);
-        if let Some(before) = outlines.last() {
-            outline.continue_from(before);
-        }
-        outlines.push(outline);
-    }
-    outlines
+    tables
 }
 
 /// Reads what one table and its caption state.
-fn read_stated<'a>(outline: &'a Outline<'a>, calendar: &Calendar) -> Reading<'a> {
-    let mut reading = Reading::new(outline);
-    if !reading.entries.is_empty() {
-        measures::assign(&mut reading);
-        sums::check(&mut reading);
-        measures::follow_sums(&mut reading);
-        scale::assign_stated(&mut reading);
-        periods::assign(&mut reading, calendar);
+fn read_stated<'a>(outline: &'a Outline<'a>, calendar: &Calendar) -> Draft<'a> {
+    let mut draft = Draft::new(outline);
+    if !draft.entries.is_empty() {
+        units::assign(&mut draft);
+        sums::check(&mut draft);
+        units::follow_sums(&mut draft);
+        scale::assign_stated(&mut draft);
+        periods::assign(&mut draft, calendar);
     }
-    reading
+    draft
 }
 
-/// Fills what a document's tables leave open from each other, and returns the document's usual currency.
-fn settle(readings: &mut [Reading], content: &Content, tags: &Tags) -> Option<Currency> {
-    if readings.iter().all(|reading| reading.entries.is_empty()) {
-        return None;
-    }
-    let echoes = Echoes::link(readings);
-    let notes = notes::standing(content);
-    let mut around = Surroundings::of(readings);
-    let stated = readings.iter().find_map(|reading| reading.currency).or(notes.iter().find_map(|note| note.currency));
-    let shown = readings.iter().flat_map(|reading| &reading.entries).find_map(|entry| entry.figure.currency);
-    for reading in readings.iter_mut().filter(|reading| !reading.entries.is_empty()) {
-        let before = notes.partition_point(|note| note.offset < reading.outline.grid.span.start);
+/// Fills what a document's tables leave open from each other, and from its notes on scale.
+fn borrow_unstated(drafts: &mut [Draft], notes: &[StandingNote], tags: &Tags) {
+    let (repeated, mut around) = (RepeatedFigures::link(drafts), Surroundings::of(drafts));
+    for draft in drafts.iter_mut().filter(|draft| !draft.entries.is_empty()) {
+        let before = notes.partition_point(|note| note.offset < draft.outline.grid.span.start);
         // A note further on holds too, in a document that scales its tables.
         around.note = before.checked_sub(1).map(|at| notes[at]).or(notes.first().copied().filter(|_| around.is_scaled));
-        around.last_stated = reading.scale.or(around.last_stated);
-        let tagged = tags.within(reading.outline.grid.span).scale().map(|exponent| Echo { exponent, is_strong: true });
-        scale::borrow_for_money(reading, tagged.or_else(|| echoes.scale(reading, Measure::Money)), around);
-        scale::borrow_for_shares(reading, echoes.scale(reading, Measure::Shares), around);
-        let lent = echoes.lend_periods(reading);
-        reading.doubts.set(Doubt::PeriodFromOtherTables, lent);
-        confidence::review(reading);
-    }
-    match shown {
-        Some(Currency::DOLLAR) => stated.filter(|currency| currency.is_dollar()).or(Some(Currency::USD)),
-        _ => stated.or(shown),
+        around.last_stated = draft.scale.or(around.last_stated);
+        let tagged =
+            tags.within(draft.outline.grid.span).scale().map(|exponent| BorrowedScale { exponent, is_strong: true });
+        scale::borrow_for_money(draft, tagged.or_else(|| repeated.scale(draft, Unit::Money)), around);
+        scale::borrow_for_shares(draft, repeated.scale(draft, Unit::Shares), around);
+        let lent = repeated.lend_periods(draft);
+        draft.reasons.set(Reason::PeriodFromOtherTables, lent);
+        draft.add_last_reasons();
     }
 }

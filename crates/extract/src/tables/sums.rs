@@ -5,10 +5,11 @@
 
 use smallvec::SmallVec;
 
-use super::confidence::Doubt;
-use super::reading::{Entry, Measure, Reading};
-use super::words::*;
-use crate::document::grid::{MAX_COLUMNS, power_of_ten};
+use super::draft::{Draft, Entry, Unit};
+use crate::document::grid::MAX_COLUMNS;
+use crate::english::figure::power_of_ten;
+use crate::english::phrase::cues::*;
+use crate::rating::Reason;
 
 /// No total has more addends.
 const MAX_ADDENDS: usize = 60;
@@ -23,7 +24,7 @@ const LONE_PROOF: u64 = 1000;
 
 /// How the rows above a total combine.
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+enum Formula {
     Sum,
     /// The first, less the others.
     Difference,
@@ -49,25 +50,25 @@ struct Matrix {
 
 const _: () = assert!(MAX_COLUMNS <= u128::BITS as usize);
 
-pub fn check(reading: &mut Reading) {
-    let matrix = Matrix::of(reading);
+pub fn check(draft: &mut Draft) {
+    let matrix = Matrix::of(draft);
     // The rows that no total has taken in yet, and all rows that are not totals.
     let (mut open, mut plain) = (SmallVec::<[usize; 64]>::new(), SmallVec::<[usize; 64]>::new());
-    for at in 0..reading.rows.len() {
-        if reading.rows[at].entries.is_empty() {
+    for at in 0..draft.rows.len() {
+        if draft.rows[at].entries.is_empty() {
             continue;
         }
-        if let Some((count, form)) = find(reading, &matrix, at, &open) {
-            record(reading, &matrix, at, &open[open.len() - count..], form);
+        if let Some((count, formula)) = find(draft, &matrix, at, &open) {
+            record(draft, &matrix, at, &open[open.len() - count..], formula);
             open.truncate(open.len() - count);
         } else if plain.len() > open.len()
-            && is_marked(reading, at)
-            && let Some((count, form)) = find(reading, &matrix, at, &plain)
+            && is_marked(draft, at)
+            && let Some((count, formula)) = find(draft, &matrix, at, &plain)
         {
-            record(reading, &matrix, at, &plain[plain.len() - count..], form);
+            record(draft, &matrix, at, &plain[plain.len() - count..], formula);
         } else {
-            if reading.outline.lines[at].phrase.first.any(TOTAL) && open.len() >= 2 {
-                record_unproven(reading, &matrix, at, &open, open.len() == plain.len());
+            if draft.outline.lines[at].phrase.first.any(TOTAL) && open.len() >= 2 {
+                record_unproven(draft, &matrix, at, &open, open.len() == plain.len());
             }
             plain.push(at);
         }
@@ -76,11 +77,11 @@ pub fn check(reading: &mut Reading) {
 }
 
 impl Matrix {
-    fn of(reading: &Reading) -> Matrix {
-        let width = reading.width();
-        let mut values = vec![0.0; reading.rows.len() * width];
+    fn of(draft: &Draft) -> Matrix {
+        let width = draft.width();
+        let mut values = vec![0.0; draft.rows.len() * width];
         let mut has_negatives = 0;
-        for entry in &reading.entries {
+        for entry in &draft.entries {
             has_negatives |= u128::from(entry.figure.negative) << entry.column();
             values[entry.line() * width + entry.column()] = entry.figure.value();
         }
@@ -92,21 +93,21 @@ impl Matrix {
     }
 
     /// The result of the addends in the total's column, and how many of them are filled.
-    fn result(&self, total: &Entry, addends: &[usize], form: Form) -> (f64, usize) {
+    fn result(&self, total: &Entry, addends: &[usize], formula: Formula) -> (f64, usize) {
         let values = addends.iter().map(|line| self.at(*line, total));
         let (sum, filled) =
             values.fold((0.0, 0), |(sum, filled), value| (sum + value, filled + usize::from(value != 0.0)));
-        (combine(form, sum, self.at(addends[0], total), self.at(addends[addends.len() - 1], total)), filled)
+        (combine(formula, sum, self.at(addends[0], total), self.at(addends[addends.len() - 1], total)), filled)
     }
 
-    fn test(&self, total: &Entry, addends: &[usize], form: Form) -> Outcome {
-        let (result, filled) = self.result(total, addends, form);
+    fn test(&self, total: &Entry, addends: &[usize], formula: Formula) -> Outcome {
+        let (result, filled) = self.result(total, addends, formula);
         judge(total, result, filled)
     }
 
     /// Whether the sum would hold with one row more or less, one sign turned, or another run of rows.
-    fn can_explain(&self, total: &Entry, addends: &[usize], form: Form) -> bool {
-        let (result, filled) = self.result(total, addends, form);
+    fn can_explain(&self, total: &Entry, addends: &[usize], formula: Formula) -> bool {
+        let (result, filled) = self.result(total, addends, formula);
         let holds = |result: f64| judge(total, result, filled + 1) != Outcome::Fails;
         let mut run = 0.0;
         let above = (0..total.line()).rev().take(2 * MAX_ADDENDS).map(|line| self.at(line, total));
@@ -118,11 +119,11 @@ impl Matrix {
     }
 }
 
-fn combine(form: Form, sum: f64, first: f64, last: f64) -> f64 {
-    match form {
-        Form::Sum => sum,
-        Form::Difference => 2.0 * first - sum,
-        Form::LessLast => sum - 2.0 * last,
+fn combine(formula: Formula, sum: f64, first: f64, last: f64) -> f64 {
+    match formula {
+        Formula::Sum => sum,
+        Formula::Difference => 2.0 * first - sum,
+        Formula::LessLast => sum - 2.0 * last,
     }
 }
 
@@ -139,26 +140,27 @@ fn judge(total: &Entry, result: f64, addends: usize) -> Outcome {
 }
 
 /// Whether the row's label, or the lack of one, announces a total.
-fn is_marked(reading: &Reading, at: usize) -> bool {
-    let line = &reading.outline.lines[at];
+fn is_marked(draft: &Draft, at: usize) -> bool {
+    let line = &draft.outline.lines[at];
     line.phrase.has(TOTAL | RESULT | BALANCE | CLOSING)
         || line.phrase.first.any(NET)
-        || (line.label.is_none() && reading.outline.labelled)
+        || (line.label.is_none() && draft.outline.labelled)
 }
 
 fn can_be_total(entry: &Entry) -> bool {
-    entry.figure.digits != 0 && entry.measure != Measure::Plain && !entry.figure.is_year()
+    entry.figure.digits != 0 && entry.unit != Unit::Plain && !entry.figure.is_year()
 }
 
 /// How many of the last `candidates` the row is the total of, and in what form.
-fn find(reading: &Reading, matrix: &Matrix, at: usize, candidates: &[usize]) -> Option<(usize, Form)> {
-    let totals = reading.entries[reading.rows[at].entries.clone()].iter().filter(|entry| can_be_total(entry));
-    let (marked, named) = (is_marked(reading, at), reading.outline.lines[at].phrase.has(TOTAL));
-    let mut best: Option<(usize, (usize, Form))> = None;
+fn find(draft: &Draft, matrix: &Matrix, at: usize, candidates: &[usize]) -> Option<(usize, Formula)> {
+    let totals = draft.entries[draft.rows[at].entries.clone()].iter().filter(|entry| can_be_total(entry));
+    let (marked, named) = (is_marked(draft, at), draft.outline.lines[at].phrase.has(TOTAL));
+    let mut best: Option<(usize, (usize, Formula))> = None;
     for probe in totals.clone().take(if marked { PROBED_COLUMNS } else { 1 }) {
-        for &(count, form) in &runs_giving(probe, matrix, candidates, marked) {
+        for &(count, formula) in &runs_giving(probe, matrix, candidates, marked) {
             let (mut columns, mut agreeing, mut proofs) = (0, 0, 0);
-            for outcome in totals.clone().map(|total| matrix.test(total, &candidates[candidates.len() - count..], form))
+            for outcome in
+                totals.clone().map(|total| matrix.test(total, &candidates[candidates.len() - count..], formula))
             {
                 columns += 1;
                 agreeing += usize::from(outcome != Outcome::Fails);
@@ -167,13 +169,16 @@ fn find(reading: &Reading, matrix: &Matrix, at: usize, candidates: &[usize]) -> 
             let (all, is_long) = (agreeing == columns, probe.figure.digits >= LONE_PROOF);
             let convincing = match proofs {
                 0 => all && marked && (named || probe.figure.digits >= EXACT_PROOF),
-                1 => (marked && (all || is_long || form == Form::Sum && 2 * agreeing >= columns)) || (all && is_long),
+                1 => {
+                    (marked && (all || is_long || formula == Formula::Sum && 2 * agreeing >= columns))
+                        || (all && is_long)
+                }
                 _ => true,
             };
             if convincing && all {
-                return Some((count, form));
+                return Some((count, formula));
             } else if convincing && best.is_none_or(|(most, _)| agreeing > most) {
-                best = Some((agreeing, (count, form)));
+                best = Some((agreeing, (count, formula)));
             }
         }
     }
@@ -181,7 +186,7 @@ fn find(reading: &Reading, matrix: &Matrix, at: usize, candidates: &[usize]) -> 
 }
 
 /// The runs at the end of `candidates` that give one total, shortest first.
-fn runs_giving(total: &Entry, matrix: &Matrix, candidates: &[usize], marked: bool) -> SmallVec<[(usize, Form); 8]> {
+fn runs_giving(total: &Entry, matrix: &Matrix, candidates: &[usize], marked: bool) -> SmallVec<[(usize, Formula); 8]> {
     let mut runs = SmallVec::new();
     let Some((last, earlier)) = candidates.split_last() else { return runs };
     let (last, target) = (matrix.at(*last, total), matrix.at(total.line(), total));
@@ -190,17 +195,17 @@ fn runs_giving(total: &Entry, matrix: &Matrix, candidates: &[usize], marked: boo
     for (count, line) in (2..=MAX_ADDENDS).zip(earlier.iter().rev()) {
         let first = matrix.at(*line, total);
         (sum, filled) = (sum + first, filled + usize::from(first != 0.0));
-        let mut try_form = |form| {
-            let result = combine(form, sum, first, last);
+        let mut try_formula = |formula| {
+            let result = combine(formula, sum, first, last);
             if (result - target).abs() <= count as f64 && judge(total, result, filled) != Outcome::Fails {
-                runs.push((count, form));
+                runs.push((count, formula));
             }
         };
-        try_form(Form::Sum);
+        try_formula(Formula::Sum);
         // The last addend of a balance sheet is a difference too, of total assets and all the rest.
         if marked || count <= MAX_UNMARKED_TERMS {
-            try_form(Form::Difference);
-            try_form(Form::LessLast);
+            try_formula(Formula::Difference);
+            try_formula(Formula::LessLast);
         } else if only_grows && sum - target > MAX_ADDENDS as f64 {
             break;
         }
@@ -208,15 +213,15 @@ fn runs_giving(total: &Entry, matrix: &Matrix, candidates: &[usize], marked: boo
     runs
 }
 
-fn record(reading: &mut Reading, matrix: &Matrix, at: usize, addends: &[usize], form: Form) {
-    let totals = &reading.entries[reading.rows[at].entries.clone()];
-    let outcomes: SmallVec<[Outcome; 16]> = totals.iter().map(|total| matrix.test(total, addends, form)).collect();
+fn record(draft: &mut Draft, matrix: &Matrix, at: usize, addends: &[usize], formula: Formula) {
+    let totals = &draft.entries[draft.rows[at].entries.clone()];
+    let outcomes: SmallVec<[Outcome; 16]> = totals.iter().map(|total| matrix.test(total, addends, formula)).collect();
     let with = |wanted: Outcome| {
         totals.iter().zip(&outcomes).filter(move |(_, outcome)| **outcome == wanted).map(|(total, _)| total)
     };
     let holds_in = with(Outcome::Holds).fold(0u128, |columns, total| columns | 1 << total.column());
     let fails = |total: &&Entry| {
-        // Columns with other blanks may be totals of other rows.
+        // A column whose blanks differ in a third of the rows may be the total of other rows.
         let is_alike = |proven: &Entry| {
             proven.figure.decimals == total.figure.decimals
                 && 3 * addends
@@ -225,43 +230,44 @@ fn record(reading: &mut Reading, matrix: &Matrix, at: usize, addends: &[usize], 
                     .count()
                     < addends.len()
         };
-        should_add_up(reading, total) && with(Outcome::Holds).any(is_alike) && !matrix.can_explain(total, addends, form)
+        should_add_up(draft, total)
+            && with(Outcome::Holds).any(is_alike)
+            && !matrix.can_explain(total, addends, formula)
     };
     let (passed, failed) = (holds_in.count_ones(), with(Outcome::Fails).filter(fails).count() as u32);
-    reading.checks_passed += passed;
+    draft.checks_passed += passed;
     // Where most columns disagree, it is the sum that was misread.
-    reading.checks_failed += if failed <= passed && is_marked(reading, at) { failed } else { 0 };
-    reading.rows[at].is_sum = true;
+    draft.checks_failed += if failed <= passed && is_marked(draft, at) { failed } else { 0 };
+    draft.rows[at].is_sum = true;
     for &line in addends {
-        reading.rows[line].summed_into.get_or_insert(at);
+        draft.rows[line].summed_into.get_or_insert(at);
     }
     for &line in addends.iter().chain([&at]) {
-        for entry in &mut reading.entries[reading.rows[line].entries.clone()] {
+        for entry in &mut draft.entries[draft.rows[line].entries.clone()] {
             entry.adds_up |= holds_in >> entry.column() & 1 == 1;
         }
     }
 }
 
 /// A total that adds up in no column. It fails where it closes a plain list, whose rows can only be its addends.
-fn record_unproven(reading: &mut Reading, matrix: &Matrix, at: usize, addends: &[usize], no_subtotals: bool) {
-    let lines = &reading.outline.lines;
+fn record_unproven(draft: &mut Draft, matrix: &Matrix, at: usize, addends: &[usize], no_subtotals: bool) {
+    let lines = &draft.outline.lines;
     let is_item = |line: &usize| {
-        lines[*line].parent == lines[at].parent && lines[*line].band == lines[at].band && !is_marked(reading, *line)
+        lines[*line].parent == lines[at].parent && lines[*line].block == lines[at].block && !is_marked(draft, *line)
     };
     let is_list = no_subtotals && addends.len() <= MAX_ADDENDS && at + 1 == lines.len() && addends.iter().all(is_item);
     let fails = |total: &&Entry| {
-        let (result, _) = matrix.result(total, addends, Form::Sum);
+        let (result, _) = matrix.result(total, addends, Formula::Sum);
         let is_close = (result - total.figure.value()).abs() < 0.5 * result.abs();
-        is_close && should_add_up(reading, total) && !matrix.can_explain(total, addends, Form::Sum)
+        is_close && should_add_up(draft, total) && !matrix.can_explain(total, addends, Formula::Sum)
     };
-    let failed =
-        if is_list { reading.entries[reading.rows[at].entries.clone()].iter().filter(fails).count() } else { 0 };
-    reading.checks_failed += failed as u32;
-    reading.doubts.set(Doubt::TotalUnproven, failed == 0);
+    let failed = if is_list { draft.entries[draft.rows[at].entries.clone()].iter().filter(fails).count() } else { 0 };
+    draft.checks_failed += failed as u32;
+    draft.reasons.set(Reason::TotalUnproven, failed == 0);
 }
 
 /// Averages, prices and rates don't add up.
-fn should_add_up(reading: &Reading, total: &Entry) -> bool {
-    let is_derived = reading.head_of(total).own.any(AVERAGE | CHANGE | RATE | PRICE | PER);
-    total.measure == Measure::Money && can_be_total(total) && !is_derived
+fn should_add_up(draft: &Draft, total: &Entry) -> bool {
+    let is_derived = draft.header_of(total).own.any(AVERAGE | CHANGE | RATE | PRICE | PER);
+    total.unit == Unit::Money && can_be_total(total) && !is_derived
 }

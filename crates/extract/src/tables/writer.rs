@@ -4,11 +4,11 @@ use arcstr::literal;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::draft::{Draft, Row, Unit};
 use super::fact_links::Tags;
-use super::outline::{Line, LineKind, Outline};
-use super::reading::{Measure, Reading, Row};
-use super::words::TOTAL;
-use crate::document::grid::Currency;
+use crate::context::outline::{Line, LineKind, Outline};
+use crate::english::currency::Currency;
+use crate::english::phrase::cues::TOTAL;
 use crate::rating::{Coverage, Evidence};
 use crate::rows::{ArcStr, Cell, Confidence, Date, Dimensions, Method, RowType, Table};
 
@@ -36,19 +36,19 @@ impl<'a> Writer<'a> {
     }
 
     /// Appends a table's cells.
-    pub fn write(&mut self, reading: &Reading, cells: &mut Vec<Cell>) -> (Table, Evidence) {
-        let (outline, grid) = (reading.outline, reading.outline.grid);
-        let stated = reading.currency.or(self.usual);
+    pub fn write(&mut self, draft: &Draft, cells: &mut Vec<Cell>) -> (Table, Evidence) {
+        let (outline, grid) = (draft.outline, draft.outline.grid);
+        let stated = draft.currency.or(self.usual);
         let dollar = stated.filter(|currency| currency.is_dollar()).unwrap_or(Currency::USD);
         let resolve = |sign: Currency| if sign == Currency::DOLLAR { dollar } else { sign };
-        let shown = reading.entries.iter().find_map(|entry| entry.figure.currency);
-        let mut currencies: SmallVec<[_; 16]> = smallvec![shown.map(resolve).or(stated); reading.width()];
+        let shown = draft.entries.iter().find_map(|entry| entry.figure.currency);
+        let mut currencies: SmallVec<[_; 16]> = smallvec![shown.map(resolve).or(stated); draft.width()];
         let mut tags = self.tags.within(grid.span);
         let (mut coverage, mut is_tagged, tagged_scale) = (Coverage::default(), false, tags.scale());
-        for (line, row) in outline.lines.iter().zip(&reading.rows) {
-            let mut entries = reading.entries[row.entries.clone()].iter().peekable();
+        for (line, row) in outline.lines.iter().zip(&draft.rows) {
+            let mut entries = draft.entries[row.entries.clone()].iter().peekable();
             let row_type = row_type(line, row);
-            let heads = if line.kind == LineKind::Header { &[] } else { outline.heads(line) };
+            let headers = if line.kind == LineKind::Header { &[] } else { outline.headers(line) };
             let (mut figures, mut untagged) = (0, 0);
             cells.extend(line.cells.iter().enumerate().map(|(at, printed)| {
                 let column = printed.columns.start as usize;
@@ -69,7 +69,7 @@ impl<'a> Writer<'a> {
                     (None, Some(entry)) => Number {
                         value: Some(entry.figure.scaled(entry.exponent.into())),
                         period: entry.period.map_or((None, None), |period| (period.start, Some(period.end))),
-                        unit: self.unit(entry.measure, currencies[column]),
+                        unit: self.unit(entry.unit, currencies[column]),
                     },
                     (None, None) => Number::default(),
                 };
@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
                     row_label: line.label.clone(),
                     row_type,
                     depth: line.depth,
-                    col_label: heads.get(column).and_then(|head| head.label.clone()),
+                    col_label: headers.get(column).and_then(|header| header.label.clone()),
                     concept: fact.map(|fact| fact.concept.clone()),
                     dimensions: fact.map_or_else(Dimensions::default, |fact| fact.dimensions.clone()),
                     confidence: if fact.is_some() { Confidence::High } else { number.best_untagged_confidence() },
@@ -99,7 +99,7 @@ impl<'a> Writer<'a> {
             coverage.add_row(figures, untagged);
             coverage.untagged += untagged;
         }
-        let power = if is_tagged { Some(tagged_scale.unwrap_or(0)) } else { reading.scale };
+        let power = if is_tagged { Some(tagged_scale.unwrap_or(0)) } else { draft.scale };
         let table = Table {
             table_id: grid.id,
             document: Some(self.document),
@@ -110,9 +110,9 @@ impl<'a> Writer<'a> {
             ..Table::default()
         };
         let evidence = Evidence {
-            reasons: reading.doubts,
-            checks_passed: reading.checks_passed,
-            checks_failed: reading.checks_failed,
+            reasons: draft.reasons,
+            checks_passed: draft.checks_passed,
+            checks_failed: draft.checks_failed,
             coverage: is_tagged.then_some(coverage),
             unreadable: grid.unreadable.map(|why| why.as_str()),
         };
@@ -120,18 +120,18 @@ impl<'a> Writer<'a> {
     }
 
     /// The usual units are literals, which cells share without counting references.
-    fn unit(&mut self, measure: Measure, currency: Option<Currency>) -> Option<ArcStr> {
+    fn unit(&mut self, unit: Unit, currency: Option<Currency>) -> Option<ArcStr> {
         let mut named = |currency: Currency, ending| {
             let name = || format!("{}{ending}", String::from_utf8_lossy(&currency.0)).into();
             self.units.entry((currency, ending)).or_insert_with(name).clone()
         };
-        Some(match measure {
-            Measure::Money if currency == Some(Currency::USD) => literal!("USD"),
-            Measure::Money => named(currency?, ""),
-            Measure::PerShare => named(currency?, "/shares"),
-            Measure::Shares => literal!("shares"),
-            Measure::Percent => literal!("pure"),
-            Measure::Plain => return None,
+        Some(match unit {
+            Unit::Money if currency == Some(Currency::USD) => literal!("USD"),
+            Unit::Money => named(currency?, ""),
+            Unit::PerShare => named(currency?, "/shares"),
+            Unit::Shares => literal!("shares"),
+            Unit::Percent => literal!("pure"),
+            Unit::Plain => return None,
         })
     }
 }

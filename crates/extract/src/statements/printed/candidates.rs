@@ -2,39 +2,34 @@
 
 use std::cell::OnceCell;
 
-use super::captions::Caption;
 use super::lines::{self, Line, has_figures};
-use crate::document::{Block, Content};
+use crate::context::outline::Outline;
+use crate::context::{Context, StatementCaption};
+use crate::document::Content;
 use crate::tables::{TableSet, TableView};
 
 pub struct Candidate<'a, 'd> {
     pub view: TableView<'a>,
-    content: &'d Content,
-    /// What stands between it and the table of figures before it.
-    above: &'d [Block],
-    caption: OnceCell<Caption>,
+    outline: &'d Outline<'d>,
+    caption: OnceCell<StatementCaption>,
     lines: OnceCell<Vec<Line<'a>>>,
 }
 
 impl<'a, 'd> Candidate<'a, 'd> {
-    pub fn all(content: &'d Content, tables: &'a TableSet) -> Vec<Self> {
-        let (mut candidates, mut after_table) = (Vec::new(), 0);
-        for (at, block) in content.blocks.iter().enumerate() {
-            // The set is empty where the tables could not be read.
-            if let Block::Table(grid) = block
-                && (grid.id as usize) < tables.len()
-                && let view = tables.get(grid.id as usize)
-                && has_figures(view.cells)
-            {
-                let above = &content.blocks[std::mem::replace(&mut after_table, at + 1)..at];
-                candidates.push(Candidate { view, content, above, caption: OnceCell::new(), lines: OnceCell::new() });
-            }
-        }
-        candidates
+    pub fn all(content: &Content, context: &'d Context, tables: &'a TableSet) -> Vec<Self> {
+        // The set is empty where the tables could not be read.
+        let ids = content.grids().map(|grid| grid.id as usize).filter(|&id| id < tables.len());
+        let candidate = |id| Candidate {
+            view: tables.get(id),
+            outline: &context.outlines()[id],
+            caption: OnceCell::new(),
+            lines: OnceCell::new(),
+        };
+        ids.map(candidate).filter(|candidate| has_figures(candidate.view.cells)).collect()
     }
 
-    pub fn caption(&self) -> Caption {
-        *self.caption.get_or_init(|| Caption::read(self.content, self.above, self.view))
+    pub fn caption(&self) -> StatementCaption {
+        *self.caption.get_or_init(|| StatementCaption::of(self.outline))
     }
 
     pub fn lines(&self) -> &[Line<'a>] {

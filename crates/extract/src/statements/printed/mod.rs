@@ -4,7 +4,6 @@
 //! caption, their completeness and their neighbours, since notes and MD&A repeat the rows and often the title.
 
 mod candidates;
-mod captions;
 mod identities;
 pub mod labels;
 pub mod lines;
@@ -22,10 +21,10 @@ use statement::{LEAST_UNTITLED_LINES, MAIN_KINDS};
 pub use words::{Rule, Words};
 pub(crate) use words::{any_of, fits, rule};
 
+use crate::context::Context;
 use crate::document::Parsed;
 use crate::english::statement_title;
 use crate::rows::TableKind;
-use crate::submission::Header;
 use crate::tables::{TableSet, TableView};
 
 /// Points for each of the two statements next to a candidate, if that is a titled one of another kind.
@@ -34,9 +33,10 @@ const NEIGHBOUR: i32 = 2;
 const MARGIN: i32 = 2;
 
 /// Most reports title their statements, so the rows of other tables are read only if one is missing.
-pub fn find<'a>(header: &Header, documents: &[Parsed], tables: &'a TableSet) -> Found<'a> {
+pub fn find<'a>(context: &Context, tables: &'a TableSet) -> Found<'a> {
+    let Context { header, documents, .. } = context;
     let candidates: Vec<Vec<Candidate>> =
-        documents.iter().map(|document| Candidate::all(&document.content, tables)).collect();
+        documents.iter().map(|document| Candidate::all(&document.content, context, tables)).collect();
     let is_titled = |view: TableView| view.table.title.as_deref().is_some_and(statement_title::is_formal);
     let titled = find_among(documents, &candidates, is_titled);
     let is_whole = |kind| titled.best(kind).is_some_and(|best| best.is_titled() && best.is_complete(kind));

@@ -1,8 +1,8 @@
 //! One printed statement: whether its rows bear out its title, where it ends, and how much speaks for it.
 
-use super::captions::Caption;
 use super::labels::Role;
 use super::lines::Line;
+use crate::context::StatementCaption;
 use crate::rows::TableKind;
 
 /// Points of evidence that a candidate is the company's statement.
@@ -37,7 +37,7 @@ pub struct Statement<'a> {
     pub(super) document: usize,
     /// Whether that is the report or its EX-13.
     pub(super) in_report: bool,
-    pub(super) caption: Caption,
+    pub(super) caption: StatementCaption,
     pub(super) score: i32,
 }
 

@@ -1,27 +1,29 @@
 //! The headers over each column of a table, stacked into one label and read once.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::outline::{Outline, clipped};
-use super::phrase::{Phrase, ScaleNote};
-use super::words::*;
+use super::line::{Line, clipped};
+use crate::document::Grid;
 use crate::document::grid::{GridCell, MAX_HEADER_ROWS};
+use crate::english::phrase::cues::*;
+use crate::english::phrase::{Phrase, ScaleNote};
 use crate::rows::ArcStr;
+
+/// "Change" in a header that spans columns counts only where the whole stack is as short as "Increase (decrease) Amount %".
+const MAX_CHANGE_WORDS: u16 = 4;
 
 /// The headers in force for a stretch of rows. A table that repeats its headers for another period has several.
 #[derive(Clone, Default)]
-pub struct Band {
+pub struct HeaderBlock {
     /// What the header rows say in the column of labels.
     pub stub: Phrase,
     /// By grid column.
-    pub heads: Vec<Head>,
+    pub columns: Vec<ColumnHeader>,
 }
 
 #[derive(Clone, Default)]
-pub struct Head {
+pub struct ColumnHeader {
     pub label: Option<ArcStr>,
     pub phrase: Phrase,
     /// The cues of the headers that stand over this column alone.
@@ -32,16 +34,16 @@ pub struct Head {
 
 /// Reads stacks of headers. A filing repeats them from table to table, so each text is read once.
 #[derive(Default)]
-pub struct HeadReader {
+pub(super) struct HeaderReader {
     known: FxHashMap<ArcStr, Phrase>,
     text: String,
 }
 
-impl HeadReader {
+impl HeaderReader {
     /// Reads a column's headers, top to bottom, each with its words.
-    fn head<'a>(&mut self, cells: impl Iterator<Item = &'a (&'a GridCell, &'a str)> + Clone) -> Head {
+    fn header<'a>(&mut self, cells: impl Iterator<Item = &'a (&'a GridCell, &'a str)> + Clone) -> ColumnHeader {
         if cells.clone().next().is_none() {
-            return Head::default();
+            return ColumnHeader::default();
         }
         let (label, phrase) = self.read(cells.clone().map(|(_, words)| *words));
         let is_alone = |(cell, _): &&(&GridCell, &str)| cell.columns.len() == 1;
@@ -49,7 +51,7 @@ impl HeadReader {
             true => phrase,
             false => self.read(cells.filter(is_alone).map(|(_, words)| *words)).1,
         };
-        Head { label: Some(label), phrase, own: own.cues, own_scale: own.scale }
+        ColumnHeader { label: Some(label), phrase, own: own.cues, own_scale: own.scale }
     }
 
     fn read<'a>(&mut self, lines: impl Iterator<Item = &'a str>) -> (ArcStr, Phrase) {
@@ -69,59 +71,61 @@ impl HeadReader {
     }
 }
 
-impl Head {
+impl ColumnHeader {
     /// Whether it names a difference, and no one period.
     pub fn is_change(&self) -> bool {
-        let is_short = self.phrase.word_count <= 4;
+        let is_short = self.phrase.word_count <= MAX_CHANGE_WORDS;
         (self.own.any(CHANGE) || (self.phrase.has(CHANGE) && is_short))
-            && self.phrase.when.stamp.is_none_or(|stamp| stamp.year == 0)
+            && self.phrase.when.date.is_none_or(|date| date.year == 0)
     }
 }
 
-impl Band {
-    /// Reads the header lines `rows`.
-    pub fn read(outline: &Outline, rows: Range<usize>, reader: &mut HeadReader) -> Band {
-        let lines = &outline.lines[rows.start.max(rows.end.saturating_sub(MAX_HEADER_ROWS))..rows.end];
-        let grid = outline.grid;
-        let headers = lines.iter().flat_map(|line| outline.values(line.cells)).filter(|_| grid.unreadable.is_none());
+impl HeaderBlock {
+    /// Reads a run of header lines. `before` is the block above them in the same table.
+    pub(super) fn read(grid: &Grid, lines: &[Line], before: Option<&Self>, reader: &mut HeaderReader) -> Self {
+        let lines = &lines[lines.len().saturating_sub(MAX_HEADER_ROWS)..];
+        let headers = lines.iter().flat_map(|line| line.values).filter(|_| grid.unreadable.is_none());
         let headers: SmallVec<[_; 32]> = headers.map(|cell| (cell, clipped(grid.words_of(cell)))).collect();
-        let head = |column: u32| reader.head(headers.iter().filter(|(cell, _)| cell.columns.contains(&column)));
-        let heads = (0..grid.column_count).map(head).collect();
-        let mut band = Band { heads, stub: reader.read(lines.iter().filter_map(|line| line.label.as_deref())).1 };
-        if let Some(before) = outline.bands.last() {
-            band.inherit(before);
+        let header = |column: u32| reader.header(headers.iter().filter(|(cell, _)| cell.columns.contains(&column)));
+        let columns = (0..grid.column_count).map(header).collect();
+        let mut block =
+            HeaderBlock { columns, stub: reader.read(lines.iter().filter_map(|line| line.label.as_deref())).1 };
+        if let Some(before) = before {
+            block.inherit(before);
         }
-        band
+        block
     }
 
     /// Later headers often restate only the period, or only the scale.
-    fn inherit(&mut self, before: &Band) {
+    fn inherit(&mut self, before: &HeaderBlock) {
         self.stub.scale = self.stub.scale.or(before.stub.scale);
-        let restates_period = !self.stub.when.is_empty() || self.heads.iter().any(|head| !head.phrase.when.is_empty());
-        let only_years = self.heads.iter().all(|head| head.phrase.when.length.is_none() && !head.phrase.when.has_day());
+        let restates_period =
+            !self.stub.when.is_empty() || self.columns.iter().any(|header| !header.phrase.when.is_empty());
+        let only_years =
+            self.columns.iter().all(|header| header.phrase.when.length.is_none() && !header.phrase.when.has_day());
         if !restates_period || (self.stub.when.is_empty() && only_years && !before.stub.when.has_year()) {
             self.stub.when = before.stub.when;
         }
         let (stub_has_year, stub_lasts) = (self.stub.when.has_year(), self.stub.when.length.is_some());
-        for (head, earlier) in self.heads.iter_mut().zip(&before.heads) {
-            let (phrase, old) = (&mut head.phrase, &earlier.phrase);
-            if phrase.when.is_empty() && !(restates_period && (stub_has_year || head.label.is_some())) {
+        for (header, earlier) in self.columns.iter_mut().zip(&before.columns) {
+            let (phrase, old) = (&mut header.phrase, &earlier.phrase);
+            if phrase.when.is_empty() && !(restates_period && (stub_has_year || header.label.is_some())) {
                 phrase.when = old.when;
-                phrase.cues |= old.cues.only(AS_OF | AT);
+                phrase.cues |= old.cues & (AS_OF | AT);
             } else if phrase.when.length.is_none()
                 && !stub_lasts
                 && !phrase.when.is_empty()
                 && !phrase.has(AS_OF | AT)
-                && phrase.when.stamps().iter().all(|stamp| stamp.month == 0)
+                && phrase.when.dates().iter().all(|date| date.month == 0)
             {
                 phrase.when.length = old.when.length;
             }
-            if head.own == Cues::default() {
-                head.own = earlier.own;
+            if header.own == Cues::default() {
+                header.own = earlier.own;
                 phrase.cues |= earlier.own;
             }
             phrase.scale = phrase.scale.or(old.scale);
-            head.label = head.label.take().or_else(|| earlier.label.clone());
+            header.label = header.label.take().or_else(|| earlier.label.clone());
         }
     }
 }

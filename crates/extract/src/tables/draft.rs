@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::confidence::{Doubt, Doubts};
-use super::headers::Head;
-use super::outline::{Line, LineKind, Outline};
-use super::words::{CONTENTS, IDENTIFIER};
-use crate::document::grid::{Currency, Figure};
-use crate::rows::Date;
+use crate::context::outline::{ColumnHeader, Line, LineKind, Outline};
+use crate::english::currency::Currency;
+use crate::english::figure::Figure;
+use crate::english::phrase::cues::{CONTENTS, IDENTIFIER};
+use crate::period::Period;
+use crate::rating::{Reason, Reasons};
 
-pub struct Reading<'a> {
+pub struct Draft<'a> {
     pub outline: &'a Outline<'a>,
     /// Row by row, left to right.
     pub entries: Vec<Entry>,
@@ -20,7 +20,7 @@ pub struct Reading<'a> {
     pub currency: Option<Currency>,
     pub checks_passed: u32,
     pub checks_failed: u32,
-    pub doubts: Doubts,
+    pub reasons: Reasons,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,7 +40,7 @@ pub struct Entry {
     /// Which of its line's cells it is.
     pub cell: u16,
     pub figure: Figure,
-    pub measure: Measure,
+    pub unit: Unit,
     /// The power of ten that turns it into units.
     pub exponent: i8,
     /// Whether the table itself, or the figure's form, gives the exponent.
@@ -50,12 +50,12 @@ pub struct Entry {
     pub period_is_stated: bool,
     /// Whether it is part of a sum that holds.
     pub adds_up: bool,
-    /// Where [`Echoes`](super::echoes::Echoes) lists the tables that print it.
+    /// Where `RepeatedFigures` lists the tables that print it.
     pub printings: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Measure {
+pub enum Unit {
     Money,
     Shares,
     PerShare,
@@ -64,23 +64,10 @@ pub enum Measure {
     Plain,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Period {
-    /// None for an instant.
-    pub start: Option<Date>,
-    pub end: Date,
-}
-
-impl Period {
-    pub fn instant(end: Date) -> Period {
-        Period { start: None, end }
-    }
-}
-
 impl Entry {
-    /// Whether it counts `measure`, is not zero, and has no scale from its own table.
-    pub fn lacks_scale(&self, measure: Measure) -> bool {
-        !self.scale_is_stated && self.measure == measure && self.figure.digits != 0
+    /// Whether it counts `unit`, is not zero, and has no scale from its own table.
+    pub fn lacks_scale(&self, unit: Unit) -> bool {
+        !self.scale_is_stated && self.unit == unit && self.figure.digits != 0
     }
 
     pub fn line(&self) -> usize {
@@ -92,9 +79,9 @@ impl Entry {
     }
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Draft<'a> {
     pub fn new(outline: &'a Outline<'a>) -> Self {
-        let mut doubts = Doubts::default();
+        let mut reasons = Reasons::default();
         let holds_figures = outline.grid.unreadable.is_none() && !lists_pages(outline);
         let mut entries = Vec::with_capacity(if holds_figures { outline.grid.cells.len() } else { 0 });
         let mut rows = Vec::with_capacity(outline.lines.len());
@@ -105,18 +92,43 @@ impl<'a> Reading<'a> {
             }
             rows.push(Row { entries: start..entries.len(), ..Row::default() });
         }
-        doubts.set(Doubt::NoFigures, entries.is_empty());
-        doubts
-            .set(Doubt::NoHeaders, outline.bands.iter().flat_map(|band| &band.heads).all(|head| head.label.is_none()));
-        Reading { outline, entries, rows, scale: None, currency: None, checks_passed: 0, checks_failed: 0, doubts }
+        reasons.set(Reason::NoFigures, entries.is_empty());
+        reasons.set(Reason::NoHeaders, outline.all_headers().all(|header| header.label.is_none()));
+        Draft {
+            outline,
+            entries,
+            rows,
+            scale: None,
+            currency: outline.stated_currency(),
+            checks_passed: 0,
+            checks_failed: 0,
+            reasons,
+        }
     }
 
     pub fn line_of(&self, entry: &Entry) -> &'a Line<'a> {
         &self.outline.lines[entry.line()]
     }
 
-    pub fn head_of(&self, entry: &Entry) -> &'a Head {
-        &self.outline.heads(self.line_of(entry))[entry.column()]
+    pub fn header_of(&self, entry: &Entry) -> &'a ColumnHeader {
+        &self.outline.headers(self.line_of(entry))[entry.column()]
+    }
+
+    /// Adds the reasons for doubt that only the finished draft shows.
+    pub fn add_last_reasons(&mut self) {
+        let (mut count, mut unknown, mut is_unstated) = (0, 0, false);
+        // A column of changes has no one period to find.
+        for entry in self.entries.iter().filter(|entry| entry.period.is_some() || !self.header_of(entry).is_change()) {
+            count += 1;
+            unknown += usize::from(entry.period.is_none());
+            is_unstated |= entry.period.is_some() && !entry.period_is_stated;
+        }
+        self.reasons.set(Reason::PeriodUnknown, 2 * unknown > count);
+        self.reasons.set(Reason::SomePeriodsUnknown, unknown > 0 && 2 * unknown <= count);
+        self.reasons.set(Reason::PeriodLengthUnstated, is_unstated);
+        self.reasons.set(Reason::MixedUnits, self.entries.windows(2).any(|pair| pair[0].exponent != pair[1].exponent));
+        self.reasons.set(Reason::SumFails, self.checks_failed > 0);
+        self.reasons.set(Reason::NoSums, self.checks_passed == 0 && count > 0);
     }
 
     pub fn width(&self) -> usize {
@@ -125,7 +137,7 @@ impl<'a> Reading<'a> {
 }
 
 fn add_entries(outline: &Outline, line: &Line, entries: &mut Vec<Entry>) {
-    let (labels, heads) = (line.cells.len() - outline.values(line.cells).len(), outline.heads(line));
+    let (labels, headers) = (line.cells.len() - line.values.len(), outline.headers(line));
     for (at, cell) in line.cells.iter().enumerate() {
         let Some(figure) = cell.figure else { continue };
         let is_value = match at < labels {
@@ -133,7 +145,7 @@ fn add_entries(outline: &Outline, line: &Line, entries: &mut Vec<Entry>) {
             true => !figure.dash && (figure.suffix.is_some() || figure.currency.is_some()),
             false => {
                 line.year_cell != Some(at)
-                    && !(heads[cell.columns.start as usize].own.any(IDENTIFIER) && figure.is_bare())
+                    && !(headers[cell.columns.start as usize].own.any(IDENTIFIER) && figure.is_bare())
             }
         };
         if is_value {
@@ -142,7 +154,7 @@ fn add_entries(outline: &Outline, line: &Line, entries: &mut Vec<Entry>) {
                 column: cell.columns.start as u16,
                 cell: at as u16,
                 figure,
-                measure: Measure::Money,
+                unit: Unit::Money,
                 exponent: 0,
                 scale_is_stated: false,
                 period: None,
@@ -156,10 +168,12 @@ fn add_entries(outline: &Outline, line: &Line, entries: &mut Vec<Entry>) {
 
 /// Whether it is a table of contents, whose numbers are pages.
 fn lists_pages(outline: &Outline) -> bool {
+    /// No filing has so many pages.
     const MAX_PAGE: u64 = 1000;
     let data = outline.lines.iter().filter(|line| line.kind == LineKind::Data);
     let pages = data.filter_map(|line| line.cells.last()?.figure);
-    let has_headers = outline.bands[0].heads.iter().any(|head| head.label.is_some() && !head.own.any(IDENTIFIER));
+    let has_headers =
+        outline.blocks[0].columns.iter().any(|header| header.label.is_some() && !header.own.any(IDENTIFIER));
     let is_announced =
         || outline.caption.cues.any(CONTENTS) || outline.lines.iter().any(|line| line.phrase.first.any(CONTENTS));
     !has_headers

@@ -1,23 +1,29 @@
 //! A grid's structure: which rows are headers, what stands over each column, and how the labels nest.
 
+mod headers;
+mod line;
+mod nesting;
+
+use headers::HeaderReader;
+pub use headers::{ColumnHeader, HeaderBlock};
+pub use line::{Line, LineKind};
 use smallvec::SmallVec;
 
 use super::caption::Caption;
-use super::headers::{Band, Head, HeadReader};
-use super::nesting;
-use super::phrase::Phrase;
-use super::roles::names_period;
-use super::when::When;
-use super::words::*;
-use crate::document::Grid;
 use crate::document::grid::{GridCell, holds_amounts};
+use crate::document::pages::Pages;
+use crate::document::{Block, Grid};
+use crate::english::currency::Currency;
+use crate::english::figure::Figure;
+use crate::english::phrase::cues::*;
+use crate::english::phrase::{DatePhrase, Phrase};
+use crate::english::sentences::ends_open;
 use crate::rows::{ArcStr, Substr};
 
+/// The longest labels, those of preferred stock with its terms, take about this many rows more.
 const MAX_WRAPPED_ROWS: usize = 4;
-/// A longer cell is prose, and is cut where it serves as a header or a label of other cells.
-const MAX_LABEL_BYTES: usize = 400;
 /// Headers that recur more often than this within one table are read as text.
-const MAX_BANDS: usize = 64;
+const MAX_HEADER_BLOCKS: usize = 64;
 
 pub struct Outline<'a> {
     pub grid: &'a Grid,
@@ -28,61 +34,50 @@ pub struct Outline<'a> {
     pub labelled: bool,
     pub lines: Vec<Line<'a>>,
     /// Never empty.
-    pub bands: SmallVec<[Band; 1]>,
+    pub blocks: SmallVec<[HeaderBlock; 1]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LineKind {
-    /// Column headers.
-    Header,
-    /// A label alone, over the rows that it introduces.
-    Section,
-    /// The start of a label that ends in a later row.
-    Wrapped,
-    Data,
-}
-
-pub struct Line<'a> {
-    pub cells: &'a [GridCell],
-    pub kind: LineKind,
-    pub label: Option<Substr>,
-    pub phrase: Phrase,
-    pub indent: i16,
-    pub depth: u32,
-    /// The section that it lies in.
-    pub parent: Option<usize>,
-    pub band: usize,
-    /// The cell beside its label that gives its year, and is no figure.
-    pub year_cell: Option<usize>,
+/// One outline for each grid of each document, in order.
+pub(super) fn read_all<'a>(documents: &[Pages<'a>]) -> Vec<Outline<'a>> {
+    let count = documents.iter().map(|pages| pages.document.content.grids().count()).sum();
+    let (mut outlines, mut headers) = (Vec::with_capacity(count), HeaderReader::default());
+    for pages in documents {
+        for (at, block) in pages.document.content.blocks.iter().enumerate() {
+            let Block::Table(grid) = block else { continue };
+            let mut outline = Outline::read(grid, Caption::read(pages, at), &mut headers);
+            if let Some(before) = outlines.last().filter(|_| outline.caption.follows_table) {
+                outline.continue_from(before);
+            }
+            outlines.push(outline);
+        }
+    }
+    outlines
 }
 
 impl<'a> Outline<'a> {
-    pub fn read(grid: &'a Grid, caption: Caption<'a>, heads: &mut HeadReader) -> Self {
+    fn read(grid: &'a Grid, caption: Caption<'a>, headers: &mut HeaderReader) -> Self {
         let (text, labelled) = (ArcStr::from(&grid.cell_text), has_labels(grid));
-        let mut outline = Outline { grid, text, caption, labelled, lines: Vec::new(), bands: SmallVec::new() };
         let mut lines = Vec::with_capacity(grid.row_count as usize);
-        lines.extend(grid.rows().map(|cells| outline.line(cells)));
-        outline.lines = lines;
+        lines.extend(grid.rows().map(|cells| Line::read(grid, &text, cells, labelled)));
+        let mut outline = Outline { grid, text, caption, labelled, lines, blocks: SmallVec::new() };
         outline.find_later_headers();
         outline.join_wrapped_labels();
-        outline.stack_headers(heads);
+        outline.stack_headers(headers);
         outline.find_year_cells();
         nesting::nest(&mut outline.lines);
         outline
     }
 
     /// Carries the headers and caption of a table into its continuation, which follows with no prose between.
-    pub fn continue_from(&mut self, before: &Outline<'a>) {
-        if !self.caption.follows_table {
-            return;
-        }
-        let (band, last) = (&self.bands[0], &before.bands[before.bands.len() - 1]);
+    fn continue_from(&mut self, before: &Outline<'a>) {
+        let (block, last) = (&self.blocks[0], &before.blocks[before.blocks.len() - 1]);
         let bare = self.caption.lines.is_empty() || self.caption.cues.any(CONTINUED);
-        let same_width = band.heads.len() == last.heads.len();
-        let headless = band.heads.iter().all(|head| head.label.is_none());
-        let repeats = same_width && !headless && band.heads.iter().zip(&last.heads).all(|(a, b)| a.label == b.label);
+        let same_width = block.columns.len() == last.columns.len();
+        let headless = block.columns.iter().all(|header| header.label.is_none());
+        let repeats =
+            same_width && !headless && block.columns.iter().zip(&last.columns).all(|(a, b)| a.label == b.label);
         if headless && same_width && (bare || self.caption.after_page_break && self.caption.dated.when.is_empty()) {
-            self.bands[0] = last.clone();
+            self.blocks[0] = last.clone();
         } else if !(bare || repeats && self.caption.after_page_break) {
             return;
         }
@@ -97,18 +92,36 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// The cells of a row other than its label.
-    pub fn values(&self, cells: &'a [GridCell]) -> &'a [GridCell] {
-        &cells[usize::from(self.labelled && cells[0].columns.start == 0)..]
-    }
-
     pub fn text_of(&self, cell: &GridCell) -> Substr {
         self.text.substr(cell.text.range())
     }
 
     /// The headers over a line, by column.
-    pub fn heads(&self, line: &Line) -> &[Head] {
-        &self.bands[line.band].heads
+    pub fn headers(&self, line: &Line) -> &[ColumnHeader] {
+        &self.blocks[line.block].columns
+    }
+
+    pub fn all_headers(&self) -> impl Iterator<Item = &ColumnHeader> {
+        self.blocks.iter().flat_map(|block| &block.columns)
+    }
+
+    pub fn has_figures(&self) -> bool {
+        self.grid.unreadable.is_none() && self.lines.iter().any(Line::has_figures)
+    }
+
+    pub(super) fn figures(&self) -> impl Iterator<Item = Figure> {
+        self.lines
+            .iter()
+            .filter(|line| line.kind == LineKind::Data)
+            .flat_map(|line| line.cells)
+            .filter_map(|cell| cell.figure)
+    }
+
+    /// The currency of a note on scale in its first headers, or else that of its caption.
+    pub fn stated_currency(&self) -> Option<Currency> {
+        let first = &self.blocks[0];
+        let headers = std::iter::once(&first.stub).chain(first.columns.iter().map(|header| &header.phrase));
+        headers.filter(|phrase| !phrase.scale.is_empty()).find_map(|phrase| phrase.currency).or(self.caption.currency)
     }
 
     /// The sections that a line lies in, innermost first.
@@ -116,47 +129,27 @@ impl<'a> Outline<'a> {
         std::iter::successors(line.parent.map(|at| &self.lines[at]), |line| line.parent.map(|at| &self.lines[at]))
     }
 
-    fn line(&self, cells: &'a [GridCell]) -> Line<'a> {
-        let values = self.values(cells);
-        let label = (values.len() < cells.len()).then(|| clipped(self.grid.words_of(&cells[0])));
-        let kind = match values {
-            _ if cells[0].row < self.grid.header_rows => LineKind::Header,
-            [] => LineKind::Section,
-            _ => LineKind::Data,
-        };
-        let start = cells[0].text.start as usize;
-        Line {
-            cells,
-            kind,
-            label: label.map(|label| self.text.substr(start..start + label.len())),
-            phrase: label.map(Phrase::read).unwrap_or_default(),
-            indent: cells[0].indent,
-            depth: 0,
-            parent: None,
-            band: 0,
-            year_cell: None,
-        }
-    }
-
+    /// Marks the headers that recur below the first figures, as "Six months ended" does under the quarter's rows.
     fn find_later_headers(&mut self) {
-        let Some(last_data) = self.lines.iter().rposition(|line| holds_amounts(self.values(line.cells))) else {
+        let Some(last_data) = self.lines.iter().rposition(|line| holds_amounts(line.values)) else {
             return;
         };
-        let mut bands = if self.grid.unreadable.is_some() { MAX_BANDS } else { 0 };
+        let mut blocks = if self.grid.unreadable.is_some() { MAX_HEADER_BLOCKS } else { 0 };
         for at in 0..last_data {
             let line = &self.lines[at];
-            let values = self.values(line.cells);
-            if line.kind != LineKind::Data || holds_amounts(values) || bands == MAX_BANDS {
+            let values = line.values;
+            if line.kind != LineKind::Data || holds_amounts(values) || blocks == MAX_HEADER_BLOCKS {
                 continue;
             }
             let follows_header = at > 0 && self.lines[at - 1].kind == LineKind::Header;
             let is_dated = |cell: &GridCell| !Phrase::read(self.grid.words_of(cell)).when.is_empty();
+            // One or two letters are a mark, such as "NA" or "(a)".
             let is_worded = |cell: &GridCell| {
                 cell.figure.is_some() || self.grid.words_of(cell).bytes().filter(u8::is_ascii_alphabetic).count() > 2
             };
             let is_header = match line.label {
                 None => values.iter().any(is_worded) || values.iter().any(is_dated),
-                Some(_) if follows_header || !line.phrase.scale.is_empty() || names_period(&line.phrase) => {
+                Some(_) if follows_header || !line.phrase.scale.is_empty() || line.phrase.names_period() => {
                     values.iter().any(is_worded)
                 }
                 Some(_) => {
@@ -168,7 +161,7 @@ impl<'a> Outline<'a> {
                 }
             };
             if is_header {
-                bands += usize::from(!follows_header);
+                blocks += usize::from(!follows_header);
                 self.lines[at].kind = LineKind::Header;
             }
         }
@@ -178,16 +171,16 @@ impl<'a> Outline<'a> {
     fn find_year_cells(&mut self) {
         for at in 0..self.lines.len() {
             let line = &self.lines[at];
-            let [first, rest @ ..] = self.values(line.cells) else { continue };
+            let [first, rest @ ..] = line.values else { continue };
             let Some(year) = first.figure.filter(|figure| figure.is_year() && first.columns.start == 1) else {
                 continue;
             };
-            let heads = &self.bands[line.band].heads;
+            let headers = &self.blocks[line.block].columns;
             if line.kind == LineKind::Data
                 && holds_amounts(rest)
-                && heads[1].label.is_none()
-                && !heads.iter().any(|head| head.phrase.when.has_year())
-                && heads.iter().any(|head| head.label.is_some())
+                && headers[1].label.is_none()
+                && !headers.iter().any(|header| header.phrase.when.has_year())
+                && headers.iter().any(|header| header.label.is_some())
             {
                 let year_cell = Some(line.cells.len() - rest.len() - 1);
                 let label = line
@@ -196,7 +189,7 @@ impl<'a> Outline<'a> {
                     .or_else(|| self.lines[..at].last().filter(|above| above.year_cell.is_some())?.label.clone());
                 let line = &mut self.lines[at];
                 line.phrase = label.as_deref().map(Phrase::read).unwrap_or_default();
-                line.phrase.when = When::of_year(year.digits as i16);
+                line.phrase.when = DatePhrase::of_year(year.digits as i16);
                 (line.label, line.year_cell) = (label, year_cell);
             }
         }
@@ -240,16 +233,16 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn stack_headers(&mut self, heads: &mut HeadReader) {
+    fn stack_headers(&mut self, headers: &mut HeaderReader) {
         let mut at = 0;
-        while at < self.lines.len() || self.bands.is_empty() {
+        while at < self.lines.len() || self.blocks.is_empty() {
             let count = self.lines[at..].iter().take_while(|line| line.kind == LineKind::Header).count();
-            if count > 0 || self.bands.is_empty() {
-                let band = Band::read(self, at..at + count, heads);
-                self.bands.push(band);
+            if count > 0 || self.blocks.is_empty() {
+                let block = HeaderBlock::read(self.grid, &self.lines[at..at + count], self.blocks.last(), headers);
+                self.blocks.push(block);
             }
             let end = self.lines.len().min(at + count.max(1));
-            self.lines[at..end].iter_mut().for_each(|line| line.band = self.bands.len() - 1);
+            self.lines[at..end].iter_mut().for_each(|line| line.block = self.blocks.len() - 1);
             at = end;
         }
     }
@@ -268,12 +261,7 @@ fn has_labels(grid: &Grid) -> bool {
 /// Whether the label of `line` is the rest of the label above it.
 fn continues(above: &Line, line: &Line) -> bool {
     let (start, end) = (above.label.as_deref().unwrap_or_default(), line.label.as_deref().unwrap_or_default());
-    let breaks_off =
-        above.phrase.last.any(JOINER) || start.ends_with([',', ';', '&']) || end.starts_with(char::is_lowercase);
-    let lacks_figures = above.phrase.first.any(BALANCE) && !above.phrase.when.stamps().is_empty();
+    let breaks_off = ends_open(start) || start.ends_with(';') || end.starts_with(char::is_lowercase);
+    let lacks_figures = above.phrase.first.any(BALANCE) && !above.phrase.when.dates().is_empty();
     breaks_off || (lacks_figures && line.kind == LineKind::Data && !line.phrase.has(BALANCE))
-}
-
-pub fn clipped(text: &str) -> &str {
-    text[..text.floor_char_boundary(MAX_LABEL_BYTES)].trim_end()
 }

@@ -1,28 +1,17 @@
 //! The dates and lengths of time that a phrase names, before the filing's calendar completes them.
 
-use chrono::Datelike;
-
-use super::words::*;
-use crate::rows::Date;
+use super::cues::*;
+use super::tokens::{Meaning, Token};
+use crate::english::date::{PartialDate, full_year};
 
 /// A phrase that names more dates than this is prose, and the rest are passed over.
-const MAX_STAMPS: usize = 6;
+const MAX_DATES: usize = 6;
 /// In a longer phrase, "quarter" alone is no period.
 const MAX_HEADER_WORDS: usize = 10;
-
-/// A date with parts missing; a missing part is 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stamp {
-    pub year: i16,
-    pub month: u8,
-    pub day: u8,
-}
-
-impl Stamp {
-    pub fn of(date: Date) -> Stamp {
-        Stamp { year: date.year() as i16, month: date.month() as u8, day: date.day() as u8 }
-    }
-}
+/// In a longer phrase, "may" or "march" alone is more often a verb.
+const MAX_LONE_MONTH_WORDS: usize = 5;
+/// In a longer phrase, a final "first" or "2nd" names no quarter.
+const MAX_LONE_ORDINAL_WORDS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
@@ -32,14 +21,15 @@ pub enum Length {
     YearToDate,
 }
 
+/// What "Three months ended June 30, 2023" says about time.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct When {
-    stamps: [Stamp; MAX_STAMPS],
-    stamp_count: u8,
+pub struct DatePhrase {
+    dates: [PartialDate; MAX_DATES],
+    date_count: u8,
     /// The one date that it names. The fullest wins, so "Fiscal 2023, ended February 3, 2024" is the latter.
-    pub stamp: Option<Stamp>,
+    pub date: Option<PartialDate>,
     /// The first date of "January 5, 2021 through June 30, 2021".
-    pub start: Option<Stamp>,
+    pub start: Option<PartialDate>,
     pub length: Option<Length>,
     /// As in "three and nine months ended".
     pub several_lengths: bool,
@@ -49,11 +39,11 @@ pub struct When {
     pub as_of: bool,
 }
 
-impl When {
-    pub fn read(tokens: &[Token], cues: Cues) -> When {
-        let mut when = When::default();
-        when.read_stamps(tokens, cues);
-        when.stamp = when.choose_stamp();
+impl DatePhrase {
+    pub(super) fn read(tokens: &[Token], cues: Cues) -> DatePhrase {
+        let mut when = DatePhrase::default();
+        when.read_dates(tokens, cues);
+        when.date = when.choose_date();
         for at in (0..tokens.len()).filter(|&at| tokens[at].meaning != Meaning::None) {
             when.read_length(tokens, at, cues);
         }
@@ -63,53 +53,53 @@ impl When {
         when
     }
 
-    pub fn of_year(year: i16) -> When {
-        When::read(&[Token::of(Meaning::Year(year))], Cues::default())
+    pub fn of_year(year: i16) -> DatePhrase {
+        DatePhrase::read(&[Token::of(Meaning::Year(year))], Cues::default())
     }
 
     /// All the dates that it names, in order.
-    pub fn stamps(&self) -> &[Stamp] {
-        &self.stamps[..self.stamp_count.into()]
+    pub fn dates(&self) -> &[PartialDate] {
+        &self.dates[..self.date_count.into()]
     }
 
     pub fn has_year(&self) -> bool {
-        self.stamps().iter().any(|stamp| stamp.year != 0)
+        self.dates().iter().any(|date| date.year != 0)
     }
 
     pub fn has_day(&self) -> bool {
-        self.stamps().iter().any(|stamp| stamp.day != 0)
+        self.dates().iter().any(|date| date.day != 0)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.stamps().is_empty() && self.length.is_none() && self.quarter.is_none()
+        self.dates().is_empty() && self.length.is_none() && self.quarter.is_none()
     }
 
-    fn choose_stamp(&self) -> Option<Stamp> {
+    fn choose_date(&self) -> Option<PartialDate> {
         // Under "July 3, 2004 and June 28, 2003", the column's own year chooses.
-        if let [listed @ .., Stamp { year, month: 0, .. }] = self.stamps()
+        if let [listed @ .., PartialDate { year, month: 0, .. }] = self.dates()
             && listed.len() > 1
-            && let Some(at) = listed.iter().position(|stamp| stamp.year == *year)
-            && let Some(day) = listed[..=at].iter().rfind(|stamp| stamp.month != 0)
+            && let Some(at) = listed.iter().position(|date| date.year == *year)
+            && let Some(day) = listed[..=at].iter().rfind(|date| date.month != 0)
         {
-            return Some(Stamp { year: *year, ..*day });
+            return Some(PartialDate { year: *year, ..*day });
         }
-        let only = |keep: fn(&&Stamp) -> bool| {
-            let mut kept = self.stamps().iter().filter(keep);
+        let only = |keep: fn(&&PartialDate) -> bool| {
+            let mut kept = self.dates().iter().filter(keep);
             let first = kept.next().copied();
-            if kept.all(|stamp| Some(*stamp) == first) { Ok(first) } else { Err(()) }
+            if kept.all(|date| Some(*date) == first) { Ok(first) } else { Err(()) }
         };
-        if let Some(full) = only(|stamp| stamp.year != 0 && stamp.month != 0).ok()? {
+        if let Some(full) = only(|date| date.year != 0 && date.month != 0).ok()? {
             return Some(full);
         }
-        let year = only(|stamp| stamp.year != 0).ok()?;
-        let day = self.stamps().iter().rfind(|stamp| stamp.month != 0).copied();
-        Some(Stamp { year: year.map_or(0, |stamp| stamp.year), ..day.or(year)? })
+        let year = only(|date| date.year != 0).ok()?;
+        let day = self.dates().iter().rfind(|date| date.month != 0).copied();
+        Some(PartialDate { year: year.map_or(0, |date| date.year), ..day.or(year)? })
     }
 
-    fn read_stamps(&mut self, tokens: &[Token], cues: Cues) {
+    fn read_dates(&mut self, tokens: &[Token], cues: Cues) {
         let (mut at, mut last_end) = (0, 0);
-        while at < tokens.len() && self.stamps().len() < MAX_STAMPS {
-            let Some((stamp, length)) = stamp_at(tokens, at) else {
+        while at < tokens.len() && self.dates().len() < MAX_DATES {
+            let Some((date, length)) = date_at(tokens, at) else {
                 at += 1;
                 continue;
             };
@@ -117,11 +107,11 @@ impl When {
             self.as_of |= between.last().is_some_and(|token| token.cues.any(AT | AS_OF | BALANCE));
             let joined = between.last().is_some_and(|token| token.cues.any(THROUGH) || token.meaning == Meaning::Dash)
                 && (between.len() <= 2 || cues.any(INCEPTION | PERIOD));
-            match self.stamps().last().copied() {
-                Some(start) if joined && start.month != 0 && stamp.month != 0 => self.start = Some(start),
-                _ => self.stamp_count += 1,
+            match self.dates().last().copied() {
+                Some(start) if joined && start.month != 0 && date.month != 0 => self.start = Some(start),
+                _ => self.date_count += 1,
             }
-            self.stamps[usize::from(self.stamp_count) - 1] = stamp;
+            self.dates[usize::from(self.date_count) - 1] = date;
             at += length;
             last_end = at;
         }
@@ -159,14 +149,16 @@ impl When {
                 self.quarter = named.or(self.quarter);
                 Length::Months(3 * count.filter(|count| (2..=3).contains(count)).unwrap_or(1) as u8)
             }
-            (Meaning::Ordinal(quarter @ 1..=4), _) if tokens.len() <= 3 && at + 1 == tokens.len() => {
+            (Meaning::Ordinal(quarter @ 1..=4), _)
+                if tokens.len() <= MAX_LONE_ORDINAL_WORDS && at + 1 == tokens.len() =>
+            {
                 self.quarter = Some(quarter);
                 Length::Months(3)
             }
             _ => return,
         };
         let paired =
-            at >= 3 && matches!(tokens[at - 3].meaning, Meaning::Count(3 | 6 | 13)) && tokens[at - 2].cues.any(JOINER);
+            at >= 3 && matches!(tokens[at - 3].meaning, Meaning::Count(3 | 6 | 13)) && tokens[at - 2].cues.any(AND);
         self.several_lengths |= paired || self.length.is_some_and(|known| known != length);
         // In a stack of headers the lower, and so the shorter, governs: "Year ended 2023" over "First quarter".
         if self.quarter.is_none() || length == Length::Months(3) || self.length.is_none() {
@@ -197,26 +189,27 @@ fn count_before(tokens: &[Token], at: usize) -> Option<u16> {
 }
 
 /// The date that starts at `at`, and how many tokens it takes.
-fn stamp_at(tokens: &[Token], at: usize) -> Option<(Stamp, usize)> {
+fn date_at(tokens: &[Token], at: usize) -> Option<(PartialDate, usize)> {
     use Meaning::{Count, Dash, Date, Month, Ordinal, Year};
     let next = |ahead: usize| tokens.get(at + ahead).map_or(Meaning::None, |token| token.meaning);
     if next(0) == Meaning::None {
         return None;
     }
     let (year, month, day, length) = match [next(0), next(1), next(2), next(3), next(4)] {
-        [Date(year, month, day), ..] => (year, month, day.into(), 1),
+        [Date(date), ..] => return Some((date, 1)),
         [Month(month), Count(day @ 1..=31), Year(year), ..] => (year, month, day, 3),
         [Month(month), Dash, Count(day @ 1..=31), Year(year), _] => (year, month, day, 4),
         [Month(month), Ordinal(day), Year(year), ..] => (year, month, day.into(), 3),
         [Month(month), Count(day @ 1..=31), ..] => (0, month, day, 2),
         [Count(day @ 1..=31), Month(month), Year(year), ..] => (year, month, day, 3),
-        [Count(day @ 1..=31), Dash, Month(month), Dash, Count(year @ 0..70)] => (2000 + year as i16, month, day, 5),
+        [Count(day @ 1..=31), Dash, Month(month), Dash, Count(year @ 0..100)] => {
+            (full_year(year.into()) as i16, month, day, 5)
+        }
         [Count(day @ 28..=31), Month(month), after, ..] if !matches!(after, Count(_)) => (0, month, day, 2),
         [Month(month), Year(year), ..] => (year, month, 0, 2),
-        // Alone, "may" and "march" are more often verbs.
-        [Month(month), ..] if tokens.len() <= 5 => (0, month, 0, 1),
+        [Month(month), ..] if tokens.len() <= MAX_LONE_MONTH_WORDS => (0, month, 0, 1),
         [Year(year), ..] => (year, 0, 0, 1),
         _ => return None,
     };
-    Some((Stamp { year, month, day: day as u8 }, length))
+    Some((PartialDate { year, month, day: day as u8 }, length))
 }

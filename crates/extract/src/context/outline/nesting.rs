@@ -1,10 +1,11 @@
 //! How a table's rows nest under its sections.
 
-use super::outline::{Line, LineKind};
-use super::words::TOTAL;
+use super::line::{Line, LineKind};
+use crate::english::phrase::cues::TOTAL;
 
 /// Indents that differ by no more than this, in points, are the same.
 const INDENT_SLACK: i16 = 2;
+/// Statements nest four or five deep. The limit keeps the walk up from a row short in any table.
 const MAX_DEPTH: usize = 12;
 
 /// A section that has not ended yet.

@@ -1,20 +1,14 @@
 //! Notes on scale in the prose, which hold for the rest of a document.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::caption::MAX_LINE_BYTES;
-use super::phrase::{Phrase, ScaleNote};
-use super::words::GENERAL;
-use crate::document::grid::Currency;
 use crate::document::{Block, Content};
+use crate::english::currency::Currency;
+use crate::english::phrase::cues::GENERAL;
+use crate::english::phrase::{Phrase, ScaleNote};
+use crate::english::phrases;
 
-/// How far a note on scale reaches on either side of its scale word.
+/// How many bytes a note on scale reaches on either side of its scale word: a long sentence.
 const NOTE_REACH: usize = 160;
-
-static SCALE_WORDS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("illions|housands|ILLIONS|HOUSANDS").expect("a valid pattern"));
 
 /// A note such as "tables in millions", which holds from where it stands.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +19,7 @@ pub struct StandingNote {
     pub currency: Option<Currency>,
 }
 
-pub fn standing(content: &Content) -> Vec<StandingNote> {
+pub fn read(content: &Content) -> Vec<StandingNote> {
     let mut notes = Vec::new();
     for (at, block) in content.blocks.iter().enumerate() {
         let Block::Paragraph(paragraph) = block else { continue };
@@ -33,11 +27,11 @@ pub fn standing(content: &Content) -> Vec<StandingNote> {
             continue;
         }
         let whole = content.text_of(paragraph.text);
-        let Some(hit) = SCALE_WORDS.find(whole).map(|hit| hit.start()) else { continue };
+        let Some(hit) = scale_word(whole) else { continue };
         let text = &whole
             [whole.ceil_char_boundary(hit.saturating_sub(NOTE_REACH))..whole.floor_char_boundary(hit + NOTE_REACH)];
         // One that introduces a table holds for that table alone.
-        if text.ends_with(':') || text.contains("follow") {
+        if text.ends_with(':') || phrases!("follow*").occur_in(text) {
             continue;
         }
         let phrase = Phrase::read(text);
@@ -47,4 +41,8 @@ pub fn standing(content: &Content) -> Vec<StandingNote> {
         }
     }
     notes
+}
+
+fn scale_word(text: &str) -> Option<usize> {
+    phrases!("thousands, millions, billions").find(text).map(|word| word.range.start)
 }

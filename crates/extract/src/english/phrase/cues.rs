@@ -1,0 +1,107 @@
+//! The words of captions, headers and labels that bear on how a figure is read. A phrase has at most two words.
+
+use crate::english::lexicon::word_classes;
+
+/// Declares the classes, each also as a constant of this module, so that a rule reads `label.has(TOTAL | NET)`.
+macro_rules! cues {
+    ($($(#[doc = $doc:literal])* $name:ident = $list:literal;)*) => {
+        word_classes! { pub struct Cues: u64 { $($name = $list;)* } }
+        $($(#[doc = $doc])* pub const $name: Cues = Cues::$name;)*
+    };
+}
+
+impl Cues {
+    pub fn any(self, of: Cues) -> bool {
+        self.intersects(of)
+    }
+}
+
+cues! {
+    TOTAL = "total, totals, subtotal, subtotals";
+    NET = "net";
+    /// A result that may be a difference.
+    RESULT = "net income, net loss, net earnings, net cash, gross, operating income, operating loss, income before, \
+        loss before, earnings before, income from, loss from";
+    BALANCE = "balance, balances, outstanding, nonvested, unvested, non vested";
+    OPENING = "beginning, opening, start of";
+    CLOSING = "end of, at end, ending balance, closing balance, period end, year end, quarter end, balance end, \
+        ending";
+    AS_OF = "as of, as at, balance sheet, balance sheets, financial position, financial condition";
+    AT = "at";
+    ENDED = "ended, ending, end";
+    THROUGH = "to, through, thru, until";
+    TO_DATE = "to date, ytd";
+    FISCAL = "fiscal, fy, full year, the year, annual";
+    PERIOD = "period, periods";
+    INCEPTION = "inception";
+    /// The date beside it is not the figure's own.
+    DUE = "due, maturing, matures, maturity, maturities, expiring, expires, expire, expiration, thereafter, \
+        remainder, remaining";
+    /// The length beside it is an age or a term, not a period.
+    TERM = "less, more, than, within, after, over, greater, longer, under, next, past, beyond, due";
+    /// Heads a comparison: "% change", "2023 v 2022", "Inc (Dec)", "Better (worse)".
+    CHANGE = "change, changes, increase, decrease, v, variance, vs, versus, inc dec, better, favorable";
+    ADJUSTMENT = "adjusted, restated, revised, recast";
+    RESTATEMENT = "cumulative effect, adoption, adopting, as adjusted, as restated, adjusted balance, retroactive, \
+        retrospective";
+    THEREAFTER = "thereafter, and beyond";
+    VINTAGE = "vintage, origination";
+    PRIOR = "prior";
+    HALF = "half";
+    YEAR = "year";
+    ON = "on";
+    PER = "per";
+    SHARE = "share, unit, ads, adr, option, warrant";
+    SHARES = "shares, units, options, warrants, rsus, psus, awards, adss, sars";
+    PER_SHARE = "eps, exercise price, share price, stock price, average price, date fair, grant date, par value";
+    PRICE = "price, prices";
+    /// Says that the shares are counted, not paid for.
+    SHARE_COUNT = "shares outstanding, stock outstanding, units outstanding, shares used, units used, in shares, \
+        average shares, average common, average number, average basic, average diluted, average units, \
+        average ordinary, diluted shares, basic shares, dilutive, antidilutive, denominator, share equivalents, \
+        stock equivalents, share information, share activity";
+    NUMBER = "number, no of, count, qty, quantity";
+    /// A row of the roll-forward of options or awards.
+    AWARD = "granted, vested, forfeited, exercised, exercisable, cancelled, canceled, expired, nonvested, unvested";
+    BASIC = "basic, diluted, primary";
+    AVERAGE = "average, weighted";
+    PERCENT = "percent, percentage, percentages";
+    RATE = "rate, rates, ratio, ratios, yield, margin, volatility";
+    /// Counted in units of time.
+    LIFE = "in years, life, lives, contractual term, remaining term, expected term, in months";
+    MONEY = "dollars, dollar, amount, amounts, value, cost";
+    DOLLARS = "dollars, dollar, usd, value in";
+    EXCEPT = "except, excluding, other than";
+    IN = "in";
+    OF = "of";
+    /// Says that a note on scale holds beyond one table.
+    GENERAL = "tables, tabular, unless, all amounts, all dollar, amounts in, dollars in, presented, stated, \
+        expressed, reported";
+    CONTINUED = "continued, cont, concluded";
+    /// Measured over a period.
+    FLOW = "revenue, revenues, sales, expense, expenses, income, loss, earnings, provision, cost, costs, paid, \
+        payments, purchases, proceeds, granted, exercised, forfeited, additions, operations, flows, statutory, \
+        expenditures, charges, assumptions";
+    /// A flow, even in a table of balances.
+    SURE_FLOW = "revenues, net sales, total revenue, expenditures, net income, net loss, operating income, \
+        operating profit, service cost, interest cost, periodic, additions, change in, changes in, during, \
+        lease cost, cash paid, statutory, tax expense, tax provision, total provision, compensation expense, \
+        amortization expense, depreciation expense, interest expense, gain, activities, deductions, goods sold, \
+        amortization of, and amortization, reclassified, volatility, dividend yield, free interest";
+    /// Measured on a date.
+    STOCK = "assets, liabilities, payable, receivable, receivables, accrued, accumulated, prepaid, inventory, \
+        inventories, goodwill, allowance, equipment, land, buildings, carryforwards, deposits, debt, notes, \
+        equivalents, carrying, materials, goods, improvements, fair value, obligation, obligations";
+    /// A balance, even in a table of flows.
+    TOTAL_STOCK = "total assets, identifiable assets, segment assets, total liabilities, lived assets, \
+        working capital, funded status, balance sheet, balance sheets, tax assets, tax asset, tax liabilities, \
+        current assets, current liabilities, noncurrent assets, noncurrent liabilities, accumulated depreciation, \
+        accumulated amortization";
+    /// Joins two lengths: "three and six months".
+    AND = "and, or, to";
+    NOTE = "note, notes, page";
+    /// Heads a column of numbers that only name things.
+    IDENTIFIER = "cusip, exhibit, page, zip";
+    CASH_FLOW = "activities";
+    CONTENTS = "contents, index, item, section, article, page";
+}

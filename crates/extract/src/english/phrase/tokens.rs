@@ -1,0 +1,143 @@
+//! Splits a caption, header or label into tokens, each with its cues and its meaning.
+
+use std::sync::LazyLock;
+
+use smallvec::SmallVec;
+
+use super::cues::*;
+use crate::english::currency::Currency;
+use crate::english::date::{self, MONTHS, PartialDate, YEARS, integer};
+use crate::english::lexicon::Lexicon;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Meaning {
+    #[default]
+    None,
+    Month(u8),
+    /// A number in words or of up to three digits.
+    Count(u16),
+    Ordinal(u8),
+    Quarter(u8),
+    Year(i16),
+    /// `12/31/97`.
+    Date(PartialDate),
+    Months,
+    Weeks,
+    Years,
+    Quarters,
+    /// "thousands" is 3.
+    Scale(i8),
+    Currency(Currency),
+    Dash,
+    /// Any other number.
+    Figure,
+}
+
+const COUNTS: &str = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen \
+    seventeen eighteen nineteen twenty thirty forty fifty";
+const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
+const MEANINGS: &[(Meaning, &str)] = &[
+    (Meaning::Months, "month, months, mos"),
+    (Meaning::Weeks, "week, weeks, wks"),
+    (Meaning::Years, "year, years"),
+    (Meaning::Quarters, "quarter, quarters, qtr"),
+    (Meaning::Scale(3), "thousands, thousand, thous"),
+    (Meaning::Scale(6), "millions, million, mm"),
+    (Meaning::Scale(9), "billions, billion"),
+];
+
+static VOCABULARY: LazyLock<Lexicon<Token>> = LazyLock::new(|| {
+    let months = (1..).map(Meaning::Month).zip(MONTHS);
+    let counts = (1..=20).chain([30, 40, 50]).map(Meaning::Count).zip(COUNTS.split_whitespace());
+    let ordinals = (1..).map(Meaning::Ordinal).zip(ORDINALS);
+    let currencies = Currency::names().map(|(currency, names)| (Meaning::Currency(currency), names));
+    let meanings = months.chain(counts).chain(ordinals).chain(currencies).chain(MEANINGS.to_vec());
+    let cues = Cues::PHRASES.iter().map(|(cues, list)| (Token::cued(*cues), *list));
+    Lexicon::new(cues.chain(meanings.map(|(meaning, list)| (Token::of(meaning), list))))
+});
+
+/// A word, a number, a dash or a sign. What a phrase of two words says goes to the second: the "of" of "as of".
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Token {
+    pub cues: Cues,
+    pub meaning: Meaning,
+}
+
+impl Token {
+    pub fn of(meaning: Meaning) -> Token {
+        Token { meaning, ..Token::default() }
+    }
+
+    fn cued(cues: Cues) -> Token {
+        Token { cues, ..Token::default() }
+    }
+
+    fn add(&mut self, other: Token) {
+        self.cues |= other.cues;
+        if other.meaning != Meaning::None {
+            self.meaning = other.meaning;
+        }
+    }
+}
+
+pub fn split(text: &str, tokens: &mut SmallVec<[Token; 32]>) {
+    let (text, vocabulary) = (text.as_bytes(), &*VOCABULARY);
+    // What phrases of two words give to the word to come.
+    let (mut at, mut carried) = (0, Token::default());
+    while at < text.len() {
+        let rest = &text[at..];
+        let (token, length) = match rest {
+            [b'F', b'Y', year @ ..] if integer(year).1 == 2 => {
+                (Some(Token { cues: FISCAL, meaning: Meaning::Year(date::full_year(integer(year).0) as i16) }), 4)
+            }
+            [b'Q' | b'q', quarter @ b'1'..=b'4', ..] => (Some(Token::of(Meaning::Quarter(quarter - b'0'))), 2),
+            [b'a'..=b'z' | b'A'..=b'Z', ..] => {
+                let length = rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+                let mut token = std::mem::take(&mut carried);
+                vocabulary.each_opening(rest, length, |found| {
+                    if found.range.end == length { &mut token } else { &mut carried }.add(found.meaning)
+                });
+                (Some(token), length)
+            }
+            [b'0'..=b'9', ..] => {
+                let (meaning, length) = number(rest);
+                (Some(Token::of(meaning)), length)
+            }
+            [b'$', ..] => (Some(Token::cued(DOLLARS | MONEY)), 1),
+            [b'%', ..] => (Some(Token::cued(PERCENT)), 1),
+            [b'#', ..] => (Some(Token::cued(NUMBER)), 1),
+            _ if rest.starts_with("€".as_bytes()) => (Some(Token::of(Meaning::Currency(Currency(*b"EUR")))), 3),
+            _ if rest.starts_with("£".as_bytes()) => (Some(Token::of(Meaning::Currency(Currency(*b"GBP")))), 2),
+            // The hyphen of "long-term" is no dash.
+            [b'-', b'a'..=b'z', ..] => (None, 1),
+            [b'-', ..] | [0xe2, 0x80, 0x90..=0x94, ..] => (Some(Token::of(Meaning::Dash)), 1),
+            _ => (None, 1),
+        };
+        if let Some(token) = token {
+            tokens.push(token);
+        }
+        at += length + usize::from(rest.get(length) == Some(&b' '));
+    }
+}
+
+/// The meaning and length of the number that the text opens with.
+fn number(text: &[u8]) -> (Meaning, usize) {
+    if let Some((date, length)) = date::in_figures(text) {
+        return (Meaning::Date(date), length);
+    }
+    let (value, length) = integer(text);
+    match (length, &text[length..]) {
+        // "(000's omitted)".
+        (3, _) if value == 0 => (Meaning::Scale(3), length),
+        (4, _) if YEARS.contains(&value) => (Meaning::Year(value as i16), length),
+        (_, [b'.' | b',', after @ ..]) if (text[length] == b'.' && integer(after).1 > 0) || integer(after).1 == 3 => {
+            (Meaning::Figure, text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.')).count())
+        }
+        (1, [b'Q', ..]) if (1..=4).contains(&value) => (Meaning::Quarter(value as u8), 2),
+        (1, [a, b, ..]) if matches!(&[a | 0x20, b | 0x20], b"st" | b"nd" | b"rd" | b"th") => {
+            (Meaning::Ordinal(value as u8), 3)
+        }
+        (1..=3, _) => (Meaning::Count(value as u16), length),
+        _ => (Meaning::Figure, length),
+    }
+}
