@@ -5,7 +5,6 @@ pub mod document;
 pub mod english;
 pub mod extract;
 pub mod financials;
-mod lexicon;
 pub mod markdown;
 pub mod markup;
 pub mod period;
