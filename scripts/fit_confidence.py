@@ -17,7 +17,7 @@ from pathlib import Path
 
 import duckdb
 
-TABLES = Path(__file__).resolve().parent.parent / "src" / "tables"
+RATING = Path(__file__).resolve().parent.parent / "crates" / "extract" / "src" / "rating"
 INLINE_HEADER = re.compile(rb"<ix:header\b.*?</ix:header>", re.DOTALL | re.IGNORECASE)
 INLINE_TAG = re.compile(rb"<(/?)ix:[^>]*>", re.IGNORECASE)
 TAGGED_DOCUMENT = re.compile(rb"(<TYPE>(?:EX-101|XML)\b.*?<TEXT>)(.*?)(?=</TEXT>)", re.DOTALL)
@@ -25,6 +25,8 @@ DAYS_OF_SLACK = 10
 # Pulls each weight toward zero with the force of this many cells, so that one odd table can't set it.
 RIDGE = 20.0
 ROUNDS = 300
+# These follow from the score or overrule it, so they get no weight in it.
+NOT_WEIGHED = frozenset({"untagged", "partly_tagged", "unbalanced", "net_income_differs"})
 
 CELLS = """
 select cik % 4 = 0, t.reasons, coalesce(
@@ -42,10 +44,10 @@ group by all order by all
 
 @dataclass(frozen=True)
 class Group:
-    """Cells whose tables have the same doubts, and that are all right or all wrong."""
+    """Cells whose tables have the same reasons, and that are all right or all wrong."""
 
     held_out: bool
-    doubts: frozenset[str]
+    reasons: frozenset[str]
     right: bool
     cells: int
 
@@ -55,8 +57,8 @@ class Model:
     bias: float
     weights: dict[str, float]
 
-    def score(self, doubts: frozenset[str]) -> float:
-        return 1 / (1 + math.exp(-self.bias - sum(self.weights[doubt] for doubt in sorted(doubts))))
+    def score(self, reasons: frozenset[str]) -> float:
+        return 1 / (1 + math.exp(-self.bias - sum(self.weights[reason] for reason in sorted(reasons))))
 
 
 def blind(submission: bytes) -> bytes:
@@ -66,10 +68,11 @@ def blind(submission: bytes) -> bytes:
     return INLINE_TAG.sub(lambda found: (b"<" + found[1] + b"x").ljust(len(found[0]) - 1) + b">", submission)
 
 
-def doubt_variants() -> dict[str, str]:
-    """Each doubt's name in `tables.reasons`, and its variant in the source."""
-    source = (TABLES / "confidence.rs").read_text(encoding="utf-8")
-    return {name: variant for variant, name in re.findall(r'^ +(\w+) = "(\w+)",$', source, re.MULTILINE)}
+def reason_variants() -> dict[str, str]:
+    """Each reason's name in `tables.reasons`, and its variant in the source."""
+    source = (RATING / "reasons.rs").read_text(encoding="utf-8")
+    pairs = re.findall(r'^ +(\w+) = "(\w+)",$', source, re.MULTILINE)
+    return {name: variant for variant, name in pairs if name not in NOT_WEIGHED}
 
 
 def measure(program: str, folder: Path, scratch: Path) -> list[Group]:
@@ -87,25 +90,25 @@ def measure(program: str, folder: Path, scratch: Path) -> list[Group]:
     for name, dataset in datasets.items():
         subprocess.run([program, "run", scratch / name, "--out", dataset, "--tables", "tables,cells"], check=True)
     rows = duckdb.execute(CELLS, {**datasets, "slack": DAYS_OF_SLACK}).fetchall()
-    known = frozenset(doubt_variants())
+    known = frozenset(reason_variants())
     return [Group(held, known.intersection(why), right, cells) for held, why, right, cells in rows]
 
 
 def fit(groups: list[Group]) -> Model:
-    """Logistic regression by Newton steps on one weight at a time. No doubt may raise a score."""
-    model = Model(0.0, dict.fromkeys(doubt_variants(), 0.0))
+    """Logistic regression by Newton steps on one weight at a time. No reason may raise a score."""
+    model = Model(0.0, dict.fromkeys(reason_variants(), 0.0))
 
     def step(among: list[Group], weight: float) -> float:
-        scored = [(group, model.score(group.doubts)) for group in among]
+        scored = [(group, model.score(group.reasons)) for group in among]
         slope = sum(group.cells * (group.right - score) for group, score in scored) - RIDGE * weight
         curvature = sum(group.cells * score * (1 - score) for group, score in scored) + RIDGE
         return max(-1.0, min(1.0, slope / curvature))
 
-    having = {doubt: [group for group in groups if doubt in group.doubts] for doubt in model.weights}
+    having = {reason: [group for group in groups if reason in group.reasons] for reason in model.weights}
     for _ in range(ROUNDS):
         model.bias += step(groups, 0.0)
-        for doubt, weight in model.weights.items():
-            model.weights[doubt] = min(0.0, weight + step(having[doubt], weight))
+        for reason, weight in model.weights.items():
+            model.weights[reason] = min(0.0, weight + step(having[reason], weight))
     return model
 
 
@@ -114,7 +117,7 @@ def report(name: str, groups: list[Group], model: Model) -> None:
     right: Counter[int] = Counter()
     expected = [0.0] * 10
     for group in groups:
-        score = model.score(group.doubts)
+        score = model.score(group.reasons)
         tenth = min(int(score * 10), 9)
         cells[tenth] += group.cells
         right[tenth] += group.cells * group.right
@@ -128,14 +131,14 @@ def report(name: str, groups: list[Group], model: Model) -> None:
 
 
 def source_of(model: Model) -> str:
-    variants = doubt_variants()
-    weights = [(variants[doubt], round(weight, 2)) for doubt, weight in model.weights.items()]
+    variants = reason_variants()
+    weights = [(variants[reason], round(weight, 2)) for reason, weight in model.weights.items()]
     return (
         "//! The weights of the confidence model, in log odds. Written by `scripts/fit_confidence.py`.\n\n"
-        "use super::confidence::Doubt;\n\n"
+        "use super::reasons::Reason;\n\n"
         f"pub const BIAS: f64 = {model.bias:.2f};\n"
-        "pub const WEIGHTS: &[(Doubt, f64)] = &[\n"
-        + "".join(f"    (Doubt::{variant}, {weight:.2f}),\n" for variant, weight in weights if weight)
+        "pub const WEIGHTS: &[(Reason, f64)] = &[\n"
+        + "".join(f"    (Reason::{variant}, {weight:.2f}),\n" for variant, weight in weights if weight)
         + "];\n"
     )
 
@@ -144,7 +147,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("submissions", type=Path, help="a folder of complete submissions, as .txt files")
     parser.add_argument("--edgarmill", default="edgarmill", help="the program to run")
-    parser.add_argument("--write", action="store_true", help="replace src/tables/weights.rs")
+    parser.add_argument("--write", action="store_true", help="replace crates/extract/src/rating/weights.rs")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         groups = measure(args.edgarmill, args.submissions, Path(scratch))
@@ -153,7 +156,7 @@ def main() -> None:
     report("in the fit", fitted, model)
     report("left out", [group for group in groups if group.held_out], model)
     if args.write:
-        (TABLES / "weights.rs").write_text(source_of(model), encoding="utf-8")
+        (RATING / "weights.rs").write_text(source_of(model), encoding="utf-8")
     else:
         print(source_of(model))
 

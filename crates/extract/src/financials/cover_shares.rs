@@ -1,16 +1,17 @@
 //! The number of shares outstanding, from the cover of a periodic report.
 
-use crate::document::grid::Figure;
 use crate::document::{Block, Content};
+use crate::english::figure::Figure;
 use crate::english::phrase::dates_in;
+use crate::english::sentences::sentences;
 use crate::english::{phrases, word_classes};
 use crate::rows::{Confidence, Date, Financial, FinancialMethod, Metric};
 
-/// The cover lies within this much text.
+/// The cover lies within this much text: about three pages.
 const COVER_LENGTH: u32 = 12_000;
 /// The count may stand a few blocks after the words that announce it.
 const REACH: usize = 4;
-/// The cover's date is at most this many days before the filing.
+/// A date more days than this from the filing is not the count's: even a late report gives a recent one.
 const MAX_AGE: i64 = 400;
 
 word_classes! {
@@ -48,14 +49,6 @@ pub fn read(content: &Content, filed: Option<Date>) -> Option<Financial> {
         confidence,
         ..Financial::default()
     })
-}
-
-fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    let ends = text.match_indices('.').map(|(at, _)| at + 1).filter(|&end| {
-        let follows_word = text.as_bytes()[end.saturating_sub(5)..end - 1].iter().all(|byte| !b" .".contains(byte));
-        follows_word && matches!(text.as_bytes()[end..], [b' ' | b'\n', b'A'..=b'Z', ..])
-    });
-    ends.chain([text.len()]).scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
 }
 
 /// Whole numbers with separators and no currency. A count stated in millions or thousands is rounded, and passed over.

@@ -28,9 +28,7 @@ pub fn read<'a>(
     if readings.is_empty() {
         readings = printed::read(found, tables);
         ex27::fill(facts, &mut readings, problems);
-        let has_cover =
-            header.key.form.as_deref().is_none_or(|form| form.starts_with("10") || form.starts_with("20-F"));
-        let report = documents.first().filter(|_| has_cover);
+        let report = documents.first().filter(|_| header.form().counts_shares_on_cover());
         readings.extend(report.and_then(|report| cover_shares::read(&report.content, header.key.filed)));
     }
     readings.splice(..0, xbrl::shares_outstanding(&facts.facts));

@@ -128,3 +128,40 @@ fn of_printed(&Evidence { mut reasons, coverage, .. }: &Evidence) -> (Confidence
     reasons.set(Reason::PartlyTagged, true);
     (from_layout, score, reasons)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Rates a table of a hundred rows with one figure each, of which so many have no fact.
+    fn rated(method: Method, unresolved: Option<u32>, failure: Option<Reason>) -> (Confidence, String) {
+        let mut evidence = Evidence::default();
+        for (row, unresolved) in (0..100).filter_map(|row| Some((row, unresolved?))) {
+            evidence.coverage.get_or_insert_default().add_row(1, u32::from(row < unresolved));
+        }
+        failure.into_iter().for_each(|failure| evidence.check(false, failure));
+        let mut table = Table { method, ..Table::default() };
+        rate(&mut table, &evidence);
+        (table.confidence, table.reasons.join(" "))
+    }
+
+    #[test]
+    fn high_takes_95_percent_whether_printed_or_projected() {
+        for method in [Method::Html, Method::Linkbase] {
+            assert_eq!(rated(method, Some(5), None), (Confidence::High, "".into()));
+        }
+        assert_eq!(rated(Method::Html, Some(6), None), (Confidence::Medium, "partly_tagged".into()));
+        assert_eq!(rated(Method::Linkbase, Some(6), None), (Confidence::Low, "rows_unmatched cells_unresolved".into()));
+    }
+
+    #[test]
+    fn a_failed_check_makes_any_table_low_and_is_its_reason() {
+        for &method in Method::ALL {
+            for &failure in FAILED_CHECKS {
+                for unresolved in [None, Some(0)] {
+                    assert_eq!(rated(method, unresolved, Some(failure)), (Confidence::Low, failure.as_str().into()));
+                }
+            }
+        }
+    }
+}

@@ -10,11 +10,12 @@ use crate::rating::Coverage;
 use crate::rows::{Cell, Confidence, Fact, Origin, RowType, TableKind};
 use crate::tables::{TableSet, TableView};
 
-/// The share of a printed table's figures that must come from the statements for it to be one of them.
+/// The share of a printed table's figures that must come from the statements for it to be one of them. A note
+/// repeats some, and adds more of its own.
 const MIN_TABLE_SHARE: f64 = 0.6;
-/// The share of a projection's figures that its printed tables must hold between them.
+/// The share of a projection's figures that its printed tables must hold between them. An extract holds fewer.
 const MIN_PROJECTION_SHARE: f64 = 0.5;
-/// How many table numbers may separate the pages of one statement.
+/// How many table numbers may separate the pages of one statement: a page's header may be a table itself.
 const MAX_PAGE_GAP: usize = 2;
 /// The share of a further page's figures that must be new, since a table that repeats a statement is not part of it.
 const MIN_NEW_SHARE: f64 = 0.4;
@@ -111,7 +112,7 @@ impl FigureIndex {
         index
     }
 
-    /// The tables that print a projection, in order: the one that holds most of it, and its further index.
+    /// The tables that print a projection, in order: the one that holds most of it, and its further pages.
     fn find(&self, projection: TableView, kind: TableKind, printed_kinds: &[TableKind]) -> Vec<usize> {
         // A parenthetical's figures stand in another statement's labels, so no table is its own.
         if kind == TableKind::Parenthetical {

@@ -2,6 +2,7 @@
 
 use super::per_share;
 use super::values::{flows, loss_sign};
+use crate::english::phrases;
 use crate::period::Period;
 use crate::rows::{Financial, Metric};
 use crate::statements::checks::agree;
@@ -9,7 +10,7 @@ use crate::statements::printed::fits;
 use crate::statements::printed::labels::Role;
 use crate::statements::printed::lines::{Line, position};
 
-/// Lines of revenue that are tried for a sum.
+/// No statement lists more lines of revenue. Trying more for a sum would make the work quadratic.
 const MAX_REVENUE_LINES: usize = 30;
 /// Lines from the tax to the result after it, such as the share of associates.
 const MAX_LINES_BELOW_TAX: usize = 3;
@@ -127,7 +128,7 @@ fn cost_of_revenue(lines: &[Line]) -> Option<usize> {
         .position(|line| is_total(line) && (gross.is_some() || !fits!(line.words, TOTAL, COST; only TOTAL)));
     // One of several costs of revenue is not the whole.
     let mut parts = (0..lines.len())
-        .filter(|&at| lines[at].role == Role::CostOfRevenue || lines[at].label().starts_with("Cost of "));
+        .filter(|&at| lines[at].role == Role::CostOfRevenue || phrases!("cost of").open(lines[at].label()));
     total.or_else(|| parts.next().filter(|&at| lines[at].role == Role::CostOfRevenue && parts.next().is_none()))
 }
 
@@ -197,7 +198,8 @@ fn unnamed_result(lines: &[Line]) -> Option<usize> {
     (is_result && !has_other).then_some(last)
 }
 
-/// The revenue of each sector, where a statement runs through one business after another.
+/// The revenue of each later sector. A manufacturer with a finance arm may print one business after another, each from
+/// its revenue to its result, with no line for the revenue of the whole.
 fn later_sectors<'a>(lines: &'a [Line<'a>], first: usize) -> impl Iterator<Item = &'a Line<'a>> {
     let is_result = |line: &Line| matches!(line.role, Role::OperatingIncome | Role::PretaxIncome);
     let rest = lines[first..].iter().position(is_result).map_or(&[][..], |at| &lines[first + at..]);

@@ -1,7 +1,7 @@
 //! Earnings per share, from the foot of a printed income statement.
 
 use super::values::{flows, loss_sign};
-use crate::document::grid::Figure;
+use crate::english::figure::Figure;
 use crate::rows::{Financial, Metric};
 use crate::statements::printed::lines::Line;
 use crate::statements::printed::{Words, fits};

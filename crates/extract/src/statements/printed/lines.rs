@@ -2,7 +2,7 @@
 
 use super::labels::{self, Role};
 use super::words::{Words, fits};
-use crate::document::grid::Figure;
+use crate::english::figure::Figure;
 use crate::english::word_classes;
 use crate::period::Period;
 use crate::rows::Cell;

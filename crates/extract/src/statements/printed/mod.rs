@@ -25,6 +25,7 @@ use crate::context::Context;
 use crate::document::Parsed;
 use crate::english::statement_title;
 use crate::rows::TableKind;
+use crate::submission::Exhibit;
 use crate::tables::{TableSet, TableView};
 
 /// Points for each of the two statements next to a candidate, if that is a titled one of another kind.
@@ -92,7 +93,7 @@ fn collect<'a>(
     is_wanted: fn(TableView) -> bool,
     rivals: &mut Vec<Statement<'a>>,
 ) {
-    let in_report = document.sequence <= 1 || document.r#type.starts_with("EX-13");
+    let in_report = document.sequence <= 1 || document.exhibit() == Some(Exhibit::ANNUAL_REPORT);
     // Whether the last table was taken for a statement, which the next may carry on.
     let mut is_open = false;
     for candidate in candidates {

@@ -13,13 +13,13 @@ const COMPLETE: i32 = 3;
 const IN_REPORT: i32 = 4;
 const EXTRACT: i32 = -5;
 
-/// Fewer rows of figures than this need a title.
+/// Fewer rows of figures than this need a title, since a note's extract has a statement's totals too.
 pub const LEAST_UNTITLED_LINES: usize = 8;
 /// One row under a title is a remark, or an entry of an index.
 const LEAST_TITLED_LINES: usize = 2;
 /// No statement is printed in more pieces.
 const MAX_PARTS: usize = 8;
-/// Tables that may stand between neighbouring statements.
+/// How far apart the numbers of neighbouring statements may be: titles and footers are often tables too.
 const NEIGHBOURHOOD: u32 = 3;
 
 /// Cash flows come first, because they hold net income too.

@@ -9,6 +9,7 @@ use super::fact_placement::{currency, main_currency, period_of};
 use super::layout::{Column, Layout, Row};
 use super::linkbase::{Labels, Network};
 use super::tree::{Block, Tree};
+use crate::english::figure::{Decimals, push_figure};
 use crate::period::Period;
 use crate::rows::{ArcStr, Cell, Date, Fact, RowType, Substr};
 use crate::statements::checks::{Interval, MAX_ITEMS};
@@ -17,7 +18,7 @@ use crate::statements::checks::{Interval, MAX_ITEMS};
 const STRUCTURAL: [&str; 2] = ["Table", "LineItems"];
 /// Endings of the names of concepts whose facts name other concepts. They are never printed.
 const UNPRINTED: [&str; 2] = ["ExtensibleList", "ExtensibleEnumeration"];
-/// Lines nested deeper than this show only their nearest headings.
+/// Lines nested deeper than this show only their nearest headings, which keeps the work linear.
 const MAX_DEPTH: usize = 32;
 
 pub struct CellWriter<'a, 'w> {
@@ -189,9 +190,14 @@ impl Output<'_, '_> {
             let Some(text) = &fact.text else { continue };
             let value = fact.value.map(|value| if is_negated { 0.0 - value } else { value });
             let is_scaled = self.currency.is_some() && fact.unit.as_deref() == currency(fact);
+            // An amount per share keeps its cents.
+            let is_per_share = fact.unit.as_deref().is_some_and(|unit| unit.ends_with("/shares"));
+            let decimals = Decimals::AtLeast(if is_per_share { 2 } else { 0 });
             let start = self.text.len();
             match value {
-                Some(value) => push_figure(&mut self.text, if is_scaled { value / self.scale } else { value }, fact),
+                Some(value) => {
+                    push_figure(&mut self.text, if is_scaled { value / self.scale } else { value }, decimals)
+                }
                 None => self.text.push_str(text),
             }
             self.figures.push((self.cells.len(), start..self.text.len()));
@@ -227,24 +233,6 @@ fn scale<'a>(amounts: impl Iterator<Item = &'a Fact>) -> f64 {
         Some(..=-3) => 1e3,
         _ => 1.0,
     }
-}
-
-/// `(1,234.5)`. An amount per share keeps its cents.
-fn push_figure(text: &mut String, value: f64, fact: &Fact) {
-    let digits = compact_str::format_compact!("{}", value.abs());
-    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
-    text.push_str(if value < 0.0 { "(" } else { "" });
-    for (at, digit) in whole.char_indices() {
-        if at > 0 && (whole.len() - at) % 3 == 0 {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    let places = if fact.unit.as_deref().is_some_and(|unit| unit.ends_with("/shares")) { 2 } else { 0 };
-    if fraction.len().max(places) > 0 {
-        text.extend([".", fraction, &"00"[..places.saturating_sub(fraction.len())]]);
-    }
-    text.push_str(if value < 0.0 { ")" } else { "" });
 }
 
 fn date_label(date: Date) -> String {

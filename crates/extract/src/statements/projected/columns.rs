@@ -6,13 +6,13 @@ use super::concepts::{Concept, Concepts};
 use super::fact_placement::{Placement, column_order};
 use crate::period::Period;
 
-/// A shorter period stays in a cash flow statement with this share of the facts of the sparsest longest one.
+/// The SEC's rule: a shorter period stays in a cash flow statement with this share of the facts of the sparsest longest one.
 const CASH_FLOW_FLOOR: f64 = 0.25;
 /// The backstop: the share of the fullest column that a column needs where the other rules have no evidence.
 const COVERAGE_FLOOR: f64 = 0.5;
-/// How many totals mark a sparse column as a period of its own.
+/// How many totals mark a sparse column as a period of its own. A note may repeat one, such as net income.
 const MIN_TOTALS: usize = 2;
-/// The most notes that are searched for one fact.
+/// The most notes that are searched for one fact, which keeps the work linear.
 const MAX_NOTES: usize = 256;
 
 type Column<'a> = (Period, Option<&'a str>);
