@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::label::Number;
-use super::words::Plain;
+use crate::english::label::Number;
+use crate::english::lines::title_start;
+use crate::english::{Phrases, phrases};
+use crate::submission::Family;
 
-pub struct Form {
+pub struct ItemList {
     pub entries: &'static [Entry],
     /// Whether Item numbers start again in each Part.
     pub restarts: bool,
@@ -22,37 +24,35 @@ pub struct Entry {
     pub required: bool,
 }
 
-#[derive(PartialEq)]
 pub struct Topic {
     pub name: &'static str,
     /// Its titles hold one of these.
-    pub phrases: &'static [&'static str],
+    phrases: fn() -> &'static Phrases,
 }
 
-impl Form {
-    /// The registry for a form type such as `10-K405/A`.
-    pub fn named(name: &str) -> Option<&'static Form> {
-        let name = name.replace(super::words::DASHES, "").to_ascii_uppercase();
-        let forms = [
-            ("10KSB", &SMALL_ANNUAL),
-            ("10QSB", &SMALL_QUARTERLY),
-            ("10K", &ANNUAL),
-            ("10Q", &QUARTERLY),
-            ("20F", &FOREIGN_ANNUAL),
-            ("8K", &CURRENT),
-        ];
-        forms.into_iter().find(|(prefix, _)| name.starts_with(prefix)).map(|(_, form)| form)
-    }
-
-    /// Where an Item comes in the form's order.
-    pub fn rank(&self, part: u8, number: Number) -> (u8, Number) {
-        (if self.restarts { part } else { 0 }, number)
+impl ItemList {
+    pub fn of(family: Family) -> Option<&'static Self> {
+        match family {
+            Family::Annual => Some(&ANNUAL),
+            Family::SmallAnnual => Some(&SMALL_ANNUAL),
+            Family::ForeignAnnual => Some(&FOREIGN_ANNUAL),
+            Family::Quarterly => Some(&QUARTERLY),
+            Family::SmallQuarterly => Some(&SMALL_QUARTERLY),
+            Family::Current => Some(&CURRENT),
+            _ => None,
+        }
     }
 }
 
 impl Topic {
-    pub fn fits(&self, title: &Plain) -> bool {
-        title.has(self.phrases)
+    pub fn fits(&self, title: &str) -> bool {
+        (self.phrases)().occur_in(title_start(title))
+    }
+}
+
+impl PartialEq for Topic {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
     }
 }
 
@@ -61,82 +61,83 @@ pub fn part_name(part: u8) -> Option<&'static str> {
 }
 
 macro_rules! topics {
-    ($($constant:ident $name:literal: $($phrase:literal),+;)*) => {
-        $(pub const $constant: Topic = Topic { name: $name, phrases: &[$($phrase),+] };)*
+    ($($constant:ident $name:literal: $phrases:literal;)*) => {
+        $(pub const $constant: Topic = Topic { name: $name, phrases: || phrases!($phrases) };)*
     };
 }
 
+// Most phrases are stems, since a title may run into its text with no space: "BusinessWe make".
 topics! {
-    BUSINESS "business": "business", "information on the company";
-    RISK_FACTORS "risk_factors": "risk factor";
-    STAFF_COMMENTS "unresolved_staff_comments": "unresolved", "staff comment";
-    CYBERSECURITY "cybersecurity": "cyber";
-    PROPERTIES "properties": "propert";
-    LEGAL "legal_proceedings": "legal", "litigation";
-    VOTES "shareholder_votes": "submission", "vote";
-    RESERVED "reserved": "reserved", "removed";
-    MINE_SAFETY "mine_safety": "mine ", "mining";
-    OFFICERS "executive_officers": "officers";
-    EQUITY_MARKET "equity_market": "market for", "market price", "common equity", "common stock", "trading market",
-        "offer and listing";
-    SELECTED_DATA "selected_financial_data": "selected";
-    MDA "mda": "discussion", "plan of operation", "narrative analysis", "financial review", "md a ";
-    MARKET_RISK "market_risk": "market risk", "quantitative", "qualitative";
-    STATEMENTS "financial_statements": "financial statement", "financial information", "supplementary data";
-    ACCOUNTANT_CHANGES "accountant_changes": "disagreement", "changes in and", "certifying accountant";
-    CONTROLS "controls": "controls";
-    OTHER "other_information": "other information", "other events", "other matters";
-    INSPECTIONS "foreign_inspections": "foreign jurisdiction";
-    DIRECTORS "directors_and_officers": "directors", "trustees";
-    COMPENSATION "executive_compensation": "compensation", "remuneration";
-    OWNERSHIP "security_ownership": "ownership", "major shareholders", "control of registrant";
-    RELATIONSHIPS "related_transactions": "relationships", "related transactions", "interest of management";
-    FEES "accountant_fees": "fees", "principal account";
-    EXHIBITS "exhibits": "exhibit";
-    SUMMARY "summary": "summary";
-    SECURITY_SALES "securities_sales": "unregistered", "changes in securit", "change in securit", "use of proceeds",
-        "purchases of equity", "purchase of equity", "repurchase", "regulation s ";
-    DEFAULTS "defaults": "default";
-    ADVISERS "advisers": "identity of";
-    OFFER "offer_statistics": "offer statistics";
-    KEY_INFORMATION "key_information": "key information";
-    FINANCIAL_INFORMATION "financial_information": "financial information";
-    ADDITIONAL "additional_information": "additional information";
-    OTHER_SECURITIES "other_securities": "securities other", "description of securities";
-    HOLDER_RIGHTS "holder_rights": "modification";
-    AUDIT_EXPERT "audit_committee_expert": "financial expert";
-    ETHICS "code_of_ethics": "ethics";
-    EXEMPTIONS "listing_exemptions": "exemption";
-    GOVERNANCE "corporate_governance": "governance";
-    INSIDER_TRADING "insider_trading": "insider trading";
-    EXCHANGE_CONTROLS "exchange_controls": "exchange controls";
-    TAXATION "taxation": "taxation";
-    OPTIONS "options": "options to purchase";
-    AGREEMENT "material_agreement": "entry into", "definitive agreement";
-    TERMINATION "agreement_termination": "termination";
-    BANKRUPTCY "bankruptcy": "bankruptcy";
-    ACQUISITION "acquisition_or_disposition": "acquisition", "disposition";
-    RESULTS "results_of_operations": "results of operation";
-    OBLIGATION "financial_obligation": "creation of", "financial obligation";
-    TRIGGER "triggering_event": "triggering";
-    EXIT_COSTS "exit_costs": "exit or disposal";
-    IMPAIRMENT "impairment": "impairment";
-    DELISTING "delisting": "delisting";
-    NON_RELIANCE "non_reliance": "reliance";
-    CONTROL_CHANGE "change_in_control": "in control";
-    OFFICER_CHANGES "director_and_officer_changes": "departure", "resignation", "election of", "appointment of",
-        "compensatory";
-    CHARTER "charter_or_fiscal_year": "articles", "bylaws", "fiscal year";
-    SUSPENSION "trading_suspension": "suspension";
-    SHELL "shell_status": "shell";
-    NOMINATIONS "director_nominations": "nomination";
-    ABS_MATERIAL "abs_material": "informational";
-    SERVICER "servicer_change": "servicer";
-    CREDIT_SUPPORT "credit_enhancement": "credit enhancement";
-    DISTRIBUTION "missed_distribution": "distribution";
-    UPDATING "securities_act_updating": "updating";
-    STATIC_POOL "static_pool": "static pool";
-    REGULATION_FD "regulation_fd": "regulation fd", "reg fd";
+    BUSINESS "business": "business*, information on the company*";
+    RISK_FACTORS "risk_factors": "risk factor*";
+    STAFF_COMMENTS "unresolved_staff_comments": "unresolved*, staff comment*";
+    CYBERSECURITY "cybersecurity": "cyber*";
+    PROPERTIES "properties": "propert*";
+    LEGAL "legal_proceedings": "legal*, litigation*";
+    VOTES "shareholder_votes": "submission*, vote*";
+    RESERVED "reserved": "reserved*, removed*";
+    MINE_SAFETY "mine_safety": "mine, mining*";
+    OFFICERS "executive_officers": "officers*";
+    EQUITY_MARKET "equity_market": "market for*, market price*, common equity*, common stock*, trading market*, \
+        offer and listing*";
+    SELECTED_DATA "selected_financial_data": "selected*";
+    MDA "mda": "discussion*, plan of operation*, narrative analysis*, financial review*, md a";
+    MARKET_RISK "market_risk": "market risk*, quantitative*, qualitative*";
+    STATEMENTS "financial_statements": "financial statement*, financial information*, supplementary data*";
+    ACCOUNTANT_CHANGES "accountant_changes": "disagreement*, changes in and*, certifying accountant*";
+    CONTROLS "controls": "controls*";
+    OTHER "other_information": "other information*, other events*, other matters*";
+    INSPECTIONS "foreign_inspections": "foreign jurisdiction*";
+    DIRECTORS "directors_and_officers": "directors*, trustees*";
+    COMPENSATION "executive_compensation": "compensation*, remuneration*";
+    OWNERSHIP "security_ownership": "ownership*, major shareholders*, control of registrant*";
+    RELATIONSHIPS "related_transactions": "relationships*, related transactions*, interest of management*";
+    FEES "accountant_fees": "fees*, principal account*";
+    EXHIBITS "exhibits": "exhibit*";
+    SUMMARY "summary": "summary*";
+    SECURITY_SALES "securities_sales": "unregistered*, changes in securit*, change in securit*, use of proceeds*, \
+        purchases of equity*, purchase of equity*, repurchase*, regulation s";
+    DEFAULTS "defaults": "default*";
+    ADVISERS "advisers": "identity of*";
+    OFFER "offer_statistics": "offer statistics*";
+    KEY_INFORMATION "key_information": "key information*";
+    FINANCIAL_INFORMATION "financial_information": "financial information*";
+    ADDITIONAL "additional_information": "additional information*";
+    OTHER_SECURITIES "other_securities": "securities other*, description of securities*";
+    HOLDER_RIGHTS "holder_rights": "modification*";
+    AUDIT_EXPERT "audit_committee_expert": "financial expert*";
+    ETHICS "code_of_ethics": "ethics*";
+    EXEMPTIONS "listing_exemptions": "exemption*";
+    GOVERNANCE "corporate_governance": "governance*";
+    INSIDER_TRADING "insider_trading": "insider trading*";
+    EXCHANGE_CONTROLS "exchange_controls": "exchange controls*";
+    TAXATION "taxation": "taxation*";
+    OPTIONS "options": "options to purchase*";
+    AGREEMENT "material_agreement": "entry into*, definitive agreement*";
+    TERMINATION "agreement_termination": "termination*";
+    BANKRUPTCY "bankruptcy": "bankruptcy*";
+    ACQUISITION "acquisition_or_disposition": "acquisition*, disposition*";
+    RESULTS "results_of_operations": "results of operation*";
+    OBLIGATION "financial_obligation": "creation of*, financial obligation*";
+    TRIGGER "triggering_event": "triggering*";
+    EXIT_COSTS "exit_costs": "exit or disposal*";
+    IMPAIRMENT "impairment": "impairment*";
+    DELISTING "delisting": "delisting*";
+    NON_RELIANCE "non_reliance": "reliance*";
+    CONTROL_CHANGE "change_in_control": "in control*";
+    OFFICER_CHANGES "director_and_officer_changes": "departure*, resignation*, election of*, appointment of*, \
+        compensatory*";
+    CHARTER "charter_or_fiscal_year": "articles*, bylaws*, fiscal year*";
+    SUSPENSION "trading_suspension": "suspension*";
+    SHELL "shell_status": "shell*";
+    NOMINATIONS "director_nominations": "nomination*";
+    ABS_MATERIAL "abs_material": "informational*";
+    SERVICER "servicer_change": "servicer*";
+    CREDIT_SUPPORT "credit_enhancement": "credit enhancement*";
+    DISTRIBUTION "missed_distribution": "distribution*";
+    UPDATING "securities_act_updating": "updating*";
+    STATIC_POOL "static_pool": "static pool*";
+    REGULATION_FD "regulation_fd": "regulation fd*, reg fd*";
 }
 
 /// An Item of every era.
@@ -158,7 +159,7 @@ impl Entry {
     }
 }
 
-static ANNUAL: Form = Form {
+static ANNUAL: ItemList = ItemList {
     restarts: false,
     entries: &[
         item(1, "1", &BUSINESS).required(),
@@ -197,7 +198,7 @@ static ANNUAL: Form = Form {
     ],
 };
 
-static SMALL_ANNUAL: Form = Form {
+static SMALL_ANNUAL: ItemList = ItemList {
     restarts: false,
     entries: &[
         item(1, "1", &BUSINESS).required(),
@@ -221,7 +222,7 @@ static SMALL_ANNUAL: Form = Form {
     ],
 };
 
-static QUARTERLY: Form = Form {
+static QUARTERLY: ItemList = ItemList {
     restarts: true,
     entries: &[
         item(1, "1", &STATEMENTS).required(),
@@ -240,7 +241,7 @@ static QUARTERLY: Form = Form {
     ],
 };
 
-static SMALL_QUARTERLY: Form = Form {
+static SMALL_QUARTERLY: ItemList = ItemList {
     restarts: true,
     entries: &[
         item(1, "1", &STATEMENTS).required(),
@@ -255,7 +256,7 @@ static SMALL_QUARTERLY: Form = Form {
     ],
 };
 
-static FOREIGN_ANNUAL: Form = Form {
+static FOREIGN_ANNUAL: ItemList = ItemList {
     restarts: false,
     entries: &[
         item(1, "1", &ADVISERS).since(2001),
@@ -309,7 +310,7 @@ static FOREIGN_ANNUAL: Form = Form {
     ],
 };
 
-static CURRENT: Form = Form {
+static CURRENT: ItemList = ItemList {
     restarts: false,
     entries: &[
         item(0, "1", &CONTROL_CHANGE).until(2004),

@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::label::{self, ItemLabel, Number};
-use super::registry::{Entry, Form, Topic, part_name};
-use super::units::{Role, Units};
-use super::words::{
-    Plain, ends_open, ends_sentence, is_capitals, is_title_case, says_continued, says_nothing, starts_lower,
-};
+use crate::document::pages::numbers::names_page;
+use crate::english::label::{self, ItemLabel, Number};
+use crate::english::lines::{is_capitals, looks_like_title, says_continued, says_nothing, starts_lower, title_start};
+use crate::english::phrases;
+use crate::english::sentences::{ends_open, ends_sentence};
 use crate::rows::CompactString;
+use crate::sections::passages::{Passages, Role};
+use crate::sections::registry::{Entry, ItemList, Topic, part_name};
 
 /// What each piece of evidence adds to the case that a line opens an Item.
 pub mod weight {
@@ -28,9 +29,12 @@ pub mod weight {
     pub const SMALL_TYPE: f32 = -0.5;
 }
 
-/// The longest unit that is taken for the title of the bare label above it.
+/// The score at which confidence is one half: a label that stands out, and nothing else.
+const EVEN_ODDS: f32 = 2.0;
+/// The longest passage that is taken for the title of the bare label above it: about two printed lines.
 const LONGEST_TITLE: usize = 200;
 
+/// An Item's place in its form.
 #[derive(Clone, Copy)]
 pub struct Slot {
     pub part: u8,
@@ -58,9 +62,9 @@ pub struct Reading {
 }
 
 pub struct Candidate {
-    pub unit: usize,
-    /// The unit that holds the title, or the rest of it.
-    pub title_unit: Option<usize>,
+    pub passage: usize,
+    /// The passage that holds the title, or the rest of it.
+    pub title_passage: Option<usize>,
     /// The best first; never empty.
     pub readings: SmallVec<[Reading; 2]>,
     /// Whether it ends in a page number, or links to a later place.
@@ -68,7 +72,7 @@ pub struct Candidate {
 }
 
 pub struct Report {
-    pub form: &'static Form,
+    pub form: &'static ItemList,
     /// The year of filing.
     pub year: Option<i32>,
 }
@@ -79,108 +83,101 @@ impl Report {
     }
 
     pub fn rank(&self, reading: &Reading) -> (u8, Number) {
-        self.form.rank(reading.slots[0].part, reading.slots[0].number)
+        self.rank_of(&reading.slots[0])
+    }
+
+    /// Where an Item comes in the form's order.
+    pub fn rank_of(&self, slot: &Slot) -> (u8, Number) {
+        (if self.form.restarts { slot.part } else { 0 }, slot.number)
     }
 }
 
-pub fn find(units: &Units, report: &Report) -> Vec<Candidate> {
+pub fn confidence(score: f32) -> f64 {
+    (1000.0 / (1.0 + f64::from(EVEN_ODDS - score).exp())).round() / 1000.0
+}
+
+pub fn find(passages: &Passages, report: &Report) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     let mut part = 0;
-    for (at, unit) in units.list.iter().enumerate() {
-        if let Some((number, _)) = label::part(&unit.text) {
+    for (at, passage) in passages.iter().enumerate() {
+        if let Some((number, _)) = label::part(&passage.text) {
             part = number;
-        } else if let Some(label) = label::item(&unit.text).filter(|_| unit.is_free() || could_be_heading(units, at)) {
-            candidates.extend(candidate(units, at, &label, report, part));
+        } else if let Some(label) =
+            label::item(&passage.text).filter(|_| passage.is_free() || could_be_heading(passages, at))
+        {
+            candidates.extend(candidate(passages, at, &label, report, part));
         }
     }
     candidates
 }
 
 /// A heading at the top of its page can repeat the running header of the page before.
-fn could_be_heading(units: &Units, at: usize) -> bool {
-    !says_continued(&units.list[at].text) && units.emphasis(at).any()
+fn could_be_heading(passages: &Passages, at: usize) -> bool {
+    !says_continued(&passages[at].text) && passages.emphasis(at).any()
 }
 
-fn candidate(units: &Units, at: usize, label: &ItemLabel, report: &Report, part: u8) -> Option<Candidate> {
-    let unit = &units.list[at];
-    let title_unit = title_unit(units, at, label.rest);
-    let rest = title_unit.map_or("", |next| &units.list[next].text);
-    let title = Plain::title(&format!("{} {rest}", &label.rest[..label.rest.floor_char_boundary(LONGEST_TITLE)]));
-    let last = title_unit.unwrap_or(at);
-    let names_page = names_page(if rest.is_empty() { label.rest } else { rest }) || links_ahead(units, at, last);
-    let emphasis = units.emphasis(at);
-    let stands_out = emphasis.any() || is_capitals(&unit.text) || unit.is_centred();
-    let text_follows = units.after(last).is_some_and(|next| label::item(&units.list[next].text).is_none());
-    let follows_prose = unit.is_tail && !unit.is_table() && label::part(&units.list[at - 1].text).is_none();
+fn candidate(passages: &Passages, at: usize, label: &ItemLabel, report: &Report, part: u8) -> Option<Candidate> {
+    let passage = &passages[at];
+    let title_passage = title_passage(passages, at, label.rest);
+    let rest = title_passage.map_or("", |next| &passages[next].text);
+    let title = format!("{} {rest}", title_start(label.rest));
+    let title = title_start(&title);
+    let last = title_passage.unwrap_or(at);
+    let links_ahead = || passages.pages.link_target(at, last).is_some_and(|target| target > last + 1);
+    let names_page = names_page(if rest.is_empty() { label.rest } else { rest }) || links_ahead();
+    let emphasis = passages.emphasis(at);
+    let stands_out = emphasis.any() || is_capitals(&passage.text) || passage.is_centred();
+    let text_follows = passages.after(last).is_some_and(|next| label::item(&passages[next].text).is_none());
+    let follows_prose = passage.is_tail && !passage.is_table() && label::part(&passages[at - 1].text).is_none();
     let evidence = [
         (true, weight::LABEL),
         (stands_out, weight::STANDS_OUT),
         (text_follows, weight::TEXT_FOLLOWS),
-        (reads_as_prose(label.rest, &title), weight::READS_AS_PROSE),
+        (reads_as_prose(label.rest, title), weight::READS_AS_PROSE),
         (follows_prose && !stands_out, weight::INSIDE_PARAGRAPH),
         (label.names_paragraph, weight::NAMES_PARAGRAPH),
         (names_page, weight::NAMES_PAGE),
-        (unit.role == Role::FirstHeader, weight::RUNNING_HEADER),
-        (unit.role == Role::Furniture || says_continued(&unit.text), weight::CONTINUED),
+        (passage.role == Role::FirstHeader, weight::RUNNING_HEADER),
+        (passage.role == Role::Furniture || says_continued(&passage.text), weight::CONTINUED),
         (emphasis.smaller, weight::SMALL_TYPE),
     ];
     let score: f32 = evidence.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum();
     let parts: &[Option<u8>] = if report.form.restarts { &[Some(1), Some(2)] } else { &[None] };
     let mut readings: SmallVec<[Reading; 2]> = SmallVec::new();
     for &within in parts {
-        let Some(mut reading) = read(label, &title, report, within) else { continue };
+        let Some(mut reading) = read(label, title, report, within) else { continue };
         reading.score +=
             score + if within.is_none_or(|within| within == part.max(1)) { weight::RIGHT_PART } else { 0.0 };
         readings.push(reading);
     }
     readings.sort_by(|a, b| b.score.total_cmp(&a.score));
-    (!readings.is_empty()).then_some(Candidate { unit: at, title_unit, readings, names_page })
+    (!readings.is_empty()).then_some(Candidate { passage: at, title_passage, readings, names_page })
 }
 
-/// The next unit, if it holds the title of a bare label or the rest of a title that wraps.
-fn title_unit(units: &Units, at: usize, title: &str) -> Option<usize> {
-    let next = units.after(at)?;
-    let (unit, text) = (&units.list[next], &*units.list[next].text);
-    let is_line = text.len() <= LONGEST_TITLE && (!unit.is_table() || !text.contains('\n'));
-    if !is_line || unit.page != units.list[at].page || label::item(text).is_some() || label::part(text).is_some() {
+/// The next passage, if it holds the title of a bare label or the rest of a title that wraps.
+fn title_passage(passages: &Passages, at: usize, title: &str) -> Option<usize> {
+    let next = passages.after(at)?;
+    let (passage, text) = (&passages[next], &*passages[next].text);
+    let is_line = text.len() <= LONGEST_TITLE && (!passage.is_table() || !text.contains('\n'));
+    if !is_line || passage.page != passages[at].page || label::item(text).is_some() || label::part(text).is_some() {
         return None;
     }
-    let is_title = is_capitals(text) || is_title_case(text) || units.emphasis(next).any();
-
-    let wraps = ends_open(title) || is_title && !ends_sentence(title) && Plain::title(text).opens_with(WRAPPED);
+    let is_title = looks_like_title(text) || passages.emphasis(next).any();
+    // How the second line starts in the longest of the forms' titles.
+    let second_lines = phrases!("and, of, condition*, financial condition and results, stockholder matters");
+    let wraps = ends_open(title) || is_title && !ends_sentence(title) && second_lines.open(text);
     (!says_nothing(text) && (title.is_empty() && (is_title || !ends_sentence(text)) || wraps)).then_some(next)
 }
 
-/// How the second line of a long title starts.
-const WRAPPED: &[&str] = &["and ", "of ", "condition", "financial condition and results", "stockholder matters"];
-
-fn reads_as_prose(rest: &str, title: &Plain) -> bool {
-    const VERBS: &[&str] = &["is ", "are ", "was ", "were ", "has ", "have ", "of this ", "of form ", "of part "];
-    starts_lower(rest) && !title.opens_with(&["business"])
+/// "Item 7 of this report", "Item 8 is hereby amended". Some filers set the title of "Item 1. business" in lower case.
+fn reads_as_prose(rest: &str, title: &str) -> bool {
+    starts_lower(rest) && !phrases!("business*").open(title)
         || rest.starts_with([',', ')', ';', '"', '“'])
-        || title.has(VERBS)
+        || phrases!("is, are, was, were, has, have, of this, of form, of part").occur_in(title)
 }
 
-pub fn names_page(text: &str) -> bool {
-    let ranges = text.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(['-', '–']);
-    let numbered = |text| label::trailing_page_number(text).is_some();
-    numbered(text) || ranges.is_some_and(numbered) || text.contains("....")
-}
-
-/// Where the first link in these units leads.
-pub fn link_target(units: &Units, first: usize, last: usize) -> Option<u32> {
-    let links = &units.content.links;
-    // A link's start tag comes before the first visible character.
-    let from = first.checked_sub(1).map_or(0, |before| units.list[before].span.end);
-    let link = links.get(links.partition_point(|link| link.offset < from))?;
-    (link.offset < units.list[last].span.end).then(|| units.anchor(link.target)).flatten()
-}
-
-fn links_ahead(units: &Units, first: usize, last: usize) -> bool {
-    link_target(units, first, last).is_some_and(|target| units.at_offset(target) > last + 1)
-}
-
-fn read(label: &ItemLabel, title: &Plain, report: &Report, part: Option<u8>) -> Option<Reading> {
+/// Reads a label as Items in one Part, or in any. `None` if the form has no such number.
+fn read(label: &ItemLabel, title: &str, report: &Report, part: Option<u8>) -> Option<Reading> {
     let entries = || report.form.entries.iter().filter(|entry| part.is_none_or(|part| entry.part == part));
     let mut numbers: SmallVec<[Number; 4]> = SmallVec::new();
     for &(first, last) in &label.numbers {

@@ -2,78 +2,76 @@
 
 use std::ops::Range;
 
-use super::tree::{self, Tree};
-use super::units::{Role, Source, Unit, Units};
-use super::words::{after_bullet, is_bullet};
+use super::{Tree, resumes};
 use crate::document::Grid;
 use crate::document::grid::GridCell;
+use crate::document::pages::Source;
+use crate::english::lines::{after_bullet, is_bullet};
 use crate::markdown::{push_heading, push_inline};
 use crate::scan::split_digits;
+use crate::sections::passages::{Passage, Passages, Role};
 
 /// Cells further right share the last column, which keeps a sparse table's size linear.
 const MOST_COLUMNS: u32 = 64;
 
 pub struct Markdown {
     text: String,
-    /// Where each unit starts, and where the last one ends.
+    /// Where each passage starts, and where the last one ends.
     starts: Vec<usize>,
 }
 
 impl Markdown {
-    pub fn of(units: &Units, tree: &Tree) -> Self {
-        let mut text = String::with_capacity(units.content.text.len() + units.content.text.len() / 4);
-        let mut starts = Vec::with_capacity(units.list.len() + 1);
+    pub fn of(passages: &Passages, tree: &Tree) -> Self {
+        let length = passages.pages.document.content.text.len();
+        let mut text = String::with_capacity(length + length / 4);
+        let mut starts = Vec::with_capacity(passages.len() + 1);
         let (mut previous, mut node) = (None, 0);
-        for (at, unit) in units.list.iter().enumerate() {
+        for (at, passage) in passages.iter().enumerate() {
             starts.push(text.len());
-            if !unit.is_shown() {
+            if !passage.is_shown() {
                 continue;
             }
-            text.push_str(if previous.is_some_and(|previous| tree::resumes(units, at, previous)) {
-                " "
-            } else {
-                "\n\n"
-            });
+            text.push_str(if previous.is_some_and(|previous| resumes(passages, at, previous)) { " " } else { "\n\n" });
             previous = Some(at);
-            while tree.units.get(node + 1).is_some_and(|next| next.start <= at) {
+            while tree.passages.get(node + 1).is_some_and(|next| next.start <= at) {
                 node += 1;
             }
-            match (unit.role, &unit.source) {
+            match (passage.role, &passage.source) {
                 (Role::Part(_) | Role::Item(_) | Role::Signatures | Role::ContentsTitle | Role::Heading(_), _) => {
-                    push_heading(&mut text, &unit.text, tree.sections[node].path.len() + 1);
+                    push_heading(&mut text, &passage.text, tree.sections[node].path.len() + 1);
                 }
                 (_, Source::Rows(grid, cells)) => push_table(&mut text, grid, &grid.cells[cells.clone()]),
-                (_, Source::Text(..)) => push_paragraph(&mut text, unit),
+                (_, Source::Text(..)) => push_paragraph(&mut text, passage),
             }
         }
         starts.push(text.len());
         Self { text, starts }
     }
 
-    pub fn slice(&self, units: &Range<usize>) -> &str {
-        self.text[self.starts[units.start]..self.starts[units.end]].trim_ascii()
+    pub fn slice(&self, passages: &Range<usize>) -> &str {
+        self.text[self.starts[passages.start]..self.starts[passages.end]].trim_ascii()
     }
 
     /// Several stretches as one text; `None` if they hold nothing.
     pub fn joined(&self, stretches: &[Range<usize>]) -> Option<String> {
         let slices: Vec<&str> =
-            stretches.iter().map(|units| self.slice(units)).filter(|text| !text.is_empty()).collect();
+            stretches.iter().map(|passages| self.slice(passages)).filter(|text| !text.is_empty()).collect();
         (!slices.is_empty()).then(|| slices.join("\n\n"))
     }
 }
 
-fn push_paragraph(out: &mut String, unit: &Unit) {
-    let Some(paragraph) = unit.paragraph() else { return };
-    if is_bullet(&unit.text) {
+fn push_paragraph(out: &mut String, passage: &Passage) {
+    let Some(paragraph) = passage.paragraph() else { return };
+    if is_bullet(&passage.text) {
         return out.push('-');
     }
-    if paragraph.list_item && !unit.is_tail && after_bullet(&unit.text).is_none() {
+    if paragraph.list_item && !passage.is_tail && after_bullet(&passage.text).is_none() {
         out.push_str("- ");
     }
     if paragraph.typed {
-        return push_line(out, &unit.text);
+        return push_line(out, &passage.text);
     }
-    for (index, line) in unit.text.split('\n').filter(|line| !line.is_empty()).enumerate() {
+    for (index, line) in passage.text.split('\n').filter(|line| !line.is_empty()).enumerate() {
         out.push_str(if index > 0 { "  \n" } else { "" });
         push_line(out, line);
     }

@@ -1,20 +1,22 @@
-//! Nests a document's units, by their roles, into the rows of `sections`.
+//! Nests a document's passages, by their roles, into the rows of `sections`.
 
+pub mod markdown;
+
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::headings::Level;
-use super::items::Heading;
-use super::label::Series;
-use super::landmarks::{self, Landmark};
+use super::chapters::{ChapterTitle, chapter_title};
+use super::items::choice::Heading;
+use super::items::cross_reference::Mapped;
+use super::passages::{BYTES_PER_TOKEN, LEAF_BYTES, Level, Passages, Role};
 use super::registry::part_name;
-use super::units::{Role, Source, Units};
-use super::words::{after_bullet, ends_open, ends_sentence, is_bullet, one_line, starts_lower};
+use crate::document::pages::Source;
+use crate::english::label::Series;
+use crate::english::lines::{after_bullet, is_bullet, one_line, starts_lower};
+use crate::english::sentences::{ends_open, ends_sentence};
 use crate::rows::{ArcStr, CompactString, Section, SectionKind};
 
-const BYTES_PER_TOKEN: usize = 4;
-/// A text leaf takes whole paragraphs up to about 1,000 tokens.
-pub const LEAF_BYTES: usize = 1000 * BYTES_PER_TOKEN;
-/// Deeper headings become siblings.
+/// Deeper headings become siblings, which bounds the size of `path`.
 const DEEPEST: usize = 12;
 /// A shorter paragraph that lacks a full stop is a caption or a list entry, not half of a sentence.
 const SHORTEST_BROKEN_PARAGRAPH: usize = 70;
@@ -23,47 +25,48 @@ const SHORTEST_BROKEN_PARAGRAPH: usize = 70;
 #[derive(Default)]
 pub struct Tree {
     pub sections: Vec<Section>,
-    pub units: Vec<Range<usize>>,
+    pub passages: Vec<Range<usize>>,
     /// The node of each Item heading.
     pub items: Vec<usize>,
 }
 
+/// A node that can take more children.
 struct Open {
     node: usize,
     /// The number of its next child.
     next: u32,
     level: Option<Level>,
-    landmark: Option<Landmark>,
+    chapter: Option<ChapterTitle>,
 }
 
 impl Open {
     fn holds_notes(&self) -> bool {
-        self.landmark == Some(Landmark::Notes)
+        self.chapter == Some(ChapterTitle::Notes)
     }
 }
 
 struct Builder<'a, 'd> {
-    units: &'a Units<'d>,
+    passages: &'a Passages<'d>,
     document: u32,
     tree: Tree,
     open: Vec<Open>,
     next_at_top: u32,
     /// The text leaf that can take more paragraphs.
     leaf: Option<usize>,
-    /// The last unit that was placed.
+    /// The last passage that was placed.
     last: usize,
 }
 
-/// Headings before unit `cover_end` nest in the cover.
-pub fn build(units: &Units, headings: &[Heading], cover_end: usize, document: u32) -> Tree {
+/// Headings before passage `cover_end` nest in the cover.
+pub fn build(passages: &Passages, headings: &[Heading], cover_end: usize, document: u32) -> Tree {
     let (tree, open) = (Tree::default(), Vec::new());
-    let mut builder = Builder { units, document, tree, open, next_at_top: 1, leaf: None, last: 0 };
+    let mut builder = Builder { passages, document, tree, open, next_at_top: 1, leaf: None, last: 0 };
     let mut headings = headings.iter().peekable();
-    for (at, unit) in units.list.iter().enumerate() {
-        if let Some(heading) = headings.next_if(|heading| heading.unit <= at) {
+    for (at, passage) in passages.iter().enumerate() {
+        if let Some(heading) = headings.next_if(|heading| heading.passage <= at) {
             builder.open_item(at, heading);
         }
-        match unit.role {
+        match passage.role {
             Role::Furniture | Role::Merged => continue,
             Role::Item(_) => {}
             Role::Part(part) => builder.open_part(at, part, builder.title(at)),
@@ -82,24 +85,41 @@ pub fn build(units: &Units, headings: &[Heading], cover_end: usize, document: u3
     builder.tree
 }
 
+/// Gives each node that lies within an Item's pages that Item, or the shortest of several.
+pub fn name_nodes(mapped: &[Mapped], tree: &mut Tree) {
+    let mut stretches: Vec<_> =
+        mapped.iter().flat_map(|item| item.stretches.iter().map(|stretch| (stretch, item.slot))).collect();
+    stretches.sort_by_key(|(stretch, _)| Reverse(stretch.len()));
+    for (stretch, slot) in stretches {
+        let first = tree.passages.partition_point(|passages| passages.start < stretch.start);
+        let nodes = tree.sections[first..].iter_mut().zip(&tree.passages[first..]);
+        for (node, passages) in nodes.take_while(|(_, passages)| passages.start < stretch.end) {
+            if passages.end <= stretch.end || node.title.is_none() {
+                (node.part, node.item) = (slot.part_name(), Some(slot.name()));
+            }
+        }
+    }
+}
+
 /// Whether a paragraph finishes one that a page break cut, or follows its bullet.
-pub fn resumes(units: &Units, at: usize, previous: usize) -> bool {
-    let (unit, previous) = (&units.list[at], &units.list[previous]);
-    let is_text = [unit, previous].iter().all(|unit| unit.role == Role::Body && !unit.is_table());
+pub fn resumes(passages: &Passages, at: usize, previous: usize) -> bool {
+    let (passage, previous) = (&passages[at], &passages[previous]);
+    let is_text = [passage, previous].iter().all(|passage| passage.role == Role::Body && !passage.is_table());
     if is_text && is_bullet(&previous.text) {
         return true;
     }
-    if !is_text || unit.page == previous.page || after_bullet(&unit.text).is_some() || is_bullet(&unit.text) {
+    if !is_text || passage.page == previous.page || after_bullet(&passage.text).is_some() || is_bullet(&passage.text) {
         return false;
     }
     let is_long = previous.text.len() >= SHORTEST_BROKEN_PARAGRAPH;
-    let is_clause = unit.text.starts_with('(') && previous.text.ends_with(" and") || previous.text.ends_with(" or");
-    !ends_sentence(&previous.text) && (starts_lower(&unit.text) || !is_clause && (is_long || ends_open(&previous.text)))
+    let is_clause = passage.text.starts_with('(') && previous.text.ends_with(" and") || previous.text.ends_with(" or");
+    !ends_sentence(&*previous.text)
+        && (starts_lower(&passage.text) || !is_clause && (is_long || ends_open(&*previous.text)))
 }
 
 impl Builder<'_, '_> {
     fn title(&self, at: usize) -> ArcStr {
-        one_line(&self.units.list[at].text).into()
+        one_line(&self.passages[at].text).into()
     }
 
     fn kind(&self) -> Option<SectionKind> {
@@ -110,7 +130,7 @@ impl Builder<'_, '_> {
         let node = self.tree.sections.len();
         let next = self.open.last_mut().map_or(&mut self.next_at_top, |open| &mut open.next);
         let number = if kind == SectionKind::Cover { 0 } else { std::mem::replace(next, *next + 1) };
-        let (document, ordinal, span) = (self.document, node as u32, self.units.list[at].span);
+        let (document, ordinal, span) = (self.document, node as u32, self.passages[at].span);
         let mut section = Section { document, ordinal, kind, title, span, ..Section::default() };
         if let Some(parent) = self.open.last().map(|open| &self.tree.sections[open.node]) {
             section.node_id = CompactString::new(&parent.node_id) + ".";
@@ -120,26 +140,26 @@ impl Builder<'_, '_> {
         }
         section.node_id.push_str(itoa::Buffer::new().format(number));
         self.tree.sections.push(section);
-        self.tree.units.push(at..at + 1);
+        self.tree.passages.push(at..at + 1);
         self.leaf = None;
         node
     }
 
     fn open(&mut self, at: usize, kind: SectionKind, title: ArcStr) -> &mut Section {
         let node = self.add_node(at, kind, Some(title));
-        self.open.push(Open { node, next: 1, level: None, landmark: None });
+        self.open.push(Open { node, next: 1, level: None, chapter: None });
         &mut self.tree.sections[node]
     }
 
-    /// Counts a unit into the newest node. `tokens` holds bytes until the tree is done.
+    /// Counts a passage into the newest node. `tokens` holds bytes until the tree is done.
     fn count(&mut self, at: usize) {
         self.last = at;
         let nodes = self.open.iter().map(|open| open.node);
         let newest = Some(self.tree.sections.len() - 1).filter(|node| self.tree.sections[*node].title.is_none());
         for node in nodes.chain(newest) {
-            self.tree.sections[node].tokens += self.units.list[at].text.len() as u32;
-            self.tree.sections[node].span.end = self.units.list[at].span.end;
-            self.tree.units[node].end = at + 1;
+            self.tree.sections[node].tokens += self.passages[at].text.len() as u32;
+            self.tree.sections[node].span.end = self.passages[at].span.end;
+            self.tree.passages[node].end = at + 1;
         }
     }
 
@@ -190,16 +210,16 @@ impl Builder<'_, '_> {
         if level.series == Some(Series::Numbered) && self.open.iter().any(Open::holds_notes) {
             level.series = Some(Series::Note);
         }
-        let landmark = landmarks::landmark(self.units, at).filter(|_| level.series.is_none());
-        self.close_to(self.depth_for(level, landmark).min(DEEPEST));
+        let chapter = chapter_title(self.passages, at).filter(|_| level.series.is_none());
+        self.close_to(self.depth_for(level, chapter).min(DEEPEST));
         self.open(at, SectionKind::Heading, self.title(at));
         if let Some(open) = self.open.last_mut() {
-            (open.level, open.landmark) = (Some(level), landmark);
+            (open.level, open.chapter) = (Some(level), chapter);
         }
     }
 
     /// How many open nodes stay open above a new heading.
-    fn depth_for(&self, level: Level, landmark: Option<Landmark>) -> usize {
+    fn depth_for(&self, level: Level, chapter: Option<ChapterTitle>) -> usize {
         let is_sibling = |open: &Open| {
             let same = |other: Level| other.series == level.series;
             open.level.is_some_and(|other| same(other) && (level.series != Some(Series::Numbered) || other == level))
@@ -212,14 +232,14 @@ impl Builder<'_, '_> {
             series.is_some() && level.series != Some(Series::Article) || open.holds_notes()
         };
         let outermost = self.open.iter().position(is_firm);
-        if let Some(outermost) = outermost.filter(|_| landmark.is_some_and(Landmark::ends_notes)) {
+        if let Some(outermost) = outermost.filter(|_| chapter.is_some_and(ChapterTitle::ends_notes)) {
             return outermost;
         }
         // The statements, their notes and the auditor's report are siblings, however each is styled.
-        let is_financial = |landmark: Option<Landmark>| landmark.is_some_and(Landmark::is_financial);
+        let is_financial = |chapter: Option<ChapterTitle>| chapter.is_some_and(ChapterTitle::is_financial);
         if outermost.is_none()
-            && (is_financial(landmark) || level.series == Some(Series::Note))
-            && let Some(sibling) = self.open.iter().position(|open| is_financial(open.landmark))
+            && (is_financial(chapter) || level.series == Some(Series::Note))
+            && let Some(sibling) = self.open.iter().position(|open| is_financial(open.chapter))
         {
             return sibling;
         }
@@ -244,14 +264,14 @@ impl Builder<'_, '_> {
     }
 
     fn add_content(&mut self, at: usize) {
-        let unit = &self.units.list[at];
-        if unit.role != Role::Contents {
+        let passage = &self.passages[at];
+        if passage.role != Role::Contents {
             self.close_contents();
             self.open_front(at);
         } else if self.kind() != Some(SectionKind::Toc) {
             self.open_contents(at, "Contents".into());
         }
-        if let Source::Rows(grid, _) = unit.source {
+        if let Source::Rows(grid, _) = passage.source {
             let node = self.add_node(at, SectionKind::Table, None);
             self.tree.sections[node].table_id = Some(grid.id);
         } else if !self.leaf.is_some_and(|leaf| self.fits(leaf, at)) {
@@ -259,8 +279,9 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// A leaf may grow to twice its size rather than part a paragraph that a page break cut.
     fn fits(&self, leaf: usize, at: usize) -> bool {
-        let bytes = self.tree.sections[leaf].tokens as usize + self.units.list[at].text.len();
-        bytes <= LEAF_BYTES || bytes <= 2 * LEAF_BYTES && resumes(self.units, at, self.last)
+        let bytes = self.tree.sections[leaf].tokens as usize + self.passages[at].text.len();
+        bytes <= LEAF_BYTES || bytes <= 2 * LEAF_BYTES && resumes(self.passages, at, self.last)
     }
 }

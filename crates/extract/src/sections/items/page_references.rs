@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use super::label::{PageNumber, page_number};
-use super::units::Units;
-use super::words::{DASHES, after};
+use crate::document::pages::numbers::{PageNumber, page_number};
+use crate::english::lines::{DASHES, after};
+use crate::sections::passages::Passages;
 
 /// The first and last page.
-pub type Pages = (PageNumber, PageNumber);
+pub type PageRange = (PageNumber, PageNumber);
 
 /// No reference lists more ranges.
 const MOST_RANGES: usize = 32;
 
 /// The list of pages and ranges that the text opens with.
-pub fn list(mut text: &str) -> Vec<Pages> {
+pub fn list(mut text: &str) -> Vec<PageRange> {
     let whole_number = |text| page_number(text).filter(|(_, rest)| !rest.starts_with(|c: char| c.is_alphanumeric()));
     let mut ranges = Vec::new();
     while let Some((first, rest)) = whole_number(text.trim_start()).filter(|_| ranges.len() < MOST_RANGES) {
@@ -34,17 +34,17 @@ pub fn list(mut text: &str) -> Vec<Pages> {
 }
 
 /// The pages that prose names after the word "page".
-pub fn named_in(text: &str) -> Vec<Pages> {
+pub fn named_in(text: &str) -> Vec<PageRange> {
     let starts = text.match_indices(['p', 'P']).filter_map(|(at, _)| after(&text[at..], "page"));
     starts.flat_map(|rest| list(rest.trim_start_matches(['s', 'S']))).take(MOST_RANGES).collect()
 }
 
-/// The units on a range of pages, if the document numbers both ends of it.
-pub fn units_on(units: &Units, (first, last): Pages) -> Option<Range<usize>> {
-    let find =
-        |number, from: usize| Some(from + units.pages[from..].iter().position(|page| page.number == Some(number))?);
+/// The passages on a range of pages, if the document numbers both ends of it.
+pub fn passages_on(passages: &Passages, (first, last): PageRange) -> Option<Range<usize>> {
+    let pages = &passages.pages.list;
+    let find = |number, from: usize| Some(from + pages[from..].iter().position(|page| page.number == Some(number))?);
     let first = find(first, 0)?;
-    Some(units.pages[first].units.start..units.pages[find(last, first)?].units.end)
+    Some(pages[first].pieces.start..pages[find(last, first)?].pieces.end)
 }
 
 /// Sorts stretches and joins those that overlap.

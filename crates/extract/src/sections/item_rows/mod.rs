@@ -1,26 +1,28 @@
 //! The rows of `items`, and warnings about the Items that a report lacks.
 
+mod pointers;
+
 use rustc_hash::FxHashSet;
 
-use super::Outline;
-use super::candidates::{Report, Slot};
-use super::index::Mapped;
-use super::pointers::Pointer;
+use self::pointers::Pointer;
+use super::items::candidates::{Report, Slot, confidence};
+use super::items::cross_reference::Mapped;
+use super::outline::Outline;
 use super::registry::part_name;
-use super::words::one_line;
+use crate::english::lines::one_line;
 use crate::rows::{CompactString, Item, Problem, SectionKind, Stage};
-use crate::submission::Header;
+use crate::submission::{Form, Header};
 
 pub fn of(outline: &Outline, report: &Report, exhibits: &[&Outline]) -> Vec<Item> {
     let mut rows = Vec::from_iter(cover(outline));
     // An Item with a heading of its own is left out of a combined heading that also names it.
-    let rank = |slot: &Slot| report.form.rank(slot.part, slot.number);
+    let rank = |slot: &Slot| report.rank_of(slot);
     let mut taken: FxHashSet<_> = outline.headings.iter().map(|heading| rank(&heading.slots[0])).collect();
     for (heading, &node) in outline.headings.iter().zip(&outline.tree.items) {
-        let units = &outline.tree.units[node];
+        let passages = &outline.tree.passages[node];
         for (index, slot) in heading.slots.iter().enumerate() {
             if index == 0 || taken.insert(rank(slot)) {
-                let pointer = Pointer::of(outline, units.clone(), slot.topic);
+                let pointer = Pointer::of(outline, passages.clone(), slot.topic);
                 let incorporated_text = pointer.as_ref().and_then(|pointer| pointer.follow(outline, exhibits));
                 let is_pointer = pointer.is_some_and(|pointer| pointer.says_so) || incorporated_text.is_some();
                 let row = named(slot, of_node(outline, node));
@@ -44,7 +46,7 @@ fn of_node(outline: &Outline, node: usize) -> Item {
         document: section.document,
         title: section.title.clone(),
         node_id: Some(section.node_id.clone()),
-        text: Some(outline.markdown().slice(&outline.tree.units[node]).into()),
+        text: Some(outline.markdown().slice(&outline.tree.passages[node]).into()),
         span: section.span,
         ..Item::default()
     }
@@ -58,23 +60,24 @@ fn cover(outline: &Outline) -> Option<Item> {
         .first()
         .map(|heading| heading.confidence)
         .or(outline.mapped.first().map(|item| item.confidence));
-    let confidence = first.unwrap_or(super::items::confidence(0.0));
+    let confidence = first.unwrap_or(confidence(0.0));
     let name = CompactString::const_new("cover");
     Some(Item { item: name.clone(), topic: Some(name), confidence, ..of_node(outline, 0) })
 }
 
 fn of_mapped(outline: &Outline, item: &Mapped) -> Item {
-    let (list, tree) = (&outline.units.list, &outline.tree);
-    let units = item.stretches.iter().flat_map(|stretch| &list[stretch.clone()]).filter(|unit| unit.is_shown());
+    let (list, tree) = (&outline.passages, &outline.tree);
+    let passages =
+        item.stretches.iter().flat_map(|stretch| &list[stretch.clone()]).filter(|passage| passage.is_shown());
     let first = item.stretches[0].clone().find(|at| list[*at].is_shown()).unwrap_or_default();
-    let node = tree.units.partition_point(|units| units.start <= first).saturating_sub(1);
+    let node = tree.passages.partition_point(|passages| passages.start <= first).saturating_sub(1);
     let row = Item {
         document: outline.document.sequence,
         title: Some(one_line(&item.title).into()),
         node_id: tree.sections.get(node).map(|node| node.node_id.clone()),
         text: outline.text_of(&item.stretches),
         confidence: item.confidence,
-        span: units.map(|unit| unit.span).reduce(|a, b| a.to(b)).unwrap_or_default(),
+        span: passages.map(|passage| passage.span).reduce(|a, b| a.to(b)).unwrap_or_default(),
         ..Item::default()
     };
     named(&item.slot, row)
@@ -104,8 +107,7 @@ pub fn warnings(outline: &Outline, report: &Report, header: &Header, rows: &[Ite
         warn("cross_reference_index", format!("the report has an index in place of Item headings{rest}"));
     }
     // An amendment repeats only the Items that it changes.
-    let is_amendment =
-        outline.document.r#type.ends_with("/A") || header.key.form.as_ref().is_some_and(|form| form.ends_with("/A"));
+    let is_amendment = Form::of(&outline.document.r#type).is_amendment || header.form().is_amendment;
     let required = report.form.entries.iter().filter(|entry| {
         entry.required
             && !is_amendment

@@ -1,0 +1,181 @@
+//! The titles that divide an annual report: management's discussion, the statements, selected data.
+
+use std::ops::Range;
+
+use super::passages::{Passage, Passages, Role};
+use super::registry::{MDA, SELECTED_DATA, STATEMENTS, Topic};
+use crate::document::pages::numbers::names_page;
+use crate::english::lines::{is_title_case, title_start};
+use crate::english::sentences::ends_sentence;
+use crate::english::{statement_title, word_classes};
+
+/// About two printed lines. Longer text is prose.
+const LONGEST_TITLE: usize = 220;
+/// A line in lower case that is longer than this is a sentence's start.
+const LONGEST_PLAIN_TITLE: usize = LONGEST_TITLE / 3;
+/// How many passages below a statement's title its table starts, past the period, the scale and "unaudited".
+const TABLE_DISTANCE: usize = 5;
+/// The most prose between two titles of a set of statements: a few footnotes.
+const PROSE_AMONG_STATEMENTS: usize = 1500;
+/// A shorter stretch is a mention, not the thing itself.
+const SHORTEST_STRETCH: usize = 600;
+
+word_classes! {
+    struct Wording: u8 {
+        DISCUSSION = "managements discussion*, management s discussion*, management discussion*, \
+            managements analysis, financial review";
+        REPORT = "^report of independent, ^reports of independent, ^independent auditor*, ^independent accountant*, \
+            ^independent registered, ^auditors report*, ^report of management*, ^managements responsibility for, \
+            ^managements report*, ^responsibility for financial";
+        /// A proxy's "Independent Auditor's Fees" is no report.
+        FEES = "fees";
+        INDEX = "^index to financial statements, ^index to consolidated";
+        SELECTED = "selected financial*, selected consolidated, year financial summary, year summary, \
+            year comparison*, summary of selected";
+        ATTACHMENT = "^exhibit, ^exhibits, ^annex, ^appendix";
+        BACK_MATTER = "^board of directors$, ^directors and officers$, ^corporate information$, ^corporate officers$, \
+            ^shareholder information$, ^shareholders information$, ^stockholder information$, \
+            ^investor information$, ^exhibit index$, ^index to exhibits$";
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ChapterTitle {
+    Discussion,
+    Statement,
+    Notes,
+    /// An auditor's or management's report.
+    Report,
+    Selected,
+    /// An index to the statements.
+    Index,
+    /// Back matter, an attachment, or the heading of an Item.
+    Other,
+}
+
+impl ChapterTitle {
+    pub fn is_financial(self) -> bool {
+        matches!(self, Self::Statement | Self::Notes | Self::Report)
+    }
+
+    /// Whether it closes any open note or clause. Notes hold statements and summaries of their own.
+    pub fn ends_notes(self) -> bool {
+        !matches!(self, Self::Statement | Self::Selected)
+    }
+}
+
+pub fn chapter_title(passages: &Passages, at: usize) -> Option<ChapterTitle> {
+    let passage = &passages[at];
+    match passage.role {
+        Role::Item(_) | Role::Part(_) | Role::Signatures => return Some(ChapterTitle::Other),
+        Role::Heading(_) => {}
+        Role::Body | Role::FirstHeader if passage.is_table() => {}
+        Role::Body | Role::FirstHeader
+            if passage.text.len() <= LONGEST_TITLE
+                && (!ends_sentence(&*passage.text) || is_title_case(&passage.text))
+                && !passage.text.starts_with('(')
+                && (passage.text.len() <= LONGEST_PLAIN_TITLE || is_title_case(&passage.text)) => {}
+        _ => return None,
+    }
+    // A statement's title is often the first line of its table.
+    let text = if passage.is_table() { passage.text.lines().next()? } else { &passage.text };
+    if text.len() > LONGEST_TITLE || names_page(text) && !text.contains(',') {
+        return None;
+    }
+    let title = title_start(text);
+    let wording = Wording::of(title);
+    let has_table = || {
+        passages[at..]
+            .iter()
+            .take(TABLE_DISTANCE)
+            .take_while(|passage| !is_prose(passage))
+            .any(|passage| passage.is_table())
+    };
+    Some(match () {
+        () if wording.contains(Wording::INDEX) => ChapterTitle::Index,
+        () if statement_title::opens_notes(title) => ChapterTitle::Notes,
+        () if wording.contains(Wording::DISCUSSION) && !ends_sentence(text) => ChapterTitle::Discussion,
+        () if wording.contains(Wording::REPORT) && !wording.contains(Wording::FEES) => ChapterTitle::Report,
+        () if wording.contains(Wording::SELECTED) => ChapterTitle::Selected,
+        () if statement_title::names_one_statement(title) && has_table() => ChapterTitle::Statement,
+        () if wording.contains(Wording::BACK_MATTER) && !passage.is_table() => ChapterTitle::Other,
+        () if wording.contains(Wording::ATTACHMENT) && matches!(passage.role, Role::Heading(_)) => ChapterTitle::Other,
+        () => return None,
+    })
+}
+
+fn is_prose(passage: &Passage) -> bool {
+    !passage.is_table() && passage.text.len() > LONGEST_TITLE
+}
+
+/// The stretches of a document that hold each topic.
+pub struct Chapters(Vec<(&'static Topic, Range<usize>)>);
+
+impl Chapters {
+    pub fn of(passages: &Passages) -> Self {
+        let marks: Vec<(usize, ChapterTitle)> =
+            (0..passages.len()).filter_map(|at| Some((at, chapter_title(passages, at)?))).collect();
+        let mut starts: Vec<(Option<&'static Topic>, usize)> = Vec::new();
+        for (index, &(at, mark)) in marks.iter().enumerate() {
+            let open = starts.last().and_then(|(topic, _)| *topic);
+            let topic = match mark {
+                ChapterTitle::Discussion => Some(&MDA),
+                ChapterTitle::Statement if !opens_set(passages, at, marks.get(index + 1)) => continue,
+                // A title with no text below it is an entry in a list.
+                ChapterTitle::Notes | ChapterTitle::Report if !heads_prose(passages, at, marks.get(index + 1)) => {
+                    continue;
+                }
+                ChapterTitle::Statement | ChapterTitle::Notes | ChapterTitle::Report | ChapterTitle::Index => {
+                    Some(&STATEMENTS)
+                }
+                // Discussions and notes have summaries of their own, under lesser headings.
+                ChapterTitle::Selected if open.is_some() && is_lesser(passages, at, starts[starts.len() - 1].1) => {
+                    continue;
+                }
+                ChapterTitle::Selected => Some(&SELECTED_DATA),
+                ChapterTitle::Other => None,
+            };
+            if topic != open {
+                starts.push((topic, at));
+            }
+        }
+        let ends = starts.iter().skip(1).map(|(_, at)| *at).chain([passages.len()]);
+        Self(starts.iter().zip(ends).filter_map(|(&(topic, start), end)| Some((topic?, start..end))).collect())
+    }
+
+    /// Every sizeable stretch on a topic.
+    pub fn on(&self, topic: &Topic, passages: &Passages) -> Vec<Range<usize>> {
+        let stretches = self.0.iter().filter(|(other, _)| *other == topic).map(|(_, range)| range.clone());
+        let mut stretches: Vec<_> =
+            stretches.filter(|range| passages.text_length(range.clone()) >= SHORTEST_STRETCH).collect();
+        if topic == &STATEMENTS {
+            let is_core =
+                |at: usize| matches!(chapter_title(passages, at), Some(ChapterTitle::Statement | ChapterTitle::Notes));
+            stretches.retain(|range| {
+                range.clone().any(is_core) && passages[range.clone()].iter().any(|it| it.has_amounts())
+            });
+        }
+        stretches
+    }
+}
+
+/// Whether another statement, or the notes, follow with little prose between. A discussion has lone statements.
+fn opens_set(passages: &Passages, at: usize, next: Option<&(usize, ChapterTitle)>) -> bool {
+    next.is_some_and(|&(next, mark)| {
+        let prose = passages[at..next].iter().filter(|passage| is_prose(passage)).map(|passage| passage.text.len());
+        matches!(mark, ChapterTitle::Statement | ChapterTitle::Notes) && prose.sum::<usize>() <= PROSE_AMONG_STATEMENTS
+    })
+}
+
+fn heads_prose(passages: &Passages, at: usize, next: Option<&(usize, ChapterTitle)>) -> bool {
+    let below = &passages[at..next.map_or(passages.len(), |(next, _)| *next)];
+    below.iter().filter(|passage| is_prose(passage)).map(|passage| passage.text.len()).sum::<usize>()
+        >= SHORTEST_STRETCH
+}
+
+fn is_lesser(passages: &Passages, at: usize, opener: usize) -> bool {
+    match (passages[at].role, passages[opener].role) {
+        (Role::Heading(level), Role::Heading(opener)) => level.prominence < opener.prominence,
+        (role, _) => !matches!(role, Role::Heading(_)),
+    }
+}

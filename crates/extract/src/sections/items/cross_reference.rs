@@ -1,0 +1,115 @@
+//! Reports with a cross-reference index and no Item headings: finds each Item through the index's pages or links.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::candidates::{Candidate, Slot, confidence, weight};
+use super::page_references::{self, PageRange, in_order};
+use crate::english::label;
+use crate::sections::passages::{Passages, Role};
+
+/// What a page number or a link that leads somewhere adds to an Item's confidence.
+const FOUND: f32 = 2.5;
+/// How many passages past a link's anchor its heading can be, past a page's furniture.
+const HEADING_DISTANCE: usize = 4;
+/// No form has more Items.
+const MOST_ENTRIES: usize = 64;
+
+/// An Item that an index leads to.
+pub struct Mapped {
+    pub slot: Slot,
+    /// The entry, without its page numbers.
+    pub title: String,
+    /// In reading order; empty if the entry leads nowhere.
+    pub stretches: Vec<Range<usize>>,
+    pub confidence: f64,
+}
+
+pub fn map(passages: &Passages, entries: &[Candidate]) -> Vec<Mapped> {
+    let entries = &entries[..entries.len().min(MOST_ENTRIES)];
+    let named: Vec<Vec<PageRange>> = (0..entries.len()).map(|at| pages_of(passages, entries, at)).collect();
+    // An index gives whole ranges; a table of contents only says where each Item starts.
+    let gives_ranges = named.iter().flatten().any(|(first, last)| first != last);
+    let mut mapped = Vec::new();
+    for (entry, named) in entries.iter().zip(named) {
+        let slots = &entry.readings[0].slots;
+        let mut stretches: Vec<_> =
+            named.into_iter().filter_map(|pages| page_references::passages_on(passages, pages)).collect();
+        if stretches.is_empty()
+            && let Some(start) = passages.pages.link_target(entry.passage, entry.title_passage.unwrap_or(entry.passage))
+        {
+            stretches.extend((start < passages.len()).then(|| start..passages.len().min(start + HEADING_DISTANCE)));
+        }
+        stretches.truncate(if gives_ranges { usize::MAX } else { 1 });
+        let mut titled = false;
+        stretches.iter_mut().for_each(|stretch| titled |= narrow(passages, stretch, slots[0]));
+        let confidence = confidence(FOUND + if titled { weight::TITLE_FITS / 2.0 } else { 0.0 });
+        let stretches = in_order(stretches);
+        let title = passages[entry.passage].text.trim_end_matches(|c: char| !c.is_alphabetic());
+        mapped.extend(slots.iter().map(|&slot| Mapped {
+            slot,
+            title: title.into(),
+            stretches: stretches.clone(),
+            confidence,
+        }));
+    }
+    if !gives_ranges {
+        run_to_next(passages, &mut mapped);
+    }
+    mapped.iter_mut().for_each(|item| item.stretches = without_contents(passages, &item.stretches));
+    mapped
+}
+
+/// The pages that end the lines of an entry and of the sub-entries below it.
+fn pages_of(passages: &Passages, entries: &[Candidate], at: usize) -> Vec<PageRange> {
+    let start = entries[at].passage;
+    let end = entries.get(at + 1).map_or(entries[at].title_passage.unwrap_or(start) + 1, |next| next.passage);
+    let own = passages[start..end].iter().filter(|passage| passage.is_shown() && label::part(&passage.text).is_none());
+    let lines = own.flat_map(|passage| label::item(&passage.text).map_or(&*passage.text, |label| label.rest).lines());
+    let on_line = |line: &str| {
+        let mut starts = line.match_indices([' ', '\t', '.']).map(|(at, _)| page_references::list(&line[at + 1..]));
+        starts.find(|list| !list.is_empty()).unwrap_or_default()
+    };
+    lines.flat_map(on_line).collect()
+}
+
+/// Trims whole pages to the heading that fits the Item and to the next one like it. Says whether there was one.
+fn narrow(passages: &Passages, stretch: &mut Range<usize>, slot: Slot) -> bool {
+    let heading = |at: usize| match passages[at].role {
+        Role::Heading(level) => Some((at, level.prominence)),
+        _ => None,
+    };
+    let fits = |at: usize| slot.topic.is_some_and(|topic| topic.fits(&passages[at].text));
+    let (first_page, last_page) = (passages[stretch.start].page, passages[stretch.end - 1].page);
+    let opening = stretch.clone().take_while(|at| passages[*at].page == first_page).filter_map(heading);
+    let Some((start, prominence)) =
+        opening.filter(|(at, _)| fits(*at)).min_by_key(|(_, prominence)| Reverse(*prominence))
+    else {
+        return false;
+    };
+    let mut closing = (start + 1..stretch.end).filter(|at| passages[*at].page == last_page).filter_map(heading);
+    let end = closing.find(|(at, other)| *other >= prominence && !fits(*at)).map(|(at, _)| at);
+    *stretch = start..end.unwrap_or(stretch.end);
+    true
+}
+
+/// Ends each Item where the next one starts.
+fn run_to_next(passages: &Passages, mapped: &mut [Mapped]) {
+    let signatures = passages.iter().position(|passage| passage.role == Role::Signatures);
+    let starts: Vec<usize> =
+        mapped.iter().flat_map(|item| &item.stretches).map(|stretch| stretch.start).chain(signatures).collect();
+    for stretch in mapped.iter_mut().flat_map(|item| &mut item.stretches) {
+        stretch.end = starts.iter().copied().filter(|start| *start > stretch.start).min().unwrap_or(passages.len());
+    }
+}
+
+/// An index's rows are never an Item's text.
+fn without_contents(passages: &Passages, stretches: &[Range<usize>]) -> Vec<Range<usize>> {
+    let kept = stretches
+        .iter()
+        .flat_map(Range::clone)
+        .filter(|at| !matches!(passages[*at].role, Role::Contents | Role::ContentsTitle));
+    let mut stretches = in_order(kept.map(|at| at..at + 1).collect());
+    stretches.retain(|stretch| passages.text_length(stretch.clone()) > 0);
+    stretches
+}
