@@ -40,7 +40,7 @@ word_classes! {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum ChapterTitle {
+pub enum Chapter {
     Discussion,
     Statement,
     Notes,
@@ -53,7 +53,7 @@ pub enum ChapterTitle {
     Other,
 }
 
-impl ChapterTitle {
+impl Chapter {
     pub fn is_financial(self) -> bool {
         matches!(self, Self::Statement | Self::Notes | Self::Report)
     }
@@ -64,17 +64,12 @@ impl ChapterTitle {
     }
 }
 
-pub fn chapter_title(passages: &Passages, at: usize) -> Option<ChapterTitle> {
+pub fn chapter_title(passages: &Passages, at: usize) -> Option<Chapter> {
     let passage = &passages[at];
     match passage.role {
-        Role::Item(_) | Role::Part(_) | Role::Signatures => return Some(ChapterTitle::Other),
+        Role::Item(_) | Role::Part(_) | Role::Signatures => return Some(Chapter::Other),
         Role::Heading(_) => {}
-        Role::Body | Role::FirstHeader if passage.is_table() => {}
-        Role::Body | Role::FirstHeader
-            if passage.text.len() <= LONGEST_TITLE
-                && (!ends_sentence(&*passage.text) || is_title_case(&passage.text))
-                && !passage.text.starts_with('(')
-                && (passage.text.len() <= LONGEST_PLAIN_TITLE || is_title_case(&passage.text)) => {}
+        Role::Body | Role::FirstHeader if passage.is_table() || could_be_title(&passage.text) => {}
         _ => return None,
     }
     // A statement's title is often the first line of its table.
@@ -84,24 +79,27 @@ pub fn chapter_title(passages: &Passages, at: usize) -> Option<ChapterTitle> {
     }
     let title = title_start(text);
     let wording = Wording::of(title);
-    let has_table = || {
-        passages[at..]
-            .iter()
-            .take(TABLE_DISTANCE)
-            .take_while(|passage| !is_prose(passage))
-            .any(|passage| passage.is_table())
-    };
+    let has_table = || passages[at..].iter().take(TABLE_DISTANCE).take_while(|it| !is_prose(it)).any(Passage::is_table);
     Some(match () {
-        () if wording.contains(Wording::INDEX) => ChapterTitle::Index,
-        () if statement_title::opens_notes(title) => ChapterTitle::Notes,
-        () if wording.contains(Wording::DISCUSSION) && !ends_sentence(text) => ChapterTitle::Discussion,
-        () if wording.contains(Wording::REPORT) && !wording.contains(Wording::FEES) => ChapterTitle::Report,
-        () if wording.contains(Wording::SELECTED) => ChapterTitle::Selected,
-        () if statement_title::names_one_statement(title) && has_table() => ChapterTitle::Statement,
-        () if wording.contains(Wording::BACK_MATTER) && !passage.is_table() => ChapterTitle::Other,
-        () if wording.contains(Wording::ATTACHMENT) && matches!(passage.role, Role::Heading(_)) => ChapterTitle::Other,
+        () if wording.contains(Wording::INDEX) => Chapter::Index,
+        () if statement_title::opens_notes(title) => Chapter::Notes,
+        () if wording.contains(Wording::DISCUSSION) && !ends_sentence(text) => Chapter::Discussion,
+        () if wording.contains(Wording::REPORT) && !wording.contains(Wording::FEES) => Chapter::Report,
+        () if wording.contains(Wording::SELECTED) => Chapter::Selected,
+        () if statement_title::names_one_statement(title) && has_table() => Chapter::Statement,
+        () if wording.contains(Wording::BACK_MATTER) && !passage.is_table() => Chapter::Other,
+        () if wording.contains(Wording::ATTACHMENT) && matches!(passage.role, Role::Heading(_)) => Chapter::Other,
         () => return None,
     })
+}
+
+fn could_be_title(text: &str) -> bool {
+    let is_short_phrase = text.len() <= LONGEST_PLAIN_TITLE && !ends_sentence(text);
+    text.len() <= LONGEST_TITLE && !text.starts_with('(') && (is_short_phrase || is_title_case(text))
+}
+
+fn prose_length(passages: &[Passage]) -> usize {
+    passages.iter().filter(|it| is_prose(it)).map(|it| it.text.len()).sum()
 }
 
 fn is_prose(passage: &Passage) -> bool {
@@ -113,27 +111,27 @@ pub struct Chapters(Vec<(&'static Topic, Range<usize>)>);
 
 impl Chapters {
     pub fn of(passages: &Passages) -> Self {
-        let marks: Vec<(usize, ChapterTitle)> =
+        let marks: Vec<(usize, Chapter)> =
             (0..passages.len()).filter_map(|at| Some((at, chapter_title(passages, at)?))).collect();
         let mut starts: Vec<(Option<&'static Topic>, usize)> = Vec::new();
         for (index, &(at, mark)) in marks.iter().enumerate() {
             let open = starts.last().and_then(|(topic, _)| *topic);
+            let next = marks.get(index + 1);
+            let prose = || prose_length(&passages[at..next.map_or(passages.len(), |(next, _)| *next)]);
+            let leads_on = matches!(next, Some((_, Chapter::Statement | Chapter::Notes)));
             let topic = match mark {
-                ChapterTitle::Discussion => Some(&MDA),
-                ChapterTitle::Statement if !opens_set(passages, at, marks.get(index + 1)) => continue,
+                Chapter::Discussion => Some(&MDA),
+                // A discussion has lone statements. One of a set soon leads on to another, or to the notes.
+                Chapter::Statement if !leads_on || prose() > PROSE_AMONG_STATEMENTS => continue,
                 // A title with no text below it is an entry in a list.
-                ChapterTitle::Notes | ChapterTitle::Report if !heads_prose(passages, at, marks.get(index + 1)) => {
-                    continue;
-                }
-                ChapterTitle::Statement | ChapterTitle::Notes | ChapterTitle::Report | ChapterTitle::Index => {
-                    Some(&STATEMENTS)
-                }
+                Chapter::Notes | Chapter::Report if prose() < SHORTEST_STRETCH => continue,
+                Chapter::Statement | Chapter::Notes | Chapter::Report | Chapter::Index => Some(&STATEMENTS),
                 // Discussions and notes have summaries of their own, under lesser headings.
-                ChapterTitle::Selected if open.is_some() && is_lesser(passages, at, starts[starts.len() - 1].1) => {
+                Chapter::Selected if open.is_some() && is_lesser(passages, at, starts[starts.len() - 1].1) => {
                     continue;
                 }
-                ChapterTitle::Selected => Some(&SELECTED_DATA),
-                ChapterTitle::Other => None,
+                Chapter::Selected => Some(&SELECTED_DATA),
+                Chapter::Other => None,
             };
             if topic != open {
                 starts.push((topic, at));
@@ -149,28 +147,12 @@ impl Chapters {
         let mut stretches: Vec<_> =
             stretches.filter(|range| passages.text_length(range.clone()) >= SHORTEST_STRETCH).collect();
         if topic == &STATEMENTS {
-            let is_core =
-                |at: usize| matches!(chapter_title(passages, at), Some(ChapterTitle::Statement | ChapterTitle::Notes));
-            stretches.retain(|range| {
-                range.clone().any(is_core) && passages[range.clone()].iter().any(|it| it.has_amounts())
-            });
+            let is_core = |at: usize| matches!(chapter_title(passages, at), Some(Chapter::Statement | Chapter::Notes));
+            stretches
+                .retain(|range| range.clone().any(is_core) && passages[range.clone()].iter().any(Passage::has_amounts));
         }
         stretches
     }
-}
-
-/// Whether another statement, or the notes, follow with little prose between. A discussion has lone statements.
-fn opens_set(passages: &Passages, at: usize, next: Option<&(usize, ChapterTitle)>) -> bool {
-    next.is_some_and(|&(next, mark)| {
-        let prose = passages[at..next].iter().filter(|passage| is_prose(passage)).map(|passage| passage.text.len());
-        matches!(mark, ChapterTitle::Statement | ChapterTitle::Notes) && prose.sum::<usize>() <= PROSE_AMONG_STATEMENTS
-    })
-}
-
-fn heads_prose(passages: &Passages, at: usize, next: Option<&(usize, ChapterTitle)>) -> bool {
-    let below = &passages[at..next.map_or(passages.len(), |(next, _)| *next)];
-    below.iter().filter(|passage| is_prose(passage)).map(|passage| passage.text.len()).sum::<usize>()
-        >= SHORTEST_STRETCH
 }
 
 fn is_lesser(passages: &Passages, at: usize, opener: usize) -> bool {

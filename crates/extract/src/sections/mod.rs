@@ -42,7 +42,7 @@ pub fn read(header: &Header, documents: &[Parsed], with_text: bool, problems: &m
     };
     let outlines: Vec<Outline> = readable.map(outline).collect();
     let mut read = Sections::default();
-    let of_type = |exhibit| outlines.iter().filter(move |outline| outline.document.exhibit() == Some(exhibit));
+    let of_type = |exhibit| outlines.iter().filter(move |it| it.passages.pages.document.exhibit() == Some(exhibit));
     let exhibits: Vec<&Outline> = INCORPORATED.into_iter().flat_map(of_type).collect();
     for outline in outlines.iter().filter(|_| with_text) {
         if let Some(report) = &outline.report {

@@ -12,7 +12,6 @@ use super::items::cross_reference::{self, Mapped};
 use super::passages::{Passages, Role};
 use super::tree::markdown::Markdown;
 use super::tree::{self, Tree};
-use crate::document::Parsed;
 use crate::document::pages::Pages;
 use crate::rows::Section;
 
@@ -22,7 +21,6 @@ const INDEX_ADVANTAGE: usize = 3;
 const FRONT_PAGES: u32 = 5;
 
 pub struct Outline<'a> {
-    pub document: &'a Parsed<'a>,
     pub report: Option<Report>,
     pub passages: Passages<'a>,
     pub headings: Vec<Heading>,
@@ -35,7 +33,7 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn of(pages: &'a Pages<'a>, report: Option<Report>) -> Self {
-        let (document, mut passages) = (pages.document, Passages::of(pages));
+        let mut passages = Passages::of(pages);
         let (mut headings, mut index) = (Vec::new(), None);
         if let Some(report) = &report {
             let mut candidates = candidates::find(&passages, report);
@@ -50,18 +48,9 @@ impl<'a> Outline<'a> {
         headings::mark(&mut passages, front_end);
         let mapped = index.map_or_else(Vec::new, |entries| cross_reference::map(&passages, &entries));
         passages.rejoin();
-        let mut tree = tree::build(&passages, &headings, first_item.unwrap_or(0), document.sequence);
+        let mut tree = tree::build(&passages, &headings, first_item.unwrap_or(0), pages.document.sequence);
         tree::name_nodes(&mapped, &mut tree);
-        Self {
-            document,
-            report,
-            passages,
-            headings,
-            mapped,
-            tree,
-            markdown: OnceCell::new(),
-            chapters: OnceCell::new(),
-        }
+        Self { report, passages, headings, mapped, tree, markdown: OnceCell::new(), chapters: OnceCell::new() }
     }
 
     pub fn markdown(&self) -> &Markdown {
@@ -90,13 +79,9 @@ impl<'a> Outline<'a> {
 /// Where a report's cover page and contents end. They are full of emphasis that heads nothing.
 fn end_of_front(passages: &Passages, first_item: Option<usize>) -> usize {
     let front = &passages[..first_item.unwrap_or(passages.len())];
-    let front = &front[..front.partition_point(|passage| passage.page < FRONT_PAGES)];
+    let front = &front[..front.partition_point(|it| it.page < FRONT_PAGES)];
     let ends_front = |role| matches!(role, Role::Contents | Role::ContentsTitle | Role::Part(_));
-    let first_page = passages.pages.list.first().map(|page| page.pieces.end).filter(|_| passages.pages.list.len() > 1);
-    front
-        .iter()
-        .position(|passage| ends_front(passage.role))
-        .or(first_item.map(|_| front.len()))
-        .or(first_page)
-        .unwrap_or(0)
+    let second_page = passages.pages.list.get(1).map(|page| page.passages.start);
+    let end = front.iter().position(|it| ends_front(it.role)).or(first_item.map(|_| front.len()));
+    end.or(second_page).unwrap_or(0)
 }

@@ -1,8 +1,8 @@
-//! A document's pieces, each with the role that the steps of [`super::outline`] give it.
+//! A document's passages, each with the role that the steps of [`super::outline`] give it.
 
 use std::ops::{Deref, DerefMut, Range};
 
-use crate::document::pages::{EDGE_PIECES, Emphasis, Furniture, Pages, Piece, Source};
+use crate::document::pages::{self, EDGE_PASSAGES, Emphasis, Furniture, Pages, Source};
 use crate::english::label::{self, Series};
 
 pub const BYTES_PER_TOKEN: usize = 4;
@@ -11,16 +11,13 @@ pub const LEAF_BYTES: usize = 1000 * BYTES_PER_TOKEN;
 /// How much furniture can lie between two neighbours. The limit keeps the search for them linear.
 const FARTHEST_NEIGHBOUR: usize = 64;
 
-/// In step with [`Pages::pieces`].
+/// In step with [`Pages::passages`].
 pub struct Passages<'a> {
     list: Vec<Passage<'a>>,
     pub pages: &'a Pages<'a>,
 }
 
-pub struct Passage<'a> {
-    piece: Piece<'a>,
-    pub role: Role,
-}
+pub type Passage<'a> = pages::Passage<'a, Role>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -62,14 +59,6 @@ pub struct Prominence {
     pub leads: bool,
 }
 
-impl<'a> Deref for Passage<'a> {
-    type Target = Piece<'a>;
-
-    fn deref(&self) -> &Piece<'a> {
-        &self.piece
-    }
-}
-
 impl<'a> Deref for Passages<'a> {
     type Target = [Passage<'a>];
 
@@ -97,15 +86,12 @@ impl Passage<'_> {
 
 impl<'a> Passages<'a> {
     pub fn of(pages: &'a Pages<'a>) -> Self {
-        let roles = pages.furniture.iter().map(|furniture| match furniture {
-            None => Role::Body,
-            Some(Furniture::FirstHeader) => Role::FirstHeader,
-            Some(_) => Role::Furniture,
-        });
-        Self {
-            list: pages.pieces.iter().cloned().zip(roles).map(|(piece, role)| Passage { piece, role }).collect(),
-            pages,
-        }
+        let passage = |found: &pages::Passage<'a>| match found.role {
+            None => found.with_role(Role::Body),
+            Some(Furniture::FirstHeader) => found.with_role(Role::FirstHeader),
+            Some(_) => found.with_role(Role::Furniture),
+        };
+        Self { list: pages.passages.iter().map(passage).collect(), pages }
     }
 
     pub fn emphasis(&self, at: usize) -> Emphasis {
@@ -122,13 +108,13 @@ impl<'a> Passages<'a> {
     }
 
     pub fn text_length(&self, passages: Range<usize>) -> usize {
-        self[passages].iter().filter(|passage| passage.is_shown()).map(|passage| passage.text.len()).sum()
+        self[passages].iter().filter(|it| it.is_shown()).map(|it| it.text.len()).sum()
     }
 
     /// Makes a later passage the rest of a heading's title.
     pub fn extend_title(&mut self, heading: usize, rest: usize) {
-        self[heading].piece.text = format!("{} {}", self[heading].text, self[rest].text).into();
-        self[heading].piece.span.end = self[rest].span.end;
+        self[heading].text = format!("{} {}", self[heading].text, self[rest].text).into();
+        self[heading].span.end = self[rest].span.end;
         self[rest].role = Role::Merged;
     }
 
@@ -136,12 +122,12 @@ impl<'a> Passages<'a> {
     pub fn drop_unchosen_headers(&mut self) {
         for page in &self.pages.list {
             let mut under_header = false;
-            for passage in self.list[page.pieces.clone()].iter_mut().take(EDGE_PIECES) {
+            for passage in self.list[page.passages.clone()].iter_mut().take(EDGE_PASSAGES) {
                 let item = label::item(&passage.text);
-                let names_place = item.is_some() || label::part(&passage.text).is_some();
+                let is_unchosen =
+                    passage.role == Role::FirstHeader && (item.is_some() || label::part(&passage.text).is_some());
                 let is_bare_item = item.is_some_and(|item| item.rest.is_empty());
-                if passage.role == Role::FirstHeader && names_place || passage.is_free() && under_header && is_bare_item
-                {
+                if is_unchosen || passage.is_free() && under_header && is_bare_item {
                     passage.role = Role::Furniture;
                 }
                 under_header = passage.role == Role::Furniture;
@@ -149,7 +135,7 @@ impl<'a> Passages<'a> {
         }
     }
 
-    /// Rejoins the pieces of each block that no heading parts, up to half of a leaf.
+    /// Rejoins the parts of each block that no heading parts, up to half of a leaf.
     pub fn rejoin(&mut self) {
         let mut head = 0;
         for at in 0..self.len() {
@@ -157,27 +143,26 @@ impl<'a> Passages<'a> {
                 self.list[at].role = Role::Body;
             }
             let (before, [tail, ..]) = self.list.split_at_mut(at) else { continue };
-            let same_role = |passage: &&mut Passage| {
-                passage.role == tail.role && matches!(passage.role, Role::Body | Role::Contents)
+            let joins = |above: &&mut Passage| {
+                let has_room = above.is_table() || above.text.len() < LEAF_BYTES / 2;
+                tail.is_tail && has_room && above.role == tail.role && matches!(tail.role, Role::Body | Role::Contents)
             };
-            let is_whole = |passage: &&mut Passage| passage.is_table() || passage.text.len() < LEAF_BYTES / 2;
-            let Some(passage) = before.get_mut(head).filter(|_| tail.is_tail).filter(same_role).filter(is_whole) else {
+            let Some(passage) = before.get_mut(head).filter(joins) else {
                 head = at;
                 continue;
             };
-            let piece = &mut passage.piece;
-            match (&mut piece.source, &tail.source) {
+            match (&mut passage.source, &tail.source) {
                 (Source::Text(_, text), Source::Text(_, rest)) => {
                     *text = text.to(*rest);
-                    piece.text = self.pages.document.content.text_of(*text).into();
+                    passage.text = self.pages.document.content.text_of(*text).into();
                 }
                 (Source::Rows(_, cells), Source::Rows(_, rest)) => {
                     cells.end = rest.end;
-                    piece.text.to_mut().extend(["\n", &tail.text]);
+                    passage.text.to_mut().extend(["\n", &tail.text]);
                 }
                 _ => continue,
             }
-            piece.span.end = tail.span.end;
+            passage.span.end = tail.span.end;
             tail.role = Role::Merged;
         }
     }

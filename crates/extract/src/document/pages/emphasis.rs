@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::document::{Block, Content, Run, Style};
+use crate::document::content::{Block, Content};
+use crate::document::style::{Run, Style};
 use crate::span::Span;
 
 /// Paragraphs at least this long, two lines or more, show what body text looks like.

@@ -7,14 +7,14 @@ use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
 use super::numbers::{PageNumber, lone_number, page_number, trailing_page_number};
-use super::pieces::Piece;
+use super::passages::{Furniture, Passage};
 use crate::english::lines::{is_signature, is_title_case, says_continued, says_nothing, starts_lower};
 use crate::english::sentences::{ends_open, ends_sentence};
 use crate::english::{label, phrases, statement_title};
 
-/// How many pieces at a page's top or bottom can be furniture: a link, the company, a title of two lines, the period
+/// How many passages at a page's top or bottom can be furniture: a link, the company, a title of two lines, the period
 /// and the scale.
-pub const EDGE_PIECES: usize = 6;
+pub const EDGE_PASSAGES: usize = 6;
 /// About two printed lines. Longer text is the page's own.
 const LONGEST_LINE: usize = 220;
 /// A line is running if it is at this many pages' edges, and on a page nearby. Two can be chance.
@@ -24,21 +24,9 @@ const NEARBY_PAGES: usize = 2;
 /// Shorter lines, such as `None`, repeat by chance.
 const FEWEST_LETTERS: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Furniture {
-    PageNumber,
-    /// "Table of Contents" at the top of each page.
-    Link,
-    Footer,
-    /// A line that repeats from the top of an earlier page, or a title that says "continued".
-    Header,
-    /// The first of a series of headers, which may be the real heading.
-    FirstHeader,
-}
-
 pub struct Page {
     /// Never empty.
-    pub pieces: Range<usize>,
+    pub passages: Range<usize>,
     pub number: Option<PageNumber>,
 }
 
@@ -48,32 +36,32 @@ enum Side {
     Bottom,
 }
 
-/// The short pieces at one edge of a page, from the edge inwards, each with a hash of its wording.
-type Edge = SmallVec<[(usize, u64); EDGE_PIECES]>;
+/// The short passages at one edge of a page, from the edge inwards, each with a hash of its wording.
+type Edge = SmallVec<[(usize, u64); EDGE_PASSAGES]>;
 
-/// Says which furniture each piece is, and gives the pages their printed numbers.
-pub fn find(pieces: &[Piece], pages: &mut [Page], has_link: impl Fn(usize) -> bool) -> Vec<Option<Furniture>> {
-    let mut marks = vec![None; pieces.len()];
+/// Says which furniture each passage is, and gives the pages their printed numbers.
+pub fn find(passages: &[Passage], pages: &mut [Page], has_link: impl Fn(usize) -> bool) -> Vec<Option<Furniture>> {
+    let mut marks = vec![None; passages.len()];
     for side in [Side::Bottom, Side::Top] {
-        let edges = Edges::of(pieces, pages, side);
+        let edges = Edges::of(passages, pages, side);
         for (index, page) in pages.iter_mut().enumerate() {
             page.number = page.number.or(edges.mark(index, &mut marks, &has_link));
         }
     }
-    mark_without_breaks(pieces, pages.iter().all(|page| page.number.is_none()), &mut marks);
+    mark_without_breaks(passages, pages.iter().all(|page| page.number.is_none()), &mut marks);
     marks
 }
 
 /// Some documents mark no page breaks, and print page numbers: centred, as `Page 2 of 9`, or as `Acme 10-K Page 2`.
-fn mark_without_breaks(pieces: &[Piece], is_unnumbered: bool, marks: &mut [Option<Furniture>]) {
+fn mark_without_breaks(passages: &[Passage], is_unnumbered: bool, marks: &mut [Option<Furniture>]) {
     let mut paged: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-    for (at, piece) in pieces.iter().enumerate().filter(|(_, it)| it.text.len() <= LONGEST_LINE && !it.is_table()) {
+    for (at, passage) in passages.iter().enumerate().filter(|(_, it)| it.text.len() <= LONGEST_LINE && !it.is_table()) {
         let is_set_apart =
-            is_unnumbered && piece.is_centred() || piece.text.starts_with("Page ") && piece.text.contains(" of ");
-        if is_set_apart && lone_number(&piece.text).is_some() {
+            is_unnumbered && passage.is_centred() || passage.text.starts_with("Page ") && passage.text.contains(" of ");
+        if is_set_apart && lone_number(&passage.text).is_some() {
             marks[at] = Some(Furniture::PageNumber);
-        } else if trailing_page_number(&piece.text).is_some_and(|(_, rest)| rest.ends_with(" Page ")) {
-            paged.entry(wording(&piece.text)).or_default().push(at);
+        } else if trailing_page_number(&passage.text).is_some_and(|(_, rest)| rest.ends_with(" Page ")) {
+            paged.entry(wording(&passage.text)).or_default().push(at);
         }
     }
     let running = paged.into_values().filter(|lines| lines.len() >= FEWEST_REPEATS).flatten();
@@ -82,7 +70,7 @@ fn mark_without_breaks(pieces: &[Piece], is_unnumbered: bool, marks: &mut [Optio
 
 /// The same edge of every page.
 struct Edges<'a> {
-    pieces: &'a [Piece<'a>],
+    passages: &'a [Passage<'a>],
     side: Side,
     edges: Vec<Edge>,
     /// How often each wording occurs.
@@ -90,16 +78,16 @@ struct Edges<'a> {
 }
 
 impl<'a> Edges<'a> {
-    fn of(pieces: &'a [Piece], pages: &[Page], side: Side) -> Self {
-        let edge = |Page { pieces: range, .. }: &Page| {
-            let inwards = (0..range.len().min(EDGE_PIECES))
+    fn of(passages: &'a [Passage], pages: &[Page], side: Side) -> Self {
+        let edge = |Page { passages: range, .. }: &Page| {
+            let inwards = (0..range.len().min(EDGE_PASSAGES))
                 .map(|step| if side == Side::Top { range.start + step } else { range.end - 1 - step });
-            let short = inwards.take_while(|at| pieces[*at].text.len() <= LONGEST_LINE);
-            short.map(|at| (at, wording(&pieces[at].text))).collect()
+            let short = inwards.take_while(|at| passages[*at].text.len() <= LONGEST_LINE);
+            short.map(|at| (at, wording(&passages[at].text))).collect()
         };
         let (edges, mut counts): (Vec<Edge>, _) = (pages.iter().map(edge).collect(), FxHashMap::default());
         edges.iter().flatten().for_each(|(_, wording)| *counts.entry(*wording).or_default() += 1);
-        Self { pieces, side, edges, counts }
+        Self { passages, side, edges, counts }
     }
 
     /// Marks one page's furniture from the edge inwards, and returns the page number that it holds.
@@ -115,7 +103,7 @@ impl<'a> Edges<'a> {
         let later = &edges[page + 1..edges.len().min(page + 1 + NEARBY_PAGES)];
         let (mut number, mut is_numbered) = (None, false);
         for (depth, &(at, wording)) in edges[page].iter().enumerate() {
-            let text = &*self.pieces[at].text;
+            let text = &*self.passages[at].text;
             let repeats = self.counts[&wording] >= FEWEST_REPEATS;
             let (seen, to_come) = (repeats && holds(earlier, wording), repeats && holds(later, wording));
             // `(5)` is a page number on the last line; anywhere else it opens a footnote.
@@ -128,7 +116,7 @@ impl<'a> Edges<'a> {
                 Furniture::PageNumber
             } else if is_top && page > 0 && self.is_continued_title(page, depth) {
                 Furniture::Header
-            } else if !(seen || to_come) || !can_run(&self.pieces[at]) {
+            } else if !(seen || to_come) || !can_run(&self.passages[at]) {
                 // A line that repeats below one that doesn't is a statement's scale note, or the like.
                 break;
             } else if !is_top || seen || is_link() {
@@ -147,10 +135,10 @@ impl<'a> Edges<'a> {
 
     /// Whether this line of a header, or the one that it wraps into, says that it is continued.
     fn is_continued_title(&self, page: usize, depth: usize) -> bool {
-        let mut lines = self.edges[page][depth..].iter().map(|(at, _)| &self.pieces[*at]).take(2);
-        let is_line = |piece: &Piece| !piece.is_table() || !piece.text.contains('\n');
-        let Some(first) = lines.next().filter(|piece| is_line(piece)) else { return false };
-        let wraps = |next: &Piece| next.is_tail || ends_open(&*first.text) || next.text.starts_with('(');
+        let mut lines = self.edges[page][depth..].iter().map(|(at, _)| &self.passages[*at]).take(2);
+        let is_line = |passage: &Passage| !passage.is_table() || !passage.text.contains('\n');
+        let Some(first) = lines.next().filter(|it| is_line(it)) else { return false };
+        let wraps = |next: &Passage| next.is_tail || ends_open(&*first.text) || next.text.starts_with('(');
         says_continued(&first.text) && (!starts_lower(&first.text) || first.is_tail)
             || lines.any(|next| is_line(next) && says_continued(&next.text) && wraps(next))
     }
@@ -175,10 +163,10 @@ pub fn reads_as_furniture(text: &str) -> bool {
 }
 
 /// Sentences, figures, signatures and answers such as "Not applicable" are text, however often they repeat.
-fn can_run(piece: &Piece) -> bool {
-    let text = &*piece.text;
+fn can_run(passage: &Passage) -> bool {
+    let text = &*passage.text;
     let is_sentence = ends_sentence(text) && !is_title_case(text);
-    has_wording(text) && !is_sentence && !piece.has_amounts() && !is_signature(text) && !says_nothing(text)
+    has_wording(text) && !is_sentence && !passage.has_amounts() && !is_signature(text) && !says_nothing(text)
 }
 
 /// The page number at either end of a running line, and the rest of the line. `Note 5` has no page number.

@@ -1,10 +1,11 @@
 //! Where to cut a paragraph so that a heading that shares it with other text stands alone:
-//! "Item 2. Properties. We lease our offices." becomes two pieces.
+//! "Item 2. Properties. We lease our offices." becomes two passages.
 
 use smallvec::SmallVec;
 
 use super::emphasis::Styles;
-use crate::document::{Content, Paragraph, Run};
+use crate::document::content::{Content, Paragraph};
+use crate::document::style::Run;
 use crate::english::label::{self, Series};
 use crate::english::lines::{DASHES, after, is_capitals, is_company, looks_like_title, says_nothing, starts_lower};
 use crate::english::phrases;
@@ -59,7 +60,7 @@ impl<'a> Cutter<'a> {
         let mut line_starts = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1).peekable();
         while let Some(line) = line_starts.next() {
             let end = line_starts.peek().map_or(self.text.len(), |next| next - 1);
-            if self.line_opens_piece(start, previous, line, end) {
+            if self.line_opens_passage(start, previous, line, end) {
                 self.cut_headings(start, line, &mut cuts);
                 cuts.push(line);
                 start = line;
@@ -70,8 +71,8 @@ impl<'a> Cutter<'a> {
         cuts
     }
 
-    /// Whether the line from `line` to `end` starts afresh. The piece so far began at `start`.
-    fn line_opens_piece(&self, start: usize, previous: usize, line: usize, end: usize) -> bool {
+    /// Whether the line from `line` to `end` starts afresh. The passage so far began at `start`.
+    fn line_opens_passage(&self, start: usize, previous: usize, line: usize, end: usize) -> bool {
         let (above, text) = (&self.text[previous..line - 1], &self.text[line..end]);
         if starts_lower(text) && label::item(text).is_none() || text.is_empty() {
             return false;
@@ -96,7 +97,7 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    /// Cuts off the headings that the piece opens with.
+    /// Cuts off the headings that the passage opens with.
     fn cut_headings(&self, mut start: usize, end: usize, cuts: &mut Cuts) {
         for _ in 0..MOST_HEADINGS {
             let text = self.text[start..end].trim_end();

@@ -3,7 +3,7 @@
 mod not_headings;
 
 use self::not_headings::is_no_heading;
-use super::chapters::{ChapterTitle, chapter_title};
+use super::chapters::{Chapter, chapter_title};
 use super::passages::{Level, Passage, Passages, Prominence, Role};
 use crate::document::pages::numbers::names_page;
 use crate::document::pages::{Emphasis, Source};
@@ -26,7 +26,7 @@ const LONGEST_RUN_IN: usize = 110;
 const PROSE_BYTES: usize = 100;
 /// More headings in a row than this are a list or a title page.
 const MOST_IN_A_ROW: usize = 5;
-/// How many passages below a heading its prose may start, past a sub-heading or two. Capitals or centring allow one more.
+/// How many passages below a heading its prose may start, past a sub-heading or two.
 const PROSE_DISTANCE: usize = 3;
 /// Around this many words, a line with a full stop turns from a title ("Use of Estimates.") into a sentence.
 const SENTENCE_WORDS: usize = 8;
@@ -37,8 +37,7 @@ const UNSTOPPED_SENTENCE_WORDS: usize = 20;
 /// A word in capitals that is no longer is more often an acronym, such as "LIBOR", than a style.
 const LONGEST_ACRONYM: usize = 5;
 
-/// What each style adds to [`Prominence::weight`]. Filers mostly go down from bold capitals through bold, bold italics
-/// and capitals to an underline or italics alone.
+/// What each style adds to [`Prominence::weight`]. Bold capitals come first, and italics alone last.
 mod weight {
     pub const BOLD: i8 = 4;
     pub const CAPITALS: i8 = 3;
@@ -98,19 +97,12 @@ fn level(passages: &Passages, at: usize) -> Option<Level> {
     let (text, next) = (&*passage.text, passages.after(at)?);
     let bulleted = after_bullet(text).or(text.strip_prefix("* ")).or(paragraph.list_item.then_some(text));
     let emphasis = passages.emphasis(at);
-    if text.len() > LONGEST_TITLE && !emphasis.any() || passage.is_tail && runs_on(passages, at - 1) && !emphasis.any()
-    {
+    if !emphasis.any() && (text.len() > LONGEST_TITLE || passage.is_tail && runs_on(passages, at - 1)) {
         return None;
     }
     let series = label::series(text);
-    let line = Line {
-        passages,
-        at,
-        passage,
-        next: &passages[next],
-        emphasis,
-        title: bulleted.or(series.map(|(_, title)| title)).unwrap_or(text),
-    };
+    let title = bulleted.or(series.map(|(_, title)| title)).unwrap_or(text);
+    let line = Line { passages, at, passage, next: &passages[next], emphasis, title };
     let runs_in = runs_on(passages, at);
     let is_heading = match series {
         _ if bulleted.is_some() => !runs_in && line.is_bulleted_risk_factor(),
@@ -119,7 +111,7 @@ fn level(passages: &Passages, at: usize) -> Option<Level> {
         None if emphasis.any() => line.is_emphasised_heading(),
         None => line.is_plain_heading() || line.is_report_title(),
     };
-    if !is_heading || line.previous().is_some_and(|passage| is_bullet(&passage.text)) {
+    if !is_heading || line.previous().is_some_and(|it| is_bullet(&it.text)) {
         return None;
     }
     let heads_prose = !line.next.is_table() && line.next.text.len() >= PROSE_BYTES || runs_in || series.is_some();
@@ -155,7 +147,7 @@ impl Line<'_, '_> {
         let is_named = !self.passage.text.starts_with(|c: char| c.is_ascii_digit() || c == '(');
         let is_listed = !is_named && series == Series::Numbered && !runs_in && !self.leads_to_prose();
         let follows_table =
-            self.passage.text.starts_with('(') && self.previous().is_some_and(|it| it.is_table()) && runs_in;
+            self.passage.text.starts_with('(') && self.previous().is_some_and(Passage::is_table) && runs_in;
         let is_footnote = (self.emphasis.smaller || follows_table) && !self.emphasis.bold;
         let is_entry = names_page(title) && !self.leads_to_prose();
         !is_entry && !is_footnote && (self.emphasis.any() || is_title && !is_listed && !ends_open(title))
@@ -196,15 +188,13 @@ impl Line<'_, '_> {
         }
         let is_row = self.passage.paragraph().is_some_and(|paragraph| paragraph.from_table) && has_figure(title);
         let is_title = capitals || is_title_case(title);
-        let after_full_stop = self
-            .previous()
-            .is_none_or(|passage| !passage.is_free() || passage.is_table() || !passage.text.ends_with(':'));
+        let after_full_stop =
+            self.previous().is_none_or(|it| !it.is_free() || it.is_table() || !it.text.ends_with(':'));
         let leads_to_heading = || self.next.text.len() <= LONGEST_PLAIN_TITLE && self.prose_within(PROSE_DISTANCE);
+        let stands_out = capitals || self.passage.is_centred();
         match is_title {
             _ if is_row || ends_open(title) && !capitals => false,
-            true if capitals || self.passage.is_centred() => {
-                self.next.is_table() || self.prose_within(PROSE_DISTANCE + 1)
-            }
+            true if stands_out => self.next.is_table() || self.prose_within(PROSE_DISTANCE + 1),
             true => self.leads_to_prose() || after_full_stop && leads_to_heading(),
             false => words <= SENTENCE_WORDS && after_full_stop && self.leads_to_prose() && !has_figure(title),
         }
@@ -227,7 +217,7 @@ impl Line<'_, '_> {
             && !ends_sentence(self.title)
             && matches!(
                 chapter_title(self.passages, self.at),
-                Some(ChapterTitle::Statement | ChapterTitle::Discussion | ChapterTitle::Selected)
+                Some(Chapter::Statement | Chapter::Discussion | Chapter::Selected)
             )
     }
 
@@ -236,13 +226,12 @@ impl Line<'_, '_> {
         self.title.len() > LONGEST_TITLE || is_long && ends_sentence(self.title) && !self.title.ends_with(')')
     }
 
-    /// Whether it is a piece of a sentence that began above or ends below.
+    /// Whether it is a part of a sentence that began above or ends below.
     fn goes_on(&self) -> bool {
         let opens_lower =
             |text: &str| text.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
-        let follows_text = self
-            .previous()
-            .is_some_and(|passage| passage.is_free() && !passage.is_table() && !ends_sentence(&*passage.text));
+        let follows_text =
+            self.previous().is_some_and(|it| it.is_free() && !it.is_table() && !ends_sentence(&*it.text));
         opens_lower(self.title) && follows_text
             || opens_lower(&self.next.text) && !self.next.is_table() && ends_open(self.title)
     }

@@ -8,7 +8,8 @@ use self::pointers::Pointer;
 use super::items::candidates::{Report, Slot, confidence};
 use super::items::cross_reference::Mapped;
 use super::outline::Outline;
-use super::registry::part_name;
+use super::registry::{Entry, part_name};
+use crate::english::label::Number;
 use crate::english::lines::one_line;
 use crate::rows::{CompactString, Item, Problem, SectionKind, Stage};
 use crate::submission::{Form, Header};
@@ -55,74 +56,54 @@ fn of_node(outline: &Outline, node: usize) -> Item {
 /// The cover ends where the first Item starts, so it is as sure as that Item.
 fn cover(outline: &Outline) -> Option<Item> {
     outline.tree.sections.first().filter(|node| node.kind == SectionKind::Cover)?;
-    let first = outline
-        .headings
-        .first()
-        .map(|heading| heading.confidence)
-        .or(outline.mapped.first().map(|item| item.confidence));
-    let confidence = first.unwrap_or(confidence(0.0));
+    let headed = outline.headings.first().map(|heading| heading.confidence);
+    let confidence = headed.or(outline.mapped.first().map(|item| item.confidence)).unwrap_or(confidence(0.0));
     let name = CompactString::const_new("cover");
     Some(Item { item: name.clone(), topic: Some(name), confidence, ..of_node(outline, 0) })
 }
 
 fn of_mapped(outline: &Outline, item: &Mapped) -> Item {
     let (list, tree) = (&outline.passages, &outline.tree);
-    let passages =
-        item.stretches.iter().flat_map(|stretch| &list[stretch.clone()]).filter(|passage| passage.is_shown());
+    let passages = item.stretches.iter().flat_map(|stretch| &list[stretch.clone()]).filter(|it| it.is_shown());
     let first = item.stretches[0].clone().find(|at| list[*at].is_shown()).unwrap_or_default();
     let node = tree.passages.partition_point(|passages| passages.start <= first).saturating_sub(1);
     let row = Item {
-        document: outline.document.sequence,
+        document: list.pages.document.sequence,
         title: Some(one_line(&item.title).into()),
         node_id: tree.sections.get(node).map(|node| node.node_id.clone()),
         text: outline.text_of(&item.stretches),
         confidence: item.confidence,
-        span: passages.map(|passage| passage.span).reduce(|a, b| a.to(b)).unwrap_or_default(),
+        span: passages.map(|it| it.span).reduce(|a, b| a.to(b)).unwrap_or_default(),
         ..Item::default()
     };
     named(&item.slot, row)
 }
 
 pub fn warnings(outline: &Outline, report: &Report, header: &Header, rows: &[Item]) -> Vec<Problem> {
-    let has = |part: u8, item: &str| {
-        rows.iter().any(|row| row.item == item && (!report.form.restarts || row.part.as_deref() == part_name(part)))
-    };
-    let name = |part: u8, item: &str| match part_name(part).filter(|_| report.form.restarts) {
-        Some(part) => format!("Part {part} Item {item}"),
-        None => format!("Item {item}"),
+    let (document, entries) = (outline.passages.pages.document, report.form.entries);
+    // The name of an Item that has no row.
+    let if_missing = |part: u8, number: Number| {
+        let (part, item) = (part_name(part).filter(|_| report.form.restarts), number.to_string());
+        let has_row = rows.iter().any(|row| row.item == item && (part.is_none() || row.part.as_deref() == part));
+        (!has_row).then(|| part.map_or_else(|| format!("Item {item}"), |part| format!("Part {part} Item {item}")))
     };
     let mut warnings = Vec::new();
-    let mut warn = |code, message| {
-        warnings.push(Problem::warning(Stage::Sections, code, message).in_document(outline.document.sequence))
-    };
+    let mut warn =
+        |code, text| warnings.push(Problem::warning(Stage::Sections, code, text).in_document(document.sequence));
     if !outline.mapped.is_empty() {
-        let unmapped = outline.mapped.iter().map(|item| (item.slot.part, item.slot.number.to_string()));
-        let unmapped: Vec<String> =
-            unmapped.filter(|(part, item)| !has(*part, item)).map(|(part, item)| name(part, &item)).collect();
-        let rest = if unmapped.is_empty() {
-            String::new()
-        } else {
-            format!("; it leads to no text for {}", unmapped.join(", "))
-        };
-        warn("cross_reference_index", format!("the report has an index in place of Item headings{rest}"));
+        let lost: Vec<_> = outline.mapped.iter().filter_map(|it| if_missing(it.slot.part, it.slot.number)).collect();
+        let rest = if lost.is_empty() { "" } else { "; it leads to no text for " };
+        let message = format!("the report has an index in place of Item headings{rest}{}", lost.join(", "));
+        warn("cross_reference_index", message);
     }
-    // An amendment repeats only the Items that it changes.
-    let is_amendment = Form::of(&outline.document.r#type).is_amendment || header.form().is_amendment;
-    let required = report.form.entries.iter().filter(|entry| {
-        entry.required
-            && !is_amendment
-            && report.in_force(entry)
-            && (report.year.is_some() || *entry.years.start() == 0)
-    });
-    let listed =
-        report.form.entries.iter().filter(|entry| entry.part == 0 && header.items.contains(&entry.number.to_string()));
-    let mut expected: Vec<(u8, String)> =
-        required.chain(listed).map(|entry| (entry.part, entry.number.to_string())).collect();
-    expected.dedup();
-    let missing: Vec<_> = expected.iter().filter(|(part, item)| !has(*part, item)).collect();
-    for (part, item) in &missing {
-        warn("missing_item", format!("{} was not found", name(*part, item)));
-    }
+    // An amendment repeats only the Items that it changes. With no year, only the Items of every era are required.
+    let is_amendment = Form::of(&document.r#type).is_amendment || header.form().is_amendment;
+    let applies = |entry: &Entry| report.in_force(entry) && (report.year.is_some() || *entry.years.start() == 0);
+    let required = entries.iter().filter(|entry| entry.required && !is_amendment && applies(entry));
+    let listed = entries.iter().filter(|entry| entry.part == 0 && header.items.contains(&entry.number.to_string()));
+    let mut missing: Vec<_> = required.chain(listed).filter_map(|entry| if_missing(entry.part, entry.number)).collect();
+    missing.dedup();
+    missing.iter().for_each(|name| warn("missing_item", format!("{name} was not found")));
     if missing.is_empty() && rows.iter().all(|row| row.item == "cover") {
         warn("missing_item", "no Item was found".into());
     }

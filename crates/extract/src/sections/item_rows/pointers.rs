@@ -58,13 +58,11 @@ impl Pointer {
         if topic == Some(&EXHIBITS) || outline.passages.text_length(own.clone()) > longest {
             return None;
         }
-        let body = || {
-            outline.passages[own.clone()].iter().filter(|passage| matches!(passage.role, Role::Body | Role::Contents))
-        };
-        if body().any(|passage| passage.has_amounts() || passage.is_table() && !is_statements) {
+        let body = || outline.passages[own.clone()].iter().filter(|it| matches!(it.role, Role::Body | Role::Contents));
+        if body().any(|it| it.has_amounts() || it.is_table() && !is_statements) {
             return None;
         }
-        let text = body().map(|passage| &*passage.text).collect::<Vec<_>>().join(" ");
+        let text = body().map(|it| &*it.text).collect::<Vec<_>>().join(" ");
         let points = |sentence: &&str| {
             let wording = Wording::of(sentence);
             wording.contains(Wording::INCORPORATES) || wording.contains(Wording::VERB | Wording::PLACE)

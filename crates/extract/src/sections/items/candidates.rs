@@ -11,7 +11,7 @@ use crate::rows::CompactString;
 use crate::sections::passages::{Passages, Role};
 use crate::sections::registry::{Entry, ItemList, Topic, part_name};
 
-/// What each piece of evidence adds to the case that a line opens an Item.
+/// What each passage of evidence adds to the case that a line opens an Item.
 pub mod weight {
     pub const LABEL: f32 = 1.0;
     pub const TITLE_FITS: f32 = 3.0;

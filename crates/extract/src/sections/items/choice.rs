@@ -10,7 +10,7 @@ use crate::document::pages::numbers::names_page;
 use crate::english::lines::{looks_like_title, title_start};
 use crate::english::sentences::ends_sentence;
 use crate::english::{Phrases, label, phrases};
-use crate::sections::chapters::{ChapterTitle, chapter_title};
+use crate::sections::chapters::{Chapter, chapter_title};
 use crate::sections::passages::{Passages, Role};
 use crate::sections::registry::{CONTROLS, MARKET_RISK, MDA, STATEMENTS};
 
@@ -153,7 +153,7 @@ fn is_bare_title(passages: &Passages, at: usize, titles: &Phrases) -> bool {
 /// The passage after the heading of Part I, or else the first statement's title.
 fn start_of_statements(passages: &Passages, gap: impl Iterator<Item = usize> + Clone) -> Option<usize> {
     let is_part = |at: &usize| label::part(&passages[*at].text).is_some_and(|(part, _)| part == 1);
-    let is_statement = |at: &usize| chapter_title(passages, *at) == Some(ChapterTitle::Statement);
+    let is_statement = |at: &usize| chapter_title(passages, *at) == Some(Chapter::Statement);
     let first = gap.clone().find(is_statement);
     let part = gap.clone().take_while(|at| first.is_none_or(|first| *at < first)).filter(is_part).last();
     part.and_then(|part| gap.clone().find(|at| *at > part)).or(first)

@@ -28,24 +28,21 @@ const LONGEST_TITLE: usize = 20;
 /// Marks each list of Items as contents, and moves its entries out of `candidates`.
 pub fn take_lists(passages: &mut Passages, candidates: &mut Vec<Candidate>, report: &Report) -> Vec<Vec<Candidate>> {
     let rank = |candidate: &Candidate| report.rank(&candidate.readings[0]);
-    let unpaged =
-        candidates.iter().filter(|candidate| !candidate.names_page && candidate.readings[0].score > weight::LABEL);
+    let unpaged = candidates.iter().filter(|it| !it.names_page && it.readings[0].score > weight::LABEL);
     let last_seen: FxHashMap<_, usize> = unpaged.map(|candidate| (rank(candidate), candidate.passage)).collect();
     let same_list = |a: &Candidate, b: &Candidate| {
         let in_order = rank(a) < rank(b) || a.names_page && b.names_page;
         in_order && b.passage - a.passage <= LONGEST_GAP && !passages[a.passage + 1..b.passage].iter().any(is_prose)
     };
-    let mut sizes = Vec::new();
-    for run in candidates.chunk_by(same_list) {
+    let is_list = |run: &[Candidate]| {
         let paged = run.iter().filter(|entry| entry.names_page).count();
-        let recurs = |entry: &&Candidate| last_seen.get(&rank(entry)).is_some_and(|passage| *passage > entry.passage);
-        let repeated = run.iter().filter(recurs).count();
+        let repeated = run.iter().filter(|it| last_seen.get(&rank(it)).is_some_and(|at| *at > it.passage)).count();
         let share = |count: usize| count as f64 / run.len() as f64;
-        let is_list = run.len() >= FEWEST_ENTRIES && (share(paged) >= PAGED_SHARE || share(repeated) >= REPEATED_SHARE);
-        sizes.push((run.len(), is_list || paged == run.len() && repeated > 0));
-    }
-    let mut all = std::mem::take(candidates).into_iter();
-    let mut lists = Vec::new();
+        run.len() >= FEWEST_ENTRIES && (share(paged) >= PAGED_SHARE || share(repeated) >= REPEATED_SHARE)
+            || paged == run.len() && repeated > 0
+    };
+    let sizes: Vec<_> = candidates.chunk_by(same_list).map(|run| (run.len(), is_list(run))).collect();
+    let (mut all, mut lists) = (std::mem::take(candidates).into_iter(), Vec::new());
     for (size, is_list) in sizes {
         let run: Vec<Candidate> = all.by_ref().take(size).collect();
         if is_list {
@@ -80,9 +77,9 @@ fn is_open(passage: &Passage) -> bool {
 }
 
 fn is_prose(passage: &Passage) -> bool {
-    let is_long =
-        passage.text.len() > PROSE_BYTES || passage.text.len() > SENTENCE_BYTES && ends_sentence(&*passage.text);
-    !passage.is_table() && is_long && !names_page(&passage.text)
+    let text = &*passage.text;
+    let is_long = text.len() > PROSE_BYTES || text.len() > SENTENCE_BYTES && ends_sentence(text);
+    !passage.is_table() && is_long && !names_page(text)
 }
 
 fn is_title(passage: &Passage) -> bool {
@@ -105,10 +102,8 @@ fn title_above(passages: &Passages, first: usize) -> usize {
     let near = above.take_while(|at| is_open(&passages[*at]) && !is_prose(&passages[*at]));
     let belongs = |at: &usize| {
         let passage = &passages[*at];
-        passage.is_free()
-            && (is_title(passage)
-                || label::part(&passage.text).is_some()
-                || passage.is_table() && passages[*at + 1].is_tail)
+        let opens_table = passage.is_table() && passages[*at + 1].is_tail;
+        passage.is_free() && (is_title(passage) || label::part(&passage.text).is_some() || opens_table)
     };
     near.filter(belongs).last().unwrap_or(first)
 }
@@ -131,5 +126,5 @@ fn mark_contents(passages: &mut Passages, range: Range<usize>) {
     if first.is_free() && !first.is_table() && is_title(first) {
         first.role = Role::ContentsTitle;
     }
-    passages[range].iter_mut().filter(|passage| passage.is_free()).for_each(|passage| passage.role = Role::Contents);
+    passages[range].iter_mut().filter(|it| it.is_free()).for_each(|it| it.role = Role::Contents);
 }

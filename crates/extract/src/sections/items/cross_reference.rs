@@ -64,8 +64,8 @@ pub fn map(passages: &Passages, entries: &[Candidate]) -> Vec<Mapped> {
 fn pages_of(passages: &Passages, entries: &[Candidate], at: usize) -> Vec<PageRange> {
     let start = entries[at].passage;
     let end = entries.get(at + 1).map_or(entries[at].title_passage.unwrap_or(start) + 1, |next| next.passage);
-    let own = passages[start..end].iter().filter(|passage| passage.is_shown() && label::part(&passage.text).is_none());
-    let lines = own.flat_map(|passage| label::item(&passage.text).map_or(&*passage.text, |label| label.rest).lines());
+    let own = passages[start..end].iter().filter(|it| it.is_shown() && label::part(&it.text).is_none());
+    let lines = own.flat_map(|it| label::item(&it.text).map_or(&*it.text, |label| label.rest).lines());
     let on_line = |line: &str| {
         let mut starts = line.match_indices([' ', '\t', '.']).map(|(at, _)| page_references::list(&line[at + 1..]));
         starts.find(|list| !list.is_empty()).unwrap_or_default()
@@ -95,7 +95,7 @@ fn narrow(passages: &Passages, stretch: &mut Range<usize>, slot: Slot) -> bool {
 
 /// Ends each Item where the next one starts.
 fn run_to_next(passages: &Passages, mapped: &mut [Mapped]) {
-    let signatures = passages.iter().position(|passage| passage.role == Role::Signatures);
+    let signatures = passages.iter().position(|it| it.role == Role::Signatures);
     let starts: Vec<usize> =
         mapped.iter().flat_map(|item| &item.stretches).map(|stretch| stretch.start).chain(signatures).collect();
     for stretch in mapped.iter_mut().flat_map(|item| &mut item.stretches) {

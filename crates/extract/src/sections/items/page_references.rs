@@ -44,7 +44,7 @@ pub fn passages_on(passages: &Passages, (first, last): PageRange) -> Option<Rang
     let pages = &passages.pages.list;
     let find = |number, from: usize| Some(from + pages[from..].iter().position(|page| page.number == Some(number))?);
     let first = find(first, 0)?;
-    Some(pages[first].pieces.start..pages[find(last, first)?].pieces.end)
+    Some(pages[first].passages.start..pages[find(last, first)?].passages.end)
 }
 
 /// Sorts stretches and joins those that overlap.

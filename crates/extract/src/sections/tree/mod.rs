@@ -5,7 +5,7 @@ pub mod markdown;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::chapters::{ChapterTitle, chapter_title};
+use super::chapters::{Chapter, chapter_title};
 use super::items::choice::Heading;
 use super::items::cross_reference::Mapped;
 use super::passages::{BYTES_PER_TOKEN, LEAF_BYTES, Level, Passages, Role};
@@ -36,12 +36,12 @@ struct Open {
     /// The number of its next child.
     next: u32,
     level: Option<Level>,
-    chapter: Option<ChapterTitle>,
+    chapter: Option<Chapter>,
 }
 
 impl Open {
     fn holds_notes(&self) -> bool {
-        self.chapter == Some(ChapterTitle::Notes)
+        self.chapter == Some(Chapter::Notes)
     }
 }
 
@@ -104,7 +104,7 @@ pub fn name_nodes(mapped: &[Mapped], tree: &mut Tree) {
 /// Whether a paragraph finishes one that a page break cut, or follows its bullet.
 pub fn resumes(passages: &Passages, at: usize, previous: usize) -> bool {
     let (passage, previous) = (&passages[at], &passages[previous]);
-    let is_text = [passage, previous].iter().all(|passage| passage.role == Role::Body && !passage.is_table());
+    let is_text = [passage, previous].iter().all(|it| it.role == Role::Body && !it.is_table());
     if is_text && is_bullet(&previous.text) {
         return true;
     }
@@ -219,7 +219,7 @@ impl Builder<'_, '_> {
     }
 
     /// How many open nodes stay open above a new heading.
-    fn depth_for(&self, level: Level, chapter: Option<ChapterTitle>) -> usize {
+    fn depth_for(&self, level: Level, chapter: Option<Chapter>) -> usize {
         let is_sibling = |open: &Open| {
             let same = |other: Level| other.series == level.series;
             open.level.is_some_and(|other| same(other) && (level.series != Some(Series::Numbered) || other == level))
@@ -232,11 +232,11 @@ impl Builder<'_, '_> {
             series.is_some() && level.series != Some(Series::Article) || open.holds_notes()
         };
         let outermost = self.open.iter().position(is_firm);
-        if let Some(outermost) = outermost.filter(|_| chapter.is_some_and(ChapterTitle::ends_notes)) {
+        if let Some(outermost) = outermost.filter(|_| chapter.is_some_and(Chapter::ends_notes)) {
             return outermost;
         }
         // The statements, their notes and the auditor's report are siblings, however each is styled.
-        let is_financial = |chapter: Option<ChapterTitle>| chapter.is_some_and(ChapterTitle::is_financial);
+        let is_financial = |chapter: Option<Chapter>| chapter.is_some_and(Chapter::is_financial);
         if outermost.is_none()
             && (is_financial(chapter) || level.series == Some(Series::Note))
             && let Some(sibling) = self.open.iter().position(|open| is_financial(open.chapter))

@@ -5,21 +5,35 @@ use std::ops::Range;
 
 use super::emphasis::Styles;
 use super::run_in_headings::Cutter;
-use crate::document::grid::GridCell;
-use crate::document::{Align, Content, Grid, Paragraph, Parsed};
+use crate::document::content::{Content, Paragraph};
+use crate::document::grid::{Grid, GridCell};
+use crate::document::parsed::Parsed;
+use crate::document::style::Align;
 use crate::english::label;
 use crate::span::Span;
 
-/// A paragraph or a table, or a part of one.
-#[derive(Clone)]
-pub struct Piece<'a> {
+/// A paragraph or a table, or a part of one. Here its role is the furniture that it is; `sections` knows more roles.
+pub struct Passage<'a, Role = Option<Furniture>> {
+    pub role: Role,
     pub text: Cow<'a, str>,
     pub span: Span,
     pub source: Source<'a>,
     /// Which page it is on, from 0. Empty pages don't count.
     pub page: u32,
-    /// Whether it was cut from the same block as the piece before it.
+    /// Whether it was cut from the same block as the passage before it.
     pub is_tail: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Furniture {
+    PageNumber,
+    /// "Table of Contents" at the top of each page.
+    Link,
+    Footer,
+    /// A line that repeats from the top of an earlier page, or a title that says "continued".
+    Header,
+    /// The first of a series of headers, which may be the real heading.
+    FirstHeader,
 }
 
 #[derive(Clone)]
@@ -29,7 +43,12 @@ pub enum Source<'a> {
     Rows(&'a Grid, Range<usize>),
 }
 
-impl<'a> Piece<'a> {
+impl<'a, Role> Passage<'a, Role> {
+    pub fn with_role<Other>(&self, role: Other) -> Passage<'a, Other> {
+        let Self { span, page, is_tail, .. } = *self;
+        Passage { role, text: self.text.clone(), span, source: self.source.clone(), page, is_tail }
+    }
+
     pub fn paragraph(&self) -> Option<&'a Paragraph> {
         match self.source {
             Source::Text(paragraph, _) => Some(paragraph),
@@ -52,27 +71,27 @@ impl<'a> Piece<'a> {
     }
 }
 
-/// Cuts blocks, and gathers their pieces.
-pub struct Pieces<'a> {
-    pub list: Vec<Piece<'a>>,
-    /// The page that further pieces go on.
+/// Cuts blocks, and gathers their passages.
+pub struct PassageList<'a> {
+    pub list: Vec<Passage<'a>>,
+    /// The page that further passages go on.
     pub page: u32,
     pub styles: Styles<'a>,
     content: &'a Content,
     bytes: &'a [u8],
 }
 
-impl<'a> Pieces<'a> {
+impl<'a> PassageList<'a> {
     pub fn new(document: &'a Parsed) -> Self {
         let (content, bytes) = (&document.content, document.bytes);
         Self { list: Vec::with_capacity(content.blocks.len()), page: 0, styles: Styles::of(content), content, bytes }
     }
 
     fn add(&mut self, text: Cow<'a, str>, mut span: Span, source: Source<'a>, is_tail: bool) {
-        // Misnested markup can make blocks overlap; pieces never do.
-        span.start = span.start.max(self.list.last().map_or(0, |piece| piece.span.end));
+        // Misnested markup can make blocks overlap; passages never do.
+        span.start = span.start.max(self.list.last().map_or(0, |passage| passage.span.end));
         span.end = span.end.max(span.start);
-        self.list.push(Piece { text, span, source, page: self.page, is_tail });
+        self.list.push(Passage { role: None, text, span, source, page: self.page, is_tail });
     }
 
     pub fn add_paragraph(&mut self, paragraph: &'a Paragraph) {
@@ -107,7 +126,7 @@ impl<'a> Pieces<'a> {
         (offset as u32).min(paragraph.span.end)
     }
 
-    /// In a report, a row that opens an Item or a Part is a piece of its own.
+    /// In a report, a row that opens an Item or a Part is a passage of its own.
     pub fn add_table(&mut self, grid: &'a Grid, is_report: bool) {
         let (mut start, mut at) = (0, 0);
         for row in grid.rows().take_while(|_| is_report) {
