@@ -151,8 +151,7 @@ fn run_extractors(header: &mut Header, documents: &[Parsed], wanted: &[TableName
     }
     let with_text = wants(&[TableName::Sections, TableName::Items]);
     if with_text || wants(&[TableName::Tables]) {
-        let tree =
-            contain(Stage::Sections, None, problems, |problems| sections::read(header, documents, with_text, problems));
+        let tree = contain(Stage::Sections, None, problems, |problems| sections::read(&context, with_text, problems));
         name_nodes(&mut filing.tables, &tree);
         (filing.sections, filing.items) = (tree.sections, tree.items);
     }

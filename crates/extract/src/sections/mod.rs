@@ -14,10 +14,9 @@ use chrono::Datelike;
 use self::items::candidates::Report;
 use self::outline::Outline;
 use self::registry::ItemList;
-use crate::document::Parsed;
-use crate::document::pages::Pages;
+use crate::context::Context;
 use crate::rows::{Item, Problem, Section};
-use crate::submission::{Exhibit, Form, Header};
+use crate::submission::{Exhibit, Form};
 
 /// The exhibits that Items point to, the likeliest first.
 const INCORPORATED: [Exhibit; 2] = [Exhibit::ANNUAL_REPORT, Exhibit::ADDITIONAL];
@@ -30,17 +29,16 @@ pub struct Sections {
 
 /// The tree of every HTML and plain-text document. Without `with_text`, the nodes are the same but hold no text,
 /// and there are no Items.
-pub fn read(header: &Header, documents: &[Parsed], with_text: bool, problems: &mut Vec<Problem>) -> Sections {
-    let pages: Vec<Pages> = documents.iter().map(Pages::of).collect();
+pub fn read(context: &Context, with_text: bool, problems: &mut Vec<Problem>) -> Sections {
+    let header = context.header;
     let year = header.key.filed.or(header.period).map(|date| date.year());
-    let readable = documents.iter().enumerate().filter(|(_, document)| !document.content.blocks.is_empty());
-    let outline = |(at, document): (usize, &Parsed)| {
+    let mut outlines = Vec::new();
+    for (at, pages) in context.pages().iter().enumerate().filter(|(_, pages)| !pages.passages.is_empty()) {
         // A first document with no type is the filing's main one.
-        let r#type = &document.r#type;
+        let r#type = &pages.document.r#type;
         let form = if at == 0 && r#type.is_empty() { header.form() } else { Form::of(r#type) };
-        Outline::of(&pages[at], ItemList::of(form.family).map(|form| Report { form, year }))
-    };
-    let outlines: Vec<Outline> = readable.map(outline).collect();
+        outlines.push(Outline::of(pages, ItemList::of(form.family).map(|form| Report { form, year })));
+    }
     let mut read = Sections::default();
     let of_type = |exhibit| outlines.iter().filter(move |it| it.passages.pages.document.exhibit() == Some(exhibit));
     let exhibits: Vec<&Outline> = INCORPORATED.into_iter().flat_map(of_type).collect();

@@ -9,6 +9,7 @@ mod run_in_headings;
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::emphasis::Emphasis;
 use self::emphasis::Styles;
@@ -30,8 +31,8 @@ pub struct Pages<'a> {
     /// The first passage and the page of each block, and of the document's end.
     starts: Vec<(u32, u32)>,
     styles: Styles<'a>,
-    /// Built when a link is first followed.
-    anchors: OnceCell<FxHashMap<&'a [u8], u32>>,
+    /// The offset of each anchor, by the hash of its name. Built when a link is first followed.
+    anchors: OnceCell<FxHashMap<u64, u32>>,
 }
 
 impl<'a> Pages<'a> {
@@ -104,9 +105,9 @@ impl<'a> Pages<'a> {
         let from = first.checked_sub(1).map_or(0, |before| self.passages[before].span.end);
         let link = content.links.get(content.links.partition_point(|link| link.offset < from));
         let link = link.filter(|link| link.offset < self.passages[last].span.end)?;
-        let named = |anchor: &Anchor| (&bytes[anchor.name.range()], anchor.offset);
+        let named = |anchor: &Anchor| (xxh3_64(&bytes[anchor.name.range()]), anchor.offset);
         let anchors = self.anchors.get_or_init(|| content.anchors.iter().rev().map(named).collect());
-        let offset = *anchors.get(&bytes[link.target.range()])?;
+        let offset = *anchors.get(&xxh3_64(&bytes[link.target.range()]))?;
         Some(self.passages.partition_point(|it| it.span.end <= offset))
     }
 }

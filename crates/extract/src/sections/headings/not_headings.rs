@@ -1,6 +1,6 @@
 //! Lines that stand out and are still no headings: dates, scale notes, a company's name, salutations, disclaimers.
 
-use crate::document::MONTHS;
+use crate::english::date::is_month;
 use crate::english::lines::{is_capitals, is_company, is_signature, says_continued, title_start};
 use crate::english::{phrases, statement_title, words};
 
@@ -24,10 +24,8 @@ fn is_period(text: &str) -> bool {
         "as, of, at, for, the, year, years, fiscal, three, six, nine, twelve, quarter, quarters, period, periods, \
          month, months, weeks, ended, ending, and, unaudited"
     );
-    let is_month = |word: &str| MONTHS.iter().any(|month| month.eq_ignore_ascii_case(word));
-    words(text.as_bytes()).map(|word| &text[word]).all(|word| {
-        word.starts_with(|c: char| c.is_ascii_digit()) || period_words.whole(word).is_some() || is_month(word)
-    })
+    let fits = |word: &[u8]| word[0].is_ascii_digit() || period_words.whole(word).is_some() || is_month(word);
+    words(text.as_bytes()).all(|word| fits(&text.as_bytes()[word]))
 }
 
 fn is_stock_phrase(text: &str) -> bool {
