@@ -2,8 +2,8 @@
 
 use std::io::Read;
 use std::sync::atomic::Ordering;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use flate2::read::MultiGzDecoder;
@@ -64,20 +64,13 @@ impl Default for Settings {
 }
 
 /// An error after which no further request should be made.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Halt {
+    #[error("{0}")]
     Refused(String),
-    /// By the stop flag.
+    #[error("stopped; run it again to resume")]
     Stopped,
 }
-
-impl fmt::Display for Halt {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(if let Halt::Refused(why) = self { why } else { "stopped; run it again to resume" })
-    }
-}
-
-impl std::error::Error for Halt {}
 
 /// Why one attempt gave no file.
 pub enum Miss {

@@ -12,6 +12,7 @@ use reqwest::header::{CONTENT_RANGE, ETAG, HeaderMap, HeaderValue, IF_RANGE, LAS
 use super::client::{Client, Miss, meaning_of_page};
 use crate::source::Decompressor;
 
+/// Large enough that writing a download takes few system calls.
 const BUFFER: usize = 256 << 10;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 

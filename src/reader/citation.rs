@@ -17,6 +17,7 @@ use crate::span::Span;
 const ARCHIVE: &str = "https://www.sec.gov/Archives/edgar/data";
 /// The lengths of phrase to try, in words.
 const PHRASE_WORDS: [usize; 2] = [8, 24];
+/// Fewer words than these match by chance.
 const CONTEXT_WORDS: usize = 3;
 /// Phrases are taken from this many words at the start of a block.
 const SEARCHED_WORDS: usize = 60;

@@ -4,9 +4,10 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::answer::{About, Answer};
-use super::markdown::{self, decimals, escape, figure};
+use super::markdown::{self, decimals, escape};
 use super::statement::period_name;
 use super::view::FilingView;
+use crate::figures::figure;
 use crate::rows::Financial;
 
 /// The rows of `financials` for one filing.

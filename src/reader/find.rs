@@ -88,8 +88,8 @@ impl Reader {
         if let Some(accession) = accession_in(filing).filter(|_| is_accession) {
             return self.open_accession(&accession, needs);
         }
-        if let Some(stand_in) = self.in_dataset(&Query::Accession(filing.into()))?.pop() {
-            return self.load(stand_in, needs);
+        if let Some(synthetic) = self.in_dataset(&Query::Accession(filing.into()))?.pop() {
+            return self.load(synthetic, needs);
         }
         let is_wanted = |about: &About| choice.allows(about) && (choice.form.is_some() || is_annual(about));
         let year = choice.year.map(|year| format!(" for {year}")).unwrap_or_default();
@@ -147,10 +147,8 @@ impl Reader {
                 about.accession,
                 lacking.join(", ")
             );
-            let About { accession, cik, form, filed, company, tickers, period } = about;
-            let listing =
-                dataset::Listing { key: Key { accession, cik, form, filed }, company, tickers, period, tables };
-            return Ok(FilingView::new(dataset.load(&listing, needs.tables())?));
+            let About { accession, cik, form, filed, .. } = about;
+            return Ok(FilingView::new(dataset.load(&Key { accession, cik, form, filed }, needs.tables())?));
         }
         let path = match (self.cache.as_ref().and_then(|folder| fetch::cached(folder, &about.accession)), &self.edgar) {
             (Some(path), _) => path,

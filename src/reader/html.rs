@@ -10,6 +10,7 @@ use super::passage::Passage;
 use super::statement::CitedStatement;
 use super::view::{depth, write_nodes};
 
+/// Parts, Items and two levels of headings. More would not fit at the side of a page.
 const OUTLINE_DEPTH: usize = 4;
 
 #[derive(Template)]

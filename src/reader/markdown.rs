@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-pub use crate::figures::figure;
 use edgarmill_extract::markdown::{push_heading, push_inline};
 
 /// One long label doesn't widen every row beyond this.
@@ -79,6 +78,7 @@ pub fn plain_blocks(markdown: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::figures::figure;
 
     #[test]
     fn figures_read_as_printed() {

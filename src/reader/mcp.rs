@@ -22,21 +22,21 @@ const PAGE_BYTES: usize = 20_000;
 /// from a model that reads strangers' text.
 pub fn serve(reader: Reader, files: Option<PathBuf>) -> Result<()> {
     let resolve = |folder: PathBuf| folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()));
-    let shelf = Arc::new(Shelf { reader, files: files.map(resolve).transpose()? });
-    // The shelf outlives the runtime, since a blocking HTTP client must not be dropped inside one.
-    let server = Server { shelf: Arc::clone(&shelf) };
+    let library = Arc::new(Library { reader, files: files.map(resolve).transpose()? });
+    // The library outlives the runtime, since a blocking HTTP client must not be dropped inside one.
+    let server = Server { library: Arc::clone(&library) };
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         server.serve(rmcp::transport::stdio()).await?.waiting().await?;
         Ok(())
     })
 }
 
-struct Shelf {
+struct Library {
     reader: Reader,
     files: Option<PathBuf>,
 }
 
-impl Shelf {
+impl Library {
     fn open(&self, which: &Which, needs: Needs) -> Result<FilingView> {
         let inside =
             |folder: &PathBuf| folder.join(&which.filing).canonicalize().ok().filter(|path| path.starts_with(folder));
@@ -149,17 +149,17 @@ fn pages(mut text: &str) -> Vec<&str> {
 
 #[derive(Clone)]
 struct Server {
-    shelf: Arc<Shelf>,
+    library: Arc<Library>,
 }
 
 impl Server {
     async fn answer<T: Send + 'static>(
         &self,
         Parameters(Paged { request, page }): Parameters<Paged<T>>,
-        work: fn(&Shelf, T) -> Result<Reply>,
+        work: fn(&Library, T) -> Result<Reply>,
     ) -> Result<String, String> {
-        let shelf = Arc::clone(&self.shelf);
-        let task = tokio::task::spawn_blocking(move || work(&shelf, request)?.page(page.unwrap_or(1)));
+        let library = Arc::clone(&self.library);
+        let task = tokio::task::spawn_blocking(move || work(&library, request)?.page(page.unwrap_or(1)));
         task.await.map_err(|error| error.to_string())?.map_err(|error| format!("{error:#}"))
     }
 }
@@ -169,8 +169,8 @@ impl Server {
     /// Lists a company's SEC filings, newest first, with the accessions that the other tools take.
     #[tool(annotations(read_only_hint = true))]
     async fn list_filings(&self, request: Parameters<Paged<ListRequest>>) -> Result<String, String> {
-        self.answer(request, |shelf, ListRequest { company, form, year }| {
-            Ok(Reply::new(shelf.reader.list(company.as_deref(), &Choice { form, year })?.markdown(), &[]))
+        self.answer(request, |library, ListRequest { company, form, year }| {
+            Ok(Reply::new(library.reader.list(company.as_deref(), &Choice { form, year })?.markdown(), &[]))
         })
         .await
     }
@@ -178,8 +178,8 @@ impl Server {
     /// Gives a filing's outline: each section's node id, title and size in tokens.
     #[tool(annotations(read_only_hint = true))]
     async fn get_filing_toc(&self, request: Parameters<Paged<TocRequest>>) -> Result<String, String> {
-        self.answer(request, |shelf, TocRequest { which, detail }| {
-            let view = shelf.open(&which, Needs::Text)?;
+        self.answer(request, |library, TocRequest { which, detail }| {
+            let view = library.open(&which, Needs::Text)?;
             Ok(Reply::new(view.outline(detail)?.markdown(), &[&view]))
         })
         .await
@@ -188,8 +188,8 @@ impl Server {
     /// Gives one section of a filing as Markdown, with the titles above it and a link to cite.
     #[tool(annotations(read_only_hint = true))]
     async fn read_node_content(&self, request: Parameters<Paged<ReadRequest>>) -> Result<String, String> {
-        self.answer(request, |shelf, ReadRequest { which, node_id }| {
-            let view = shelf.open(&which, Needs::Text)?;
+        self.answer(request, |library, ReadRequest { which, node_id }| {
+            let view = library.open(&which, Needs::Text)?;
             let passage = view.read(&node_id)?;
             let mut reply = Reply::new(passage.body(), &[&view]);
             passage.citation.write(&mut reply.footer, &view.about);
@@ -201,9 +201,9 @@ impl Server {
     /// Gives one financial statement as a table, with how far its numbers can be trusted.
     #[tool(annotations(read_only_hint = true))]
     async fn get_statement(&self, request: Parameters<Paged<StatementRequest>>) -> Result<String, String> {
-        self.answer(request, |shelf, StatementRequest { which, statement }| {
+        self.answer(request, |library, StatementRequest { which, statement }| {
             let kind = statement.parse().map_err(|message: String| anyhow!(message))?;
-            let view = shelf.open(&which, Needs::All)?;
+            let view = library.open(&which, Needs::All)?;
             Ok(Reply::new(view.statement(kind)?.markdown(), &[&view]))
         })
         .await
@@ -212,8 +212,8 @@ impl Server {
     /// Gives a filing's standard metrics in whole units: revenue, net income, assets, cash flows and more.
     #[tool(annotations(read_only_hint = true))]
     async fn get_financials(&self, request: Parameters<Paged<Which>>) -> Result<String, String> {
-        self.answer(request, |shelf, which| {
-            let view = shelf.open(&which, Needs::Financials)?;
+        self.answer(request, |library, which| {
+            let view = library.open(&which, Needs::Financials)?;
             Ok(Reply::new(view.financials()?.markdown(), &[&view]))
         })
         .await
@@ -222,11 +222,11 @@ impl Server {
     /// Shows what changed since an older filing: statement lines, restated values, and **added** and ~~removed~~ words.
     #[tool(annotations(read_only_hint = true))]
     async fn diff_filings(&self, request: Parameters<Paged<DiffRequest>>) -> Result<String, String> {
-        self.answer(request, |shelf, DiffRequest { which, old_filing, item }| {
-            let new = shelf.open(&which, Needs::All)?;
+        self.answer(request, |library, DiffRequest { which, old_filing, item }| {
+            let new = library.open(&which, Needs::All)?;
             let old = match old_filing {
-                Some(filing) => shelf.open(&Which { filing, form: which.form, year: None }, Needs::All)?,
-                None => shelf.reader.previous(&new.about, Needs::All)?,
+                Some(filing) => library.open(&Which { filing, form: which.form, year: None }, Needs::All)?,
+                None => library.reader.previous(&new.about, Needs::All)?,
             };
             Ok(Reply::new(Diff::new(&old, &new, item.as_deref())?.markdown(), &[&old, &new]))
         })

@@ -1,5 +1,6 @@
 //! Suggests what a mistyped name may have meant.
 
+/// As many as a person takes in at a glance.
 const SUGGESTIONS: usize = 5;
 
 /// The descriptions of the names that are most like `wanted`, as the end of an error message.

@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::answer::{About, Answer};
-use super::markdown::{escape, figure, plain_blocks};
+use super::markdown::{escape, plain_blocks};
 use super::view::{FilingView, depth, document_title};
+use crate::figures::figure;
 use crate::rows::{Section, SectionKind};
 
 /// An untitled node is known by this many of its first words.

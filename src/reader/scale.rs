@@ -1,6 +1,7 @@
 //! Shows a table's values in thousands or millions, where that loses no digit.
 
-use super::markdown::{decimals, figure};
+use super::markdown::decimals;
+use crate::figures::figure;
 
 const NAMES: [(f64, &str); 3] = [(1e9, "billions"), (1e6, "millions"), (1e3, "thousands")];
 

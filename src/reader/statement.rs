@@ -11,6 +11,7 @@ use super::citation::Citation;
 use super::markdown::{self, escape};
 use super::scale;
 use super::view::FilingView;
+use crate::english::figure::Figure;
 use crate::rows::{
     ArcStr, Cell, CompactString, Confidence, Date, Dimensions, Method, RowType, Table, TableKind, printable,
 };
@@ -19,6 +20,7 @@ use crate::rows::{
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 /// Markdown drops ordinary spaces at the start of a cell.
 const INDENT: &str = "\u{a0}\u{a0}";
+/// Deeper lines would push their figures off the screen.
 const DEEPEST_INDENT: u32 = 8;
 /// The share of its projection's figures that a whole printed statement has. Some are printed within labels.
 const WHOLE: f64 = 0.85;
@@ -244,7 +246,7 @@ impl Statement<'_> {
     fn scale_note(&self) -> String {
         let mut scales: Vec<(Option<&str>, f64)> = Vec::new();
         for cell in self.lines.iter().flat_map(Line::figures).filter(|cell| cell.unit.as_deref() != Some("pure")) {
-            let printed = cell.text.replace(|c: char| !c.is_ascii_digit() && c != '.', "").parse::<f64>();
+            let printed = Figure::parse(&cell.text).map(Figure::value);
             let scale = (cell.value.unwrap_or_default() / printed.unwrap_or_default()).abs().round();
             if scale.is_normal() && scales.iter().all(|(unit, _)| *unit != cell.unit.as_deref()) {
                 scales.push((cell.unit.as_deref(), scale));

@@ -1,7 +1,6 @@
 //! The limits on input, and the readers that hold decompression to them.
 
 use std::cell::Cell;
-use std::fmt;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use bytes::Bytes;
@@ -21,19 +20,12 @@ const STREAM_GRACE: u64 = 256 << 20;
 const SOURCE_GRACE: u64 = 8 << 30;
 
 /// Input that is refused for what it is, not for a fault in reading it.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct Refusal {
     pub code: &'static str,
     message: String,
 }
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Refusal {}
 
 pub fn refuse(code: &'static str, message: impl Into<String>) -> io::Error {
     io::Error::other(Refusal { code, message: message.into() })

@@ -3,13 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use crate::columns::schema::TableSchema;
-use crate::files::staging::Staging;
-use crate::records::index::file_name;
-use crate::records::layout::{FORMAT, FORMAT_VERSION, Format, Layout, PLACEHOLDER};
-use crate::records::ledger::Ledger;
-use crate::storage::lock::Lock;
-use crate::storage::store::{PRIVATE, Store};
+use crate::columns::TableSchema;
+use crate::files::Staging;
+use crate::records::{FORMAT, FORMAT_VERSION, Format, Layout, Ledger, PLACEHOLDER, file_name};
+use crate::storage::{Lock, PRIVATE, Store};
 use crate::views;
 use edgarmill_extract::rows::{Company, Row};
 

@@ -14,15 +14,13 @@ pub mod storage;
 mod views;
 mod write;
 
-pub use columns::schema::TableSchema;
-pub use columns::table_builder::Rows;
+pub use columns::{Rows, TableSchema};
 pub use dataset::{Dataset, Session};
 pub use read::query::{Listing, Query};
 pub use read::reference::reference;
 pub use read::status::{Status, TableSize};
-pub use records::index::{Damage, Entry, year_bucket};
-pub use records::layout::{FORMAT_VERSION, Layout};
-pub use records::ledger::{Ledger, Reading, Receipt, RunSettings, State};
-pub use records::table_set::TableSet;
+pub use records::{
+    Damage, Entry, FORMAT_VERSION, Layout, Ledger, Reading, Receipt, RunSettings, State, TableSet, year_bucket,
+};
 pub use views::VIEWS;
 pub use write::batch::{Batch, Chunk, Writer};

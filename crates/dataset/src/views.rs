@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::records::layout::Format;
-use crate::storage::store::Store;
+use crate::records::Format;
+use crate::storage::Store;
 use edgarmill_extract::rows::{Fact, Row};
 
 pub const VIEWS: &str = "views.sql";

@@ -9,6 +9,7 @@ use crate::audit::measures::Measure;
 use crate::rows::{Cell, Confidence, Fact, Filing, Origin};
 use crate::span::Span;
 
+/// Allows only for the rounding of floating point.
 const SAME_NUMBER: f64 = 1e-9;
 /// An instance doesn't say where a fact is printed, so its digits must. Fewer than these would match by chance.
 const FEWEST_DIGITS: usize = 4;

@@ -10,6 +10,7 @@ use super::tally::{Tally, mismatch};
 use crate::audit::measures::Measure;
 use crate::rows::{Filing, Item};
 use crate::span::Span;
+use crate::submission::{Family, Form};
 
 /// Forms (without dashes), the first year that the list holds, and the Items that no filer may leave out.
 /// An amendment may hold any part of its report, so it is not listed.
@@ -62,7 +63,9 @@ fn expected_items(filing: &Filing, items: &[&Item], report: (u32, Span), tally: 
 }
 
 fn header_items(filing: &Filing, items: &[&Item], report: (u32, Span), tally: &mut Tally) {
-    if !filing.key.form.as_deref().is_some_and(|form| form.starts_with("8-K")) || filing.about.items.is_empty() {
+    if !filing.key.form.as_deref().is_some_and(|form| Form::of(form).family == Family::Current)
+        || filing.about.items.is_empty()
+    {
         return;
     }
     let listed: BTreeSet<&str> = filing.about.items.iter().map(String::as_str).collect();

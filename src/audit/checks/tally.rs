@@ -5,6 +5,7 @@ use crate::audit::rows::{Calibration, Mismatch};
 use crate::rows::{Date, Problem, Stage};
 use crate::span::Span;
 
+/// `calibration` has a row for each tenth of `confidence_score`.
 pub const BINS: usize = 10;
 /// Longer text is cut in a mismatch; its span leads to the rest.
 const LONGEST_SHOWN: usize = 300;

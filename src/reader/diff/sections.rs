@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::pairs::{Change, Pairs};
 use super::words::{Piece, WordPairs, Words};
+use crate::english::label::without_number;
 use crate::reader::markdown::plain_blocks;
 use crate::reader::view::{FilingView, depth};
 use crate::rows::{ArcStr, CompactString, Section, SectionKind};
@@ -18,7 +19,6 @@ const MUCH_ALIKE: f32 = 0.6;
 const LONG_TITLE: usize = 6;
 /// A paragraph of this many words that both filings hold has only moved. Shorter ones repeat by chance.
 const LONG_PARAGRAPH: usize = 12;
-const NUMBERED: &[&str] = &["item", "note", "part", "article", "section"];
 
 /// A section that is new, gone or reworded.
 #[derive(Clone, Debug, Serialize)]
@@ -90,18 +90,6 @@ fn scope<'a>(view: &'a FilingView, node: &'a Section) -> Option<&'a str> {
     let number = node.item.as_ref()?;
     let item = view.filing.items.iter().find(|item| item.item == number && item.part == node.part);
     Some(item.and_then(|item| item.topic.as_deref()).unwrap_or(number))
-}
-
-/// `Note 7 - Debt` and `7. Debt` are both `Debt`.
-fn without_number(title: &str) -> &str {
-    let (first, rest) = title.split_once(' ').unwrap_or((title, ""));
-    let is_named = NUMBERED.iter().any(|name| first.eq_ignore_ascii_case(name));
-    let numbered = if is_named { rest } else { title };
-    let (number, name) = numbered.split_at(numbered.find([' ', '–', '—', '-', ':']).unwrap_or(numbered.len()));
-    let is_number = number.trim_start_matches('(').starts_with(|c: char| c.is_ascii_digit());
-    let name = name.trim_start_matches(|c: char| c.is_whitespace() || "–—-:.".contains(c));
-    let is_list_number = number.ends_with(['.', ')']) && !number.contains(char::is_alphabetic);
-    if is_number && (is_named || is_list_number) && !name.is_empty() { name } else { title }
 }
 
 pub fn compare(old: &[Unit], new: &[Unit]) -> Vec<SectionChange> {

@@ -83,7 +83,7 @@ impl Desk {
         let dataset = self.dataset(name);
         let mut listings = dataset.filings(&Query::All).unwrap();
         listings.sort_by(|a, b| a.key.accession.cmp(&b.key.accession));
-        listings.iter().map(|listing| dataset.load(listing, TableName::ALL).unwrap()).collect()
+        listings.iter().map(|listing| dataset.load(&listing.key, TableName::ALL).unwrap()).collect()
     }
 
     /// The files under a folder, by their path from it.

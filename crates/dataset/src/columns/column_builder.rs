@@ -9,8 +9,8 @@ use arrow_array::{
 };
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 
-use crate::columns::schema::{Column, UTC, list_element, map_entries, map_parts};
-use crate::columns::string_columns::RepeatedTexts;
+use super::schema::{Column, UTC, list_element, map_entries, map_parts};
+use super::string_columns::RepeatedTexts;
 use edgarmill_extract::rows::{Datum, Kind, Value};
 
 pub struct ColumnBuilder {

@@ -1,7 +1,11 @@
 //! Rows to Arrow columns, and back.
 
-pub mod column_builder;
-pub mod decode;
-pub mod schema;
-pub mod string_columns;
-pub mod table_builder;
+mod column_builder;
+mod decode;
+mod schema;
+mod string_columns;
+mod table_builder;
+
+pub use decode::decode;
+pub use schema::{Column, KEY_COLUMNS, SELDOM_REPEATED, TableSchema};
+pub use table_builder::{Rows, TableBuilder};

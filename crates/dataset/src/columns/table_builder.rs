@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use arrow_array::RecordBatch;
 
-use crate::columns::column_builder::ColumnBuilder;
-use crate::columns::schema::TableSchema;
+use super::column_builder::ColumnBuilder;
+use super::schema::TableSchema;
 use edgarmill_extract::rows::{Key, Row, Value, Visitor};
 
 /// Rows are copied this many at a time, so that they stay in cache while each column is taken from them.

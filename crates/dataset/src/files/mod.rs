@@ -1,6 +1,11 @@
 //! Writes and reads single Parquet files.
 
-pub mod parquet_file;
-pub mod row_group;
-pub mod staged_file;
-pub mod staging;
+mod parquet_file;
+mod row_group;
+mod staged_file;
+mod staging;
+
+pub use parquet_file::{BATCH_ROWS, ParquetFile, Run, slice};
+pub use row_group::RowGroupEncoder;
+pub use staged_file::{Piece, Runs, StagedFile};
+pub use staging::Staging;

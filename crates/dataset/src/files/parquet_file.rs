@@ -13,11 +13,9 @@ use parquet::errors::ParquetError;
 use parquet::file::metadata::RowGroupMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 
-use crate::columns::decode::decode;
-use crate::columns::schema::TableSchema;
-use crate::files::staged_file::{RUNS_KEY, Runs};
-use crate::storage::object::Object;
-use crate::storage::store::Store;
+use super::staged_file::{RUNS_KEY, Runs};
+use crate::columns::{TableSchema, decode};
+use crate::storage::{Object, Store};
 use edgarmill_extract::rows::Row;
 
 /// Rows are decoded this many at a time, which keeps a batch of long sections to a few megabytes.

@@ -14,7 +14,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{self, SchemaDescriptor};
 
-use crate::columns::schema::SELDOM_REPEATED;
+use crate::columns::SELDOM_REPEATED;
 
 /// The columns that files are clustered by. Statistics on any other would cost time and skip nothing.
 const WITH_STATISTICS: &[&str] = &["accession", "cik", "form", "filed"];

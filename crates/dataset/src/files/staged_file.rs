@@ -13,8 +13,8 @@ use parquet::file::metadata::{KeyValue, RowGroupMetaData};
 use parquet::file::reader::ChunkReader;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 
-use crate::files::row_group::RowGroupEncoder;
-use crate::storage::store::{Store, unique_name};
+use super::row_group::RowGroupEncoder;
+use crate::storage::{Store, unique_name};
 
 /// The footer's key for the file's [`Runs`].
 pub const RUNS_KEY: &str = "edgarmill.runs";

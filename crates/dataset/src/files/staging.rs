@@ -6,11 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::columns::schema::TableSchema;
-use crate::columns::table_builder::{Rows, TableBuilder};
-use crate::files::row_group::RowGroupEncoder;
-use crate::files::staged_file::{Piece, StagedFile};
-use crate::storage::store::Store;
+use super::row_group::RowGroupEncoder;
+use super::staged_file::{Piece, StagedFile};
+use crate::columns::{Rows, TableBuilder, TableSchema};
+use crate::storage::Store;
 use edgarmill_extract::rows::Key;
 
 pub struct Staging {

@@ -8,13 +8,10 @@ use arrow_array::RecordBatch;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::columns::decode::decode;
-use crate::columns::schema::TableSchema;
+use crate::columns::{TableSchema, decode};
 use crate::dataset::Dataset;
-use crate::files::parquet_file::ParquetFile;
-use crate::records::catalog::Catalog;
-use crate::records::index::{Entry, Index};
-use crate::records::table_set::TableSet;
+use crate::files::ParquetFile;
+use crate::records::{Catalog, Entry, Index, TableSet};
 use edgarmill_extract::row;
 use edgarmill_extract::rows::{
     CompactString, Company, CorrectionKind, Date, Filing, FilingRow, Key, Row, TableName, TableVisitor,
@@ -131,8 +128,8 @@ impl Dataset {
     }
 
     /// A filing's row of `filings`, and its rows of the given tables.
-    pub fn load(&self, listing: &Listing, tables: &[TableName]) -> Result<Filing> {
-        let accession = &listing.key.accession;
+    pub fn load(&self, key: &Key, tables: &[TableName]) -> Result<Filing> {
+        let accession = &key.accession;
         let entries: Vec<Entry> = self.with_index(|index| index.find(&self.store, accession))?;
         let read = |table: &'static str| -> Result<_> {
             let place = self.format.position(table);
@@ -144,7 +141,7 @@ impl Dataset {
         let wanted = TableName::ALL.par_iter().filter(|table| **table == TableName::Filings || tables.contains(table));
         let batches: FxHashMap<_, _> = wanted.map(|table| read(table.as_str())).collect::<Result<_>>()?;
         ensure!(!batches[FilingRow::TABLE].is_empty(), "{accession} is not in the dataset");
-        let mut filing = Filing { key: listing.key.clone(), ..Filing::default() };
+        let mut filing = Filing { key: key.clone(), ..Filing::default() };
         let mut loader = Loader { batches, result: Ok(()) };
         filing.visit_tables(&mut loader);
         loader.result.map(|()| filing)

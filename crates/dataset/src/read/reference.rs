@@ -1,7 +1,7 @@
 //! The table reference, written from the rows' declarations.
 
-use crate::columns::schema::{Column, KEY_COLUMNS, TableSchema};
-use crate::records::layout::Layout;
+use crate::columns::{Column, KEY_COLUMNS, TableSchema};
+use crate::records::Layout;
 use edgarmill_extract::rows::{FilingRow, Kind, Row};
 
 const INTRODUCTION: &str = "\

@@ -6,14 +6,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::calendar::{feed_day, gaps};
 use crate::dataset::Dataset;
-use crate::files::parquet_file::ParquetFile;
-use crate::read::calendar::{feed_day, gaps};
-use crate::records::catalog::Catalog;
-use crate::records::index::{Damage, file_name, year_of};
-use crate::records::layout::Layout;
-use crate::records::ledger::{Ledger, State, WORK};
-use crate::records::table_set::TableSet;
+use crate::files::ParquetFile;
+use crate::records::{Catalog, Damage, Layout, Ledger, State, TableSet, WORK, file_name, year_of};
 use edgarmill_extract::row;
 use edgarmill_extract::rows::{CompactString, Confidence, CorrectionKind, Date, FilingRow, Method, Row, Severity};
 

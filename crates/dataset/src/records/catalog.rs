@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::records::edit::Edit;
-use crate::records::index::Index;
-use crate::storage::store::Store;
+use super::edit::Edit;
+use super::index::Index;
+use crate::storage::Store;
 
 pub const CATALOG: &str = "_edgarmill/catalog.json";
 

@@ -8,14 +8,9 @@ use arrow_array::{ArrayRef, Date32Array, Int64Array, RecordBatch, StringArray};
 use parquet::arrow::ProjectionMask;
 use serde::{Deserialize, Serialize};
 
-use crate::columns::decode::decode;
-use crate::columns::schema::TableSchema;
-use crate::columns::table_builder::TableBuilder;
-use crate::files::parquet_file::{ParquetFile, Run, slice};
-use crate::files::row_group::RowGroupEncoder;
-use crate::files::staged_file::{Piece, StagedFile};
-use crate::files::staging::Staging;
-use crate::records::index::Entry;
+use super::index::Entry;
+use crate::columns::{TableBuilder, TableSchema, decode};
+use crate::files::{ParquetFile, Piece, RowGroupEncoder, Run, StagedFile, Staging, slice};
 use edgarmill_extract::rows::{Correction, Date, DocumentRow, FilingRow, Key, Party, Row};
 
 /// What is to become of some of a file's filings, by slot.

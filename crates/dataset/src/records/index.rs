@@ -8,11 +8,10 @@ use chrono::Datelike;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::columns::schema::TableSchema;
-use crate::files::parquet_file::ParquetFile;
-use crate::files::staging::Staging;
-use crate::records::table_set::TableSet;
-use crate::storage::store::{Store, unique_name};
+use super::table_set::TableSet;
+use crate::columns::TableSchema;
+use crate::files::{ParquetFile, Staging};
+use crate::storage::{Store, unique_name};
 use edgarmill_extract::rows::{CompactString, CorrectionKind, Date, Key, Row};
 use edgarmill_extract::{names, row};
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::columns::schema::TableSchema;
-use crate::records::table_set::TableSet;
+use super::table_set::TableSet;
+use crate::columns::TableSchema;
 use edgarmill_extract::rows;
 
 /// Rises with any change that would mislead an older edgarmill about a dataset.

@@ -6,8 +6,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::records::table_set::TableSet;
-use crate::storage::store::Store;
+use super::table_set::TableSet;
+use crate::storage::Store;
 use edgarmill_extract::rows::{Filter, Problem};
 
 /// Receipts and the other files of runs that `finish` has not yet seen.

@@ -1,8 +1,18 @@
 //! What a dataset keeps about itself under `_edgarmill`.
 
-pub mod catalog;
-pub mod edit;
-pub mod index;
-pub mod layout;
-pub mod ledger;
-pub mod table_set;
+mod catalog;
+mod edit;
+mod index;
+mod layout;
+mod ledger;
+mod table_set;
+
+pub use catalog::{CATALOG, Catalog};
+pub use edit::{Amendment, Edit};
+pub use index::{
+    ByAccession, Damage, Entry, INDEX_FOLDER, Index, SYNTHETIC_ACCESSIONS, by_year_bucket, file_name, year_bucket,
+    year_of,
+};
+pub use layout::{FORMAT, FORMAT_VERSION, Format, Layout, PLACEHOLDER};
+pub use ledger::{LEDGER, Ledger, RECEIPT, Reading, Receipt, RunSettings, State, WORK};
+pub use table_set::TableSet;

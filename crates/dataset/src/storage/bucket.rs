@@ -10,8 +10,8 @@ use futures::TryStreamExt;
 use object_store::path::Path;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt, WriteMultipart};
 
-use crate::storage::object::Object;
-use crate::storage::s3::{SCHEME, block_on, connect};
+use super::object::Object;
+use super::s3::{SCHEME, block_on, connect};
 
 /// A larger file goes up in parts of this size. S3 takes 10,000 of them.
 const PART_BYTES: usize = 16 << 20;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use crossbeam_channel::{RecvTimeoutError, Sender};
 use parking_lot::Mutex;
 
-use crate::storage::store::{Store, unique_name};
+use super::store::{Store, unique_name};
 
 const LOCKS: &str = "_edgarmill/locks";
 const WHOLE: &str = "whole";

@@ -1,12 +1,14 @@
 //! Files on disk or on S3, for inputs and datasets alike, and the locks that keep writers apart.
 
-pub(crate) mod bucket;
-pub(crate) mod lock;
-pub(crate) mod object;
-pub(crate) mod s3;
-pub(crate) mod store;
+mod bucket;
+mod lock;
+mod object;
+mod s3;
+mod store;
 
 pub use bucket::Bucket;
+pub(crate) use lock::Lock;
 pub use object::Object;
 pub use s3::is_bucket_error;
 pub use store::PRIVATE;
+pub(crate) use store::{Store, unique_name};

@@ -12,7 +12,7 @@ use memmap2::Mmap;
 use object_store::{ObjectMeta, ObjectStore};
 use parking_lot::Mutex;
 
-use crate::storage::s3::{BucketReader, block_on, get_range};
+use super::s3::{BucketReader, block_on, get_range};
 use edgarmill_extract::submission::file_name;
 
 /// Mapping costs more than reading below this size, and a process may hold only so many maps.

@@ -13,8 +13,8 @@ use serde::de::DeserializeOwned;
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
-use crate::storage::bucket::Bucket;
-use crate::storage::object::Object;
+use super::bucket::Bucket;
+use super::object::Object;
 
 /// The folder of everything that is not a table.
 pub const PRIVATE: &str = "_edgarmill";

@@ -13,15 +13,11 @@ use anyhow::Result;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use crate::columns::schema::TableSchema;
-use crate::columns::table_builder::{Rows, TableBuilder};
+use crate::columns::{Rows, TableBuilder, TableSchema};
 use crate::dataset::Session;
-use crate::files::row_group::RowGroupEncoder;
-use crate::files::staged_file::{Piece, Runs, StagedFile};
-use crate::records::index::{Entry, file_name, year_of};
-use crate::records::layout::Layout;
-use crate::records::ledger::{RECEIPT, Receipt, WORK};
-use crate::storage::store::unique_name;
+use crate::files::{Piece, RowGroupEncoder, Runs, StagedFile};
+use crate::records::{Entry, Layout, RECEIPT, Receipt, WORK, file_name, year_of};
+use crate::storage::unique_name;
 use edgarmill_extract::rows::Key;
 
 pub const PUBLISHING: &str = ".publishing.json";

@@ -20,13 +20,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::dataset::{Dataset, Session};
-use crate::files::parquet_file::{BATCH_ROWS, ParquetFile, slice};
-use crate::files::row_group::RowGroupEncoder;
-use crate::files::staged_file::{Piece, Runs, StagedFile};
-use crate::records::catalog::{CATALOG, Catalog};
-use crate::records::index::{Entry, by_year_bucket, file_name, year_of};
-use crate::records::layout::{Format, Layout, PLACEHOLDER};
-use crate::records::ledger::WORK;
+use crate::files::{BATCH_ROWS, ParquetFile, Piece, RowGroupEncoder, Runs, StagedFile, slice};
+use crate::records::{CATALOG, Catalog, Entry, Format, Layout, PLACEHOLDER, WORK, by_year_bucket, file_name, year_of};
 use edgarmill_extract::row;
 use edgarmill_extract::rows::{Company, Date, Row};
 

@@ -7,9 +7,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::records::edit::{Amendment, Edit};
-use crate::records::index::{Damage, Entry, year_of};
-use crate::records::table_set::TableSet;
+use crate::records::{Amendment, Damage, Edit, Entry, TableSet, year_of};
 use edgarmill_extract::rows::{Correction, CorrectionKind};
 
 /// Gathers the edits that decisions call for, by file.

@@ -11,15 +11,16 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::columns::schema::TableSchema;
+use super::batch::{ENTRIES, PUBLISHING};
+use super::deduplicate::{Deduplicator, Successors};
+use crate::columns::TableSchema;
 use crate::dataset::Session;
-use crate::files::parquet_file::ParquetFile;
-use crate::records::catalog::{CATALOG, Catalog};
-use crate::records::index::{ByAccession, Entry, INDEX_FOLDER, SYNTHETIC_ACCESSIONS, by_year_bucket, file_name};
-use crate::records::ledger::{LEDGER, Ledger, RECEIPT, WORK};
-use crate::storage::store::Store;
-use crate::write::batch::{ENTRIES, PUBLISHING};
-use crate::write::deduplicate::{Deduplicator, Successors};
+use crate::files::ParquetFile;
+use crate::records::{
+    ByAccession, CATALOG, Catalog, Entry, INDEX_FOLDER, LEDGER, Ledger, RECEIPT, SYNTHETIC_ACCESSIONS, WORK,
+    by_year_bucket, file_name,
+};
+use crate::storage::Store;
 use edgarmill_extract::rows::{CompactString, Correction, Problem, Row};
 
 /// About how many new entries are settled at a time, which bounds memory.
