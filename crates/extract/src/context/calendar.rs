@@ -54,7 +54,7 @@ impl<'a> Calendar<'a> {
         // The header's date may be rounded to a month's end. In a current report it is only the day of the event.
         calendar.period = header.period.filter(|_| annual || quarterly).map(|date| calendar.snap(date)).or(period);
         let Some(period) = calendar.period else { return calendar };
-        // January 1 is 52 weeks before December 31, but closes a year only if it heads clearly more columns than its eve.
+        // January 1 is 52 weeks before December 31, but closes a year only if it heads far more columns than that.
         let closes = |date: Date| {
             date.day() != 1 || calendar.count(date) > 2 + date.pred_opt().map_or(0, |eve| calendar.count(eve))
         };

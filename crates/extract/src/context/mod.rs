@@ -14,7 +14,7 @@ use std::cell::OnceCell;
 pub use calendar::{Calendar, same_end};
 pub use caption::Caption;
 pub use fiscal_year::Place;
-use outline::Outline;
+use outline::{LineKind, Outline};
 pub use scale_notes::StandingNote;
 pub use statement_caption::StatementCaption;
 
@@ -80,7 +80,8 @@ impl<'a> Context<'a> {
 fn usual_currency(outlines: &[Outline], notes: &[StandingNote]) -> Option<Currency> {
     let outlines = || outlines.iter().filter(|outline| outline.has_figures());
     let stated = outlines().find_map(Outline::stated_currency).or(notes.iter().find_map(|note| note.currency));
-    match outlines().flat_map(Outline::figures).find_map(|figure| figure.currency) {
+    let lines = outlines().flat_map(|outline| &outline.lines).filter(|line| line.kind == LineKind::Data);
+    match lines.flat_map(|line| line.cells).find_map(|cell| cell.figure?.currency) {
         Some(Currency::DOLLAR) => stated.filter(|currency| currency.is_dollar()).or(Some(Currency::USD)),
         shown => stated.or(shown),
     }

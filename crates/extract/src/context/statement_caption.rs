@@ -1,12 +1,10 @@
 //! Which statement a table's caption says that it is, and whether it is the whole company's.
 
 use super::caption::MAX_TITLE_BYTES;
-use super::outline::{LineKind, Outline};
+use super::outline::{LineKind, MAX_TITLE_ROWS, Outline};
 use crate::english::{phrases, statement_title, word_classes};
 use crate::rows::TableKind;
 
-/// Rows at the top of a table that may hold its title.
-const MAX_TITLE_ROWS: usize = 6;
 /// A longer paragraph speaks of many things, and not just of the table below it.
 const MAX_LEAD_IN_BYTES: usize = 880;
 
@@ -89,7 +87,7 @@ fn is_foreign(text: &str, says: Says) -> bool {
     says.contains(Says::FOREIGN) || text.contains("% of") || brackets.any(|rest| phrases!("parent").open(rest))
 }
 
-/// The title before "(in thousands, except per share data)", "(Note 3)" and the like, which are looked for from `start`.
+/// The title before "(in thousands, except per share data)", "(Note 3)" and the like, looked for from `start`.
 fn without_remarks(text: &str, start: usize) -> &str {
     let plain = phrases!("except*, in thousands, in millions, for the").find(&text[start..]);
     let text = plain.map_or(text, |remark| &text[..start + remark.range.start]);

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::context::outline::{ColumnHeader, Line, LineKind, Outline};
-use crate::english::currency::Currency;
 use crate::english::figure::Figure;
 use crate::english::phrase::cues::{CONTENTS, IDENTIFIER};
 use crate::period::Period;
@@ -17,7 +16,6 @@ pub struct Draft<'a> {
     pub rows: Vec<Row>,
     /// The power of ten of its amounts.
     pub scale: Option<i8>,
-    pub currency: Option<Currency>,
     pub checks_passed: u32,
     pub checks_failed: u32,
     pub reasons: Reasons,
@@ -33,7 +31,7 @@ pub struct Row {
 }
 
 /// One figure.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Entry {
     line: u32,
     column: u16,
@@ -54,8 +52,9 @@ pub struct Entry {
     pub printings: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Unit {
+    #[default]
     Money,
     Shares,
     PerShare,
@@ -94,16 +93,7 @@ impl<'a> Draft<'a> {
         }
         reasons.set(Reason::NoFigures, entries.is_empty());
         reasons.set(Reason::NoHeaders, outline.all_headers().all(|header| header.label.is_none()));
-        Draft {
-            outline,
-            entries,
-            rows,
-            scale: None,
-            currency: outline.stated_currency(),
-            checks_passed: 0,
-            checks_failed: 0,
-            reasons,
-        }
+        Draft { outline, entries, rows, scale: None, checks_passed: 0, checks_failed: 0, reasons }
     }
 
     pub fn line_of(&self, entry: &Entry) -> &'a Line<'a> {
@@ -140,28 +130,14 @@ fn add_entries(outline: &Outline, line: &Line, entries: &mut Vec<Entry>) {
     let (labels, headers) = (line.cells.len() - line.values.len(), outline.headers(line));
     for (at, cell) in line.cells.iter().enumerate() {
         let Some(figure) = cell.figure else { continue };
+        let column = cell.columns.start as usize;
         let is_value = match at < labels {
             // A label may be a figure too, such as a bond's rate.
             true => !figure.dash && (figure.suffix.is_some() || figure.currency.is_some()),
-            false => {
-                line.year_cell != Some(at)
-                    && !(headers[cell.columns.start as usize].own.any(IDENTIFIER) && figure.is_bare())
-            }
+            false => line.year_cell != Some(at) && !(headers[column].own.any(IDENTIFIER) && figure.is_bare()),
         };
         if is_value {
-            entries.push(Entry {
-                line: cell.row,
-                column: cell.columns.start as u16,
-                cell: at as u16,
-                figure,
-                unit: Unit::Money,
-                exponent: 0,
-                scale_is_stated: false,
-                period: None,
-                period_is_stated: false,
-                adds_up: false,
-                printings: None,
-            });
+            entries.push(Entry { line: cell.row, column: column as u16, cell: at as u16, figure, ..Entry::default() });
         }
     }
 }

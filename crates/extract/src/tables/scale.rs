@@ -6,8 +6,8 @@ use crate::context::StandingNote;
 use crate::context::outline::LineKind;
 use crate::english::currency::Currency;
 use crate::english::figure::Suffix;
-use crate::english::phrase::ScaleNote;
 use crate::english::phrase::cues::{AWARD, BALANCE, BASIC};
+use crate::english::phrase::{Phrase, ScaleNote};
 use crate::rating::Reason;
 
 /// No company has more shares, or reports more money, so a scale that gives more doesn't apply.
@@ -33,12 +33,8 @@ pub fn assign_stated(draft: &mut Draft) {
     let outline = draft.outline;
     let first = &outline.blocks[0];
     // A note over some of the columns is often meant for all of them.
-    let mut notes = first.columns.iter().filter(|header| !header.phrase.scale.is_empty());
-    let spanning = notes.clone().find(|header| header.phrase.scale.for_money().is_some()).or_else(|| notes.next());
-    let spanning = spanning.map_or_else(ScaleNote::default, |header| ScaleNote {
-        money: header.phrase.scale.for_money(),
-        ..ScaleNote::default()
-    });
+    let money = first.columns.iter().find_map(|header| header.phrase.scale.for_money());
+    let spanning = ScaleNote { money, ..ScaleNote::default() };
     let (mut running, mut table_scale) = (ScaleNote::default(), None);
     for (line, row) in outline.lines.iter().zip(&draft.rows) {
         if line.kind == LineKind::Section
@@ -73,7 +69,7 @@ pub fn assign_stated(draft: &mut Draft) {
     }
     draft.scale = table_scale.or(first.stub.scale.or(outline.caption.scale).for_money());
     drop_impossible(draft, Unit::Shares, MAX_SHARES);
-    if draft.currency.is_none_or(Currency::is_dollar) {
+    if outline.stated_currency().is_none_or(Currency::is_dollar) {
         drop_impossible(draft, Unit::Money, MAX_MONEY);
     }
 }
@@ -117,8 +113,7 @@ pub fn borrow_for_money(draft: &mut Draft, borrowed: Option<BorrowedScale>, arou
     let noted = around.note.and_then(|note| note.scale.for_money());
     let is_usual =
         |exponent: i8| if around.is_scaled { noted.is_none_or(|noted| noted == exponent) } else { exponent == 0 };
-    let elsewhere =
-        borrowed.filter(|borrowed| borrowed.is_strong || is_usual(borrowed.exponent)).map(|borrowed| borrowed.exponent);
+    let elsewhere = borrowed.filter(|scale| scale.is_strong || is_usual(scale.exponent)).map(|scale| scale.exponent);
     let carried = around.last_stated.filter(|_| around.is_scaled && figures().any(|figure| figure.currency.is_some()));
     let sources = [
         (elsewhere, Reason::ScaleFromOtherTables),
@@ -139,10 +134,8 @@ pub fn borrow_for_shares(draft: &mut Draft, borrowed: Option<BorrowedScale>, aro
     let entries = || open_entries(draft, Unit::Shares);
     let Some(largest) = entries().map(|entry| entry.figure.value().abs()).reduce(f64::max) else { return };
     let lists_awards = draft.outline.lines.iter().any(|line| line.phrase.first.any(AWARD));
-    let is_capital = !lists_awards
-        && entries()
-            .map(|entry| &draft.line_of(entry).phrase)
-            .any(|label| label.first.any(BALANCE) || label.has(BASIC));
+    let counts_capital = |label: &Phrase| label.first.any(BALANCE) || label.has(BASIC);
+    let is_capital = !lists_awards && entries().any(|entry| counts_capital(&draft.line_of(entry).phrase));
     let note = around.note.map(|note| note.scale).unwrap_or_default();
     let too_few = largest < if is_capital { MIN_SHARES } else { MIN_AWARDS };
     let implied = note.general.or(draft.scale.filter(|_| is_capital)).filter(|_| too_few);
@@ -171,15 +164,10 @@ fn drop_impossible(draft: &mut Draft, unit: Unit, limit: f64) {
     let lines = &draft.outline.lines;
     let is_scaled = |entry: &Entry| entry.unit == unit && entry.exponent > 0 && entry.figure.suffix.is_none();
     let is_impossible = |entry: &Entry| is_scaled(entry) && entry.figure.scaled(entry.exponent.into()).abs() > limit;
-    if !draft.entries.iter().any(is_impossible) {
-        return;
-    }
     for block in draft.entries.chunk_by_mut(|a, b| lines[a.line()].block == lines[b.line()].block) {
         if block.iter().any(is_impossible) {
-            block
-                .iter_mut()
-                .filter(|entry| is_scaled(entry))
-                .for_each(|entry| (entry.exponent, entry.scale_is_stated) = (0, false));
+            let scaled = block.iter_mut().filter(|entry| is_scaled(entry));
+            scaled.for_each(|entry| (entry.exponent, entry.scale_is_stated) = (0, false));
         }
     }
 }

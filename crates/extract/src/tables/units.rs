@@ -80,11 +80,8 @@ pub fn assign(draft: &mut Draft) {
 }
 
 fn counts_shares(header: &ColumnHeader) -> bool {
-    let cues = if header.own.any(SHARES | NUMBER | MONEY | PER_SHARE | PRICE | LIFE | AVERAGE) {
-        header.own
-    } else {
-        header.phrase.cues
-    };
+    let names_unit = header.own.any(SHARES | NUMBER | MONEY | PER_SHARE | PRICE | LIFE | AVERAGE);
+    let cues = if names_unit { header.own } else { header.phrase.cues };
     let named = cues.any(SHARES | SHARE_COUNT) || (cues.any(NUMBER) && header.phrase.has(SHARES | SHARE));
     named && !cues.any(PER_SHARE | PRICE | LIFE) && (!cues.any(MONEY) || cues.any(NUMBER))
 }
@@ -129,14 +126,9 @@ impl UnitResolver<'_> {
             } else if phrase.has(PER_SHARE) && (has_fraction() || entries.iter().all(|entry| entry.figure.digits == 0))
             {
                 Some(Unit::PerShare)
-            } else if phrase.has(LIFE)
-                && !has_currency()
-                && entries.iter().all(|entry| entry.figure.scaled(0).abs() < MAX_TERM)
-                || phrase.first.any(NUMBER) && !has_currency()
-            {
-                Some(Unit::Plain)
             } else {
-                None
+                let is_term = phrase.has(LIFE) && entries.iter().all(|entry| entry.figure.scaled(0).abs() < MAX_TERM);
+                ((is_term || phrase.first.any(NUMBER)) && !has_currency()).then_some(Unit::Plain)
             }
         };
         let basic_count = line.phrase.has(BASIC)
@@ -236,9 +228,8 @@ pub fn follow_sums(draft: &mut Draft) {
     for row in draft.rows.iter().rev() {
         let Some(total) = row.summed_into.map(|line| draft.rows[line].entries.clone()) else { continue };
         let (earlier, totals) = draft.entries[..total.end].split_at_mut(total.start);
-        for addend in
-            earlier[row.entries.clone()].iter_mut().filter(|entry| entry.adds_up && entry.figure.suffix.is_none())
-        {
+        let addends = earlier[row.entries.clone()].iter_mut();
+        for addend in addends.filter(|entry| entry.adds_up && entry.figure.suffix.is_none()) {
             let Ok(at) = totals.binary_search_by_key(&addend.column(), Entry::column) else { continue };
             let is_priced = matches!(totals[at].unit, Unit::Money | Unit::PerShare);
             if totals[at].adds_up && (is_priced || addend.figure.currency.is_none()) {

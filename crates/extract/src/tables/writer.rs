@@ -1,4 +1,4 @@
-//! Writes a finished reading as rows, with tagged cells linked to their facts.
+//! Writes a finished draft as rows, with tagged cells linked to their facts.
 
 use arcstr::literal;
 use rustc_hash::FxHashMap;
@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::draft::{Draft, Row, Unit};
 use super::fact_links::Tags;
-use crate::context::outline::{Line, LineKind, Outline};
+use crate::context::outline::{Line, LineKind};
 use crate::english::currency::Currency;
 use crate::english::phrase::cues::TOTAL;
 use crate::rating::{Coverage, Evidence};
@@ -38,7 +38,7 @@ impl<'a> Writer<'a> {
     /// Appends a table's cells.
     pub fn write(&mut self, draft: &Draft, cells: &mut Vec<Cell>) -> (Table, Evidence) {
         let (outline, grid) = (draft.outline, draft.outline.grid);
-        let stated = draft.currency.or(self.usual);
+        let stated = outline.stated_currency().or(self.usual);
         let dollar = stated.filter(|currency| currency.is_dollar()).unwrap_or(Currency::USD);
         let resolve = |sign: Currency| if sign == Currency::DOLLAR { dollar } else { sign };
         let shown = draft.entries.iter().find_map(|entry| entry.figure.currency);
@@ -104,7 +104,7 @@ impl<'a> Writer<'a> {
             table_id: grid.id,
             document: Some(self.document),
             method: if grid.typed { Method::Text } else { Method::Html },
-            title: title(outline),
+            title: outline.title(),
             scale: power.map(|power| 10f64.powi(power.into())),
             span: Some(grid.span),
             ..Table::default()
@@ -122,7 +122,7 @@ impl<'a> Writer<'a> {
     /// The usual units are literals, which cells share without counting references.
     fn unit(&mut self, unit: Unit, currency: Option<Currency>) -> Option<ArcStr> {
         let mut named = |currency: Currency, ending| {
-            let name = || format!("{}{ending}", String::from_utf8_lossy(&currency.0)).into();
+            let name = || format!("{}{ending}", currency.code()).into();
             self.units.entry((currency, ending)).or_insert_with(name).clone()
         };
         Some(match unit {
@@ -148,25 +148,11 @@ impl Number {
 
 /// A sum that feeds a later sum is a subtotal.
 fn row_type(line: &Line, row: &Row) -> RowType {
+    let is_total = row.is_sum || line.phrase.first.any(TOTAL);
     match line.kind {
         LineKind::Header | LineKind::Section => RowType::Header,
-        LineKind::Data if row.is_sum || line.phrase.first.any(TOTAL) => {
-            if row.summed_into.is_some() {
-                RowType::Subtotal
-            } else {
-                RowType::Total
-            }
-        }
+        LineKind::Data if is_total && row.summed_into.is_some() => RowType::Subtotal,
+        LineKind::Data if is_total => RowType::Total,
         LineKind::Data | LineKind::Wrapped => RowType::Data,
     }
-}
-
-/// The caption, and then any lines that the table itself opens with across its whole width.
-fn title(outline: &Outline) -> Option<String> {
-    const MAX_TITLE_ROWS: usize = 5;
-    let is_title = |line: &&Line| line.kind == LineKind::Header && line.cells.len() == 1 && line.label.is_some();
-    let inner = outline.lines.iter().take(MAX_TITLE_ROWS).take_while(is_title).filter_map(|line| line.label.as_deref());
-    let parts: SmallVec<[&str; 16]> =
-        outline.caption.lines.iter().flat_map(|line| line.split('\n')).chain(inner).collect();
-    (!parts.is_empty()).then(|| parts.join(" "))
 }

@@ -10,7 +10,7 @@ use crate::english::phrase::cues::*;
 use crate::english::phrase::{Phrase, ScaleNote};
 use crate::rows::ArcStr;
 
-/// "Change" in a header that spans columns counts only where the whole stack is as short as "Increase (decrease) Amount %".
+/// "Change" over several columns counts only in a stack as short as "Increase (decrease)" over "Amount".
 const MAX_CHANGE_WORDS: u16 = 4;
 
 /// The headers in force for a stretch of rows. A table that repeats its headers for another period has several.

@@ -14,12 +14,13 @@ use crate::document::grid::{GridCell, holds_amounts};
 use crate::document::pages::Pages;
 use crate::document::{Block, Grid};
 use crate::english::currency::Currency;
-use crate::english::figure::Figure;
 use crate::english::phrase::cues::*;
 use crate::english::phrase::{DatePhrase, Phrase};
 use crate::english::sentences::ends_open;
 use crate::rows::{ArcStr, Substr};
 
+/// Rows at the top of a table that may hold its title: as many as a caption has, less the company's name.
+pub(super) const MAX_TITLE_ROWS: usize = 6;
 /// The longest labels, those of preferred stock with its terms, take about this many rows more.
 const MAX_WRAPPED_ROWS: usize = 4;
 /// Headers that recur more often than this within one table are read as text.
@@ -109,12 +110,14 @@ impl<'a> Outline<'a> {
         self.grid.unreadable.is_none() && self.lines.iter().any(Line::has_figures)
     }
 
-    pub(super) fn figures(&self) -> impl Iterator<Item = Figure> {
-        self.lines
-            .iter()
-            .filter(|line| line.kind == LineKind::Data)
-            .flat_map(|line| line.cells)
-            .filter_map(|cell| cell.figure)
+    /// The caption, and then any lines that the table itself opens with across its whole width.
+    pub fn title(&self) -> Option<String> {
+        let is_title = |line: &&Line| line.kind == LineKind::Header && line.cells.len() == 1 && line.label.is_some();
+        let inner =
+            self.lines.iter().take(MAX_TITLE_ROWS).take_while(is_title).filter_map(|line| line.label.as_deref());
+        let parts: SmallVec<[&str; 16]> =
+            self.caption.lines.iter().flat_map(|line| line.split('\n')).chain(inner).collect();
+        (!parts.is_empty()).then(|| parts.join(" "))
     }
 
     /// The currency of a note on scale in its first headers, or else that of its caption.
@@ -136,8 +139,7 @@ impl<'a> Outline<'a> {
         };
         let mut blocks = if self.grid.unreadable.is_some() { MAX_HEADER_BLOCKS } else { 0 };
         for at in 0..last_data {
-            let line = &self.lines[at];
-            let values = line.values;
+            let line @ &Line { values, .. } = &self.lines[at];
             if line.kind != LineKind::Data || holds_amounts(values) || blocks == MAX_HEADER_BLOCKS {
                 continue;
             }
@@ -147,18 +149,14 @@ impl<'a> Outline<'a> {
             let is_worded = |cell: &GridCell| {
                 cell.figure.is_some() || self.grid.words_of(cell).bytes().filter(u8::is_ascii_alphabetic).count() > 2
             };
+            let stands_out =
+                |cell: &GridCell| cell.centered || cell.rule_below || values.len() > 1 && cell.figure.is_some();
             let is_header = match line.label {
                 None => values.iter().any(is_worded) || values.iter().any(is_dated),
                 Some(_) if follows_header || !line.phrase.scale.is_empty() || line.phrase.names_period() => {
                     values.iter().any(is_worded)
                 }
-                Some(_) => {
-                    !line.phrase.has(DUE | LIFE)
-                        && values.iter().all(|cell| {
-                            (cell.centered || cell.rule_below || values.len() > 1 && cell.figure.is_some())
-                                && is_dated(cell)
-                        })
-                }
+                Some(_) => !line.phrase.has(DUE | LIFE) && values.iter().all(|cell| stands_out(cell) && is_dated(cell)),
             };
             if is_header {
                 blocks += usize::from(!follows_header);
@@ -183,10 +181,8 @@ impl<'a> Outline<'a> {
                 && headers.iter().any(|header| header.label.is_some())
             {
                 let year_cell = Some(line.cells.len() - rest.len() - 1);
-                let label = line
-                    .label
-                    .clone()
-                    .or_else(|| self.lines[..at].last().filter(|above| above.year_cell.is_some())?.label.clone());
+                let above = self.lines[..at].last().filter(|above| above.year_cell.is_some());
+                let label = line.label.clone().or_else(|| above?.label.clone());
                 let line = &mut self.lines[at];
                 line.phrase = label.as_deref().map(Phrase::read).unwrap_or_default();
                 line.phrase.when = DatePhrase::of_year(year.digits as i16);

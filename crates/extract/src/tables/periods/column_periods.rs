@@ -123,11 +123,8 @@ impl ColumnPeriod {
         match (self.start, self.length) {
             (Some(start), _) => {
                 let implied = self.date.year - i16::from(start.month > self.date.month);
-                calendar.date(PartialDate {
-                    year: if start.year == 0 { implied } else { start.year },
-                    day: start.day.max(1),
-                    ..start
-                })
+                let year = if start.year == 0 { implied } else { start.year };
+                PartialDate { year, day: start.day.max(1), ..start }.date()
             }
             (_, Some(length)) => calendar.start(end, length),
             _ if self.quarterly => calendar.start(end, Length::Months(3)),
@@ -140,7 +137,7 @@ impl ColumnPeriod {
 pub fn of(block: &HeaderBlock, sections: Sections, caption: &Phrase, calendar: &Calendar) -> ColumnPeriods {
     let headers = &block.columns;
     let mut periods: ColumnPeriods = headers.iter().map(|header| ColumnPeriod::of(&header.phrase)).collect();
-    clear_years_that_are_not_periods(&mut periods, block, caption, calendar);
+    clear_schedule_years(&mut periods, block, caption, calendar);
     share_spanning_headers(&mut periods);
     let mut dated = periods.iter().map(|period| period.date).filter(|date| date.year != 0);
     let one_date = dated.next().is_none_or(|first| dated.all(|date| date == first));
@@ -168,12 +165,7 @@ pub fn of(block: &HeaderBlock, sections: Sections, caption: &Phrase, calendar: &
 }
 
 /// Columns of years may sort balances by when they arose, or by when they fall due.
-fn clear_years_that_are_not_periods(
-    periods: &mut [ColumnPeriod],
-    block: &HeaderBlock,
-    caption: &Phrase,
-    calendar: &Calendar,
-) {
+fn clear_schedule_years(periods: &mut [ColumnPeriod], block: &HeaderBlock, caption: &Phrase, calendar: &Calendar) {
     let any_header = |cues: Cues| block.columns.iter().any(|header| header.phrase.has(cues));
     let is_future = |period: &ColumnPeriod| period.end(calendar).is_some_and(|end| calendar.is_future(end));
     let years = periods.iter().filter(|period| period.date.year != 0).count();
@@ -205,14 +197,12 @@ fn share_spanning_headers(periods: &mut [ColumnPeriod]) {
     let original = ColumnPeriods::from_slice(periods);
     for (at, period) in periods.iter_mut().enumerate().filter(|(_, period)| is_bare(period)) {
         let gives = |other: &&ColumnPeriod| match period.date.month {
-            _ if other.date.year == period.date.year => false,
+            _ if other.date.year == period.date.year || other.is_range() => false,
             0 => other.date.month != 0 || other.length.is_some(),
             month => other.length.is_some() && other.date.month == month,
         };
         let others = (1..=SPAN_REACH).flat_map(|step| [at.checked_sub(step), Some(at + step)]).flatten();
-        if let Some(other) =
-            others.filter_map(|other| original.get(other)).filter(|other| other.start.is_none()).find(gives)
-        {
+        if let Some(other) = others.filter_map(|other| original.get(other)).find(gives) {
             period.take(*other);
         }
     }

@@ -83,13 +83,8 @@ pub fn assign(draft: &mut Draft, calendar: &Calendar) {
         let entries = &mut draft.entries[draft.rows[at].entries.clone()];
         if columns.is_empty() && !entries.is_empty() {
             let periods = column_periods::of(&outline.blocks[line.block], sections, &outline.caption.dated, calendar);
-            columns.extend(
-                outline
-                    .headers(line)
-                    .iter()
-                    .zip(&periods)
-                    .map(|(header, stated)| Column::new(header, *stated, &resolver)),
-            );
+            let headers = outline.headers(line).iter().zip(&periods);
+            columns.extend(headers.map(|(header, stated)| Column::new(header, *stated, &resolver)));
         }
         for entry in entries {
             let column = &columns[entry.column()];

@@ -1,5 +1,6 @@
 //! What row labels say about time: opening and closing balances, dated rows and schedules of maturities.
 
+use self::RowPeriod::*;
 use crate::context::Calendar;
 use crate::context::outline::{Line, LineKind, Outline};
 use crate::english::date::PartialDate;
@@ -33,10 +34,10 @@ pub enum RowPeriod {
     Maturity,
 }
 
-/// One role for each line.
+/// What each line says.
 pub fn of(outline: &Outline, calendar: &Calendar) -> Vec<RowPeriod> {
     let mut roles: Vec<RowPeriod> = outline.lines.iter().map(|line| role(line, calendar)).collect();
-    if roles.iter().any(|role| *role != RowPeriod::Plain) {
+    if roles.iter().any(|role| *role != Plain) {
         unmark_lists(outline, &mut roles);
         mark_movements(outline, &mut roles, calendar);
     }
@@ -47,48 +48,47 @@ pub fn of(outline: &Outline, calendar: &Calendar) -> Vec<RowPeriod> {
 fn role(line: &Line, calendar: &Calendar) -> RowPeriod {
     let (phrase, when) = (&line.phrase, &line.phrase.when);
     if line.kind != LineKind::Data {
-        return RowPeriod::Plain;
+        return Plain;
     }
     if line.year_cell.is_some() {
-        return RowPeriod::Dated;
+        return Dated;
     }
     let is_balance = phrase.has(BALANCE | OPENING | CLOSING) || when.as_of;
     let is_short = phrase.word_count <= MAX_DATED_LABEL_WORDS || phrase.first.any(BALANCE | STOCK | AWARD);
     let date = when.date.filter(|_| !phrase.has(DUE) && is_short && (is_balance || phrase.names_period()));
     match date {
-        Some(_) if when.start.is_some() || (when.length.is_some() && !phrase.first.any(BALANCE)) => RowPeriod::Dated,
-        Some(date) if date.month != 0 => calendar.date(date).map_or(RowPeriod::OnDay(date), RowPeriod::Balance),
+        Some(_) if when.start.is_some() || (when.length.is_some() && !phrase.first.any(BALANCE)) => Dated,
+        Some(date) if date.month != 0 => calendar.date(date).map_or(OnDay(date), Balance),
         Some(date) if is_balance => {
-            calendar.end_of(date.year - i16::from(phrase.has(OPENING)), 4).map_or(RowPeriod::Plain, RowPeriod::Balance)
+            calendar.end_of(date.year - i16::from(phrase.has(OPENING)), 4).map_or(Plain, Balance)
         }
-        Some(_) => RowPeriod::Dated,
-        None if phrase.has(OPENING) && when.dates().is_empty() => RowPeriod::Opening,
-        None if phrase.has(CLOSING) && when.dates().is_empty() => RowPeriod::Closing,
-        None if when.quarter.is_some() && phrase.word_count <= MAX_QUARTER_LABEL_WORDS => RowPeriod::Dated,
-        None => RowPeriod::Plain,
+        Some(_) => Dated,
+        None if phrase.has(OPENING) && when.dates().is_empty() => Opening,
+        None if phrase.has(CLOSING) && when.dates().is_empty() => Closing,
+        None if when.quarter.is_some() && phrase.word_count <= MAX_QUARTER_LABEL_WORDS => Dated,
+        None => Plain,
     }
 }
 
 /// Dates with no movements between them are a list, and a list of years under "Vintage" holds no periods at all.
 fn unmark_lists(outline: &Outline, roles: &mut [RowPeriod]) {
     let is_bare_date = |line: &Line, role: RowPeriod| {
-        matches!(role, RowPeriod::Balance(_) | RowPeriod::OnDay(_))
+        matches!(role, Balance(_) | OnDay(_))
             && !line.phrase.has(BALANCE | OPENING | CLOSING)
             && !line.phrase.when.as_of
     };
     let rows = || outline.lines.iter().zip(roles.iter()).filter(|(line, _)| line.kind == LineKind::Data);
-    let dates = rows().filter(|(line, role)| is_bare_date(line, **role)).count();
-    let adjacent =
-        rows().zip(rows().skip(1)).filter(|(a, b)| is_bare_date(a.0, *a.1) && is_bare_date(b.0, *b.1)).count();
+    let bare = || rows().map(|(line, role)| is_bare_date(line, *role));
+    let adjacent = bare().zip(bare().skip(1)).filter(|&(above, row)| above && row).count();
     // In a list, about two dates in three follow another date.
-    let is_list = 3 * adjacent + 2 > 2 * dates;
+    let is_list = 3 * adjacent + 2 > 2 * bare().filter(|&is_bare| is_bare).count();
     let by_vintage = outline.caption.cues.any(VINTAGE)
         || outline.lines.iter().any(|line| line.phrase.has(VINTAGE) && line.kind != LineKind::Data);
     for (line, role) in outline.lines.iter().zip(roles) {
         if is_list && is_bare_date(line, *role) {
-            *role = RowPeriod::Dated;
-        } else if by_vintage && *role == RowPeriod::Dated && line.phrase.word_count == 1 {
-            *role = RowPeriod::Plain;
+            *role = Dated;
+        } else if by_vintage && *role == Dated && line.phrase.word_count == 1 {
+            *role = Plain;
         }
     }
 }
@@ -99,48 +99,37 @@ fn mark_movements(outline: &Outline, roles: &mut [RowPeriod], calendar: &Calenda
     for at in 0..roles.len() {
         let is_total = outline.lines[at].phrase.has(BALANCE) && outline.lines[at].kind == LineKind::Data;
         let Some(from) = last else {
-            last = matches!(roles[at], RowPeriod::Opening | RowPeriod::OnDay(_) | RowPeriod::Balance(_)).then_some(at);
+            last = matches!(roles[at], Opening | OnDay(_) | Balance(_)).then_some(at);
             continue;
         };
         let (fill, restated) = match (roles[from], roles[at]) {
-            (RowPeriod::Balance(opened), RowPeriod::Balance(closed)) if opened <= closed => {
+            (Balance(opened), Balance(closed)) if opened <= closed => {
                 let eve = calendar.closing_date(opened);
                 let start = eve.succ_opt().filter(|_| (closed - opened).num_days() > 1);
-                (RowPeriod::Between(Period { start, end: closed }), RowPeriod::Between(Period::instant(eve)))
+                (Between(Period { start, end: closed }), Between(Period::instant(eve)))
             }
-            (RowPeriod::Balance(opened), RowPeriod::Opening) => {
-                roles[from + 1..=at].fill(RowPeriod::Between(Period::instant(calendar.closing_date(opened))));
-                roles[at] = RowPeriod::Balance(opened);
+            (Balance(opened), Opening) => {
+                roles[from + 1..=at].fill(Between(Period::instant(calendar.closing_date(opened))));
+                roles[at] = Balance(opened);
                 last = Some(at);
                 continue;
             }
-            (RowPeriod::Opening, RowPeriod::Opening) if outline.lines[at].phrase.has(ADJUSTMENT) => {
-                (RowPeriod::Opening, RowPeriod::Opening)
-            }
-            (
-                RowPeriod::Opening | RowPeriod::OnDay(_),
-                RowPeriod::Opening | RowPeriod::Closing | RowPeriod::OnDay(_) | RowPeriod::Balance(_),
-            ) => (RowPeriod::Movement, roles[from]),
-            (RowPeriod::Opening, RowPeriod::Plain) if is_total && !outline.lines[at].phrase.has(ADJUSTMENT) => {
-                (RowPeriod::Movement, RowPeriod::Opening)
-            }
-            (_, RowPeriod::Balance(_) | RowPeriod::Opening | RowPeriod::OnDay(_)) => {
-                (RowPeriod::Plain, RowPeriod::Plain)
-            }
+            (Opening, Opening) if outline.lines[at].phrase.has(ADJUSTMENT) => (Opening, Opening),
+            (Opening | OnDay(_), Opening | Closing | OnDay(_) | Balance(_)) => (Movement, roles[from]),
+            (Opening, Plain) if is_total && !outline.lines[at].phrase.has(ADJUSTMENT) => (Movement, Opening),
+            (_, Balance(_) | Opening | OnDay(_)) => (Plain, Plain),
             _ => continue,
         };
         for (line, role) in outline.lines[from + 1..at].iter().zip(&mut roles[from + 1..at]) {
-            if matches!(role, RowPeriod::Plain | RowPeriod::Dated)
-                && !(*role == RowPeriod::Dated && line.phrase.when.length.is_some())
-            {
+            if *role == Plain || (*role == Dated && line.phrase.when.length.is_none()) {
                 // A new accounting rule restates the opening balance.
                 *role = if line.phrase.has(RESTATEMENT) { restated } else { fill };
             }
         }
-        if roles[at] == RowPeriod::Plain {
-            roles[at] = RowPeriod::Closing;
+        if roles[at] == Plain {
+            roles[at] = Closing;
         }
-        last = (roles[at] != RowPeriod::Closing).then_some(at);
+        last = (roles[at] != Closing).then_some(at);
     }
 }
 
@@ -154,12 +143,10 @@ fn mark_maturities(outline: &Outline, roles: &mut [RowPeriod], calendar: &Calend
     };
     if outline.lines.iter().any(is_to_come) {
         for (line, role) in outline.lines.iter().zip(roles) {
-            if matches!(role, RowPeriod::Dated | RowPeriod::Balance(_))
-                && !line.phrase.has(BALANCE)
-                && !line.phrase.when.as_of
-                || (is_to_come(line) && !matches!(role, RowPeriod::Between(_)))
+            if matches!(role, Dated | Balance(_)) && !line.phrase.has(BALANCE) && !line.phrase.when.as_of
+                || (is_to_come(line) && !matches!(role, Between(_)))
             {
-                *role = RowPeriod::Maturity;
+                *role = Maturity;
             }
         }
     }
