@@ -211,7 +211,8 @@ fn is_decimals(text: &str) -> bool {
 /// Whether it numbers a heading without digits: `B`, `IV` or `Four`.
 fn is_spelled_number(mark: &str) -> bool {
     let spelled = phrases!(
-        "one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen, fifteen, sixteen"
+        "one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen, \
+         fifteen, sixteen"
     );
     matches!(mark.as_bytes(), [b'A'..=b'Z']) || roman(mark).is_some() || spelled.whole(mark).is_some()
 }

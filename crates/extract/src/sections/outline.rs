@@ -61,8 +61,10 @@ impl<'a> Outline<'a> {
         self.chapters.get_or_init(|| Chapters::of(&self.passages))
     }
 
+    /// Several stretches as one text; `None` if they hold nothing.
     pub fn text_of(&self, stretches: &[Range<usize>]) -> Option<String> {
-        self.markdown().joined(stretches)
+        let slices: Vec<_> = stretches.iter().map(|it| self.markdown().slice(it)).filter(|it| !it.is_empty()).collect();
+        (!slices.is_empty()).then(|| slices.join("\n\n"))
     }
 
     pub fn into_sections(mut self, with_text: bool) -> Vec<Section> {

@@ -30,8 +30,7 @@ pub enum Role {
     Contents,
     ContentsTitle,
     Part(u8),
-    /// An index into the document's Item headings.
-    Item(usize),
+    Item,
     Signatures,
     Heading(Level),
 }

@@ -39,8 +39,11 @@ enum Side {
 /// The short passages at one edge of a page, from the edge inwards, each with a hash of its wording.
 type Edge = SmallVec<[(usize, u64); EDGE_PASSAGES]>;
 
-/// Says which furniture each passage is, and gives the pages their printed numbers.
-pub fn find(passages: &[Passage], pages: &mut [Page], has_link: impl Fn(usize) -> bool) -> Vec<Option<Furniture>> {
+/// Which furniture each passage is.
+type Marks = Vec<Option<Furniture>>;
+
+/// Also gives the pages their printed numbers.
+pub fn find(passages: &[Passage], pages: &mut [Page], has_link: impl Fn(usize) -> bool) -> Marks {
     let mut marks = vec![None; passages.len()];
     for side in [Side::Bottom, Side::Top] {
         let edges = Edges::of(passages, pages, side);
@@ -53,7 +56,7 @@ pub fn find(passages: &[Passage], pages: &mut [Page], has_link: impl Fn(usize) -
 }
 
 /// Some documents mark no page breaks, and print page numbers: centred, as `Page 2 of 9`, or as `Acme 10-K Page 2`.
-fn mark_without_breaks(passages: &[Passage], is_unnumbered: bool, marks: &mut [Option<Furniture>]) {
+fn mark_without_breaks(passages: &[Passage], is_unnumbered: bool, marks: &mut Marks) {
     let mut paged: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
     for (at, passage) in passages.iter().enumerate().filter(|(_, it)| it.text.len() <= LONGEST_LINE && !it.is_table()) {
         let is_set_apart =
@@ -91,12 +94,7 @@ impl<'a> Edges<'a> {
     }
 
     /// Marks one page's furniture from the edge inwards, and returns the page number that it holds.
-    fn mark(
-        &self,
-        page: usize,
-        marks: &mut [Option<Furniture>],
-        has_link: impl Fn(usize) -> bool,
-    ) -> Option<PageNumber> {
+    fn mark(&self, page: usize, marks: &mut Marks, has_link: impl Fn(usize) -> bool) -> Option<PageNumber> {
         let (edges, is_top) = (&self.edges, self.side == Side::Top);
         let holds = |edges: &[Edge], wording| edges.iter().flatten().any(|(_, other)| *other == wording);
         let earlier = &edges[page.saturating_sub(NEARBY_PAGES)..page];

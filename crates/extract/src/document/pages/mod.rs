@@ -117,3 +117,22 @@ fn may_have_items(form: Form) -> bool {
     use Family::*;
     form.is_quarterly() || matches!(form.family, Annual | SmallAnnual | ForeignAnnual | Current | Unknown)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::content::Content;
+    use crate::rows::Format::Html;
+
+    #[test]
+    fn rules_stand_for_breaks_and_running_headers_stay_for_captions() {
+        let page = |n| format!("<p>Statements of Equity<p>Sales rose by {n}%.<p>See accompanying notes.<p>F-{n}<hr>");
+        let bytes = (1..=3).map(page).collect::<String>().into_bytes();
+        let (r#type, content) = ("EX-13".into(), Content::read(Html, &bytes));
+        let document = Parsed { sequence: 1, r#type, file_name: None, format: Html, bytes: &bytes, content };
+        let pages = Pages::of(&document);
+        assert_eq!([5, 6, 7, 8].map(|block| pages.is_furniture(block)), [false, false, true, true]);
+        assert_eq!((pages.is_break(8), pages.is_break(9), pages.page_of(10)), (false, true, 2));
+        assert_eq!(pages.passages[4].role, Some(Furniture::Header));
+    }
+}

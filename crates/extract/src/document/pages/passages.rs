@@ -131,7 +131,9 @@ impl<'a> PassageList<'a> {
         let (mut start, mut at) = (0, 0);
         for row in grid.rows().take_while(|_| is_report) {
             let first = grid.text_of(&row[0]);
-            if label::item(first).is_some() || label::part(first).is_some() || is_bare_item_word(first, row) {
+            // The word, its number and the title can sit in three cells.
+            let is_split = row.len() > 2 && first.eq_ignore_ascii_case("item");
+            if label::item(first).is_some() || label::part(first).is_some() || is_split {
                 self.add_rows(grid, start..at);
                 self.add_rows(grid, at..at + row.len());
                 start = at + row.len();
@@ -153,9 +155,4 @@ impl<'a> PassageList<'a> {
         };
         self.add(text, span, Source::Rows(grid, cells.clone()), cells.start > 0);
     }
-}
-
-/// Whether the word and its number sit in different cells.
-fn is_bare_item_word(first: &str, row: &[GridCell]) -> bool {
-    row.len() > 2 && first.eq_ignore_ascii_case("item")
 }

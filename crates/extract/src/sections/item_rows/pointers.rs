@@ -6,7 +6,7 @@ use crate::english::lines::{says_nothing, title_start};
 use crate::english::sentences::sentences;
 use crate::english::{phrases, word_classes, words};
 use crate::rows::SectionKind;
-use crate::sections::items::page_references::{self, in_order};
+use crate::sections::items::page_references::{self, in_order, passages_on};
 use crate::sections::outline::Outline;
 use crate::sections::passages::Role;
 use crate::sections::registry::{EXHIBITS, MARKET_RISK, MDA, SELECTED_DATA, STATEMENTS, Topic};
@@ -76,12 +76,9 @@ impl Pointer {
         }
         // Captions and pages of other filings must not be looked for in this one.
         let is_quarterly = outline.report.as_ref().is_some_and(|report| report.form.restarts);
-        let stays_here = |sentence: &&str| {
-            let wording = Wording::of(sentence);
-            !(wording.contains(Wording::PROXY)
-                || is_quarterly && wording.intersects(Wording::FORM_10K | Wording::ANNUAL_REPORT))
-        };
-        let text = sentences(&text).filter(stays_here).collect::<Vec<_>>().join(" ");
+        let earlier = if is_quarterly { Wording::FORM_10K | Wording::ANNUAL_REPORT } else { Wording::empty() };
+        let here = sentences(&text).filter(|sentence| !Wording::of(sentence).intersects(Wording::PROXY | earlier));
+        let text = here.collect::<Vec<_>>().join(" ");
         Some(Self { text, own, topic, says_so })
     }
 
@@ -99,13 +96,10 @@ impl Pointer {
             stretches.retain(|stretch| stretch.end <= self.own.start || stretch.start >= self.own.end);
             report.text_of(&stretches)
         };
+        let is_whole = |text: &String| self.topic != Some(&STATEMENTS) || text.len() >= SHORTEST_SUBSTITUTE;
         match names_exhibit {
             // Another document's page numbers mean nothing in this one.
-            true => in_exhibits().or_else(|| {
-                in_report(false).filter(|text| {
-                    self.is_chapter() && (self.topic != Some(&STATEMENTS) || text.len() >= SHORTEST_SUBSTITUTE)
-                })
-            }),
+            true => in_exhibits().or_else(|| in_report(false).filter(|text| self.is_chapter() && is_whole(text))),
             false => in_report(true).or_else(|| in_exhibits().filter(|_| self.is_chapter())),
         }
     }
@@ -116,20 +110,14 @@ impl Pointer {
 
     /// Tries the topic's usual titles, then the captions that the pointer quotes, then its page numbers.
     fn find(&self, target: &Outline, by_page: bool) -> Vec<Range<usize>> {
-        let mut found = Vec::new();
-        if let Some(topic) = self.topic.filter(|_| self.is_chapter()) {
-            found = target.chapters().on(topic, &target.passages);
-        }
+        let chapter = self.topic.filter(|_| self.is_chapter());
+        let mut found = chapter.map_or_else(Vec::new, |topic| target.chapters().on(topic, &target.passages));
         if found.is_empty() && self.topic != Some(&STATEMENTS) {
             found = self.captioned(target);
         }
         // An exhibit's pages are often renumbered, so a caption that was not found rules them out.
         if found.is_empty() && by_page && !self.text.contains(['"', '“']) {
-            found.extend(
-                page_references::named_in(&self.text)
-                    .into_iter()
-                    .filter_map(|pages| page_references::passages_on(&target.passages, pages)),
-            );
+            found = passages_on(&target.passages, page_references::named_in(&self.text));
         }
         in_order(found)
     }
@@ -144,24 +132,19 @@ impl Pointer {
         if self.topic != Some(&MDA) && captions.len() > 1 {
             captions.retain(|caption| !MDA.fits(caption));
         }
-        let is_named = |title: &str| match captions.is_empty() {
-            true => self.topic == Some(&MARKET_RISK) && phrases!("market risk*").occur_in(title),
-            // The heading may have a number that the quotation leaves out.
-            false => captions
-                .iter()
-                .any(|caption| title.ends_with(caption.as_str()) && title.len() <= caption.len() + "note 00 ".len()),
-        };
         if captions.is_empty() && self.topic != Some(&MARKET_RISK) {
             return Vec::new();
         }
-        let nodes = target
-            .tree
-            .sections
-            .iter()
-            .zip(&target.tree.passages)
-            .filter(|(node, _)| node.kind == SectionKind::Heading);
-        let named = nodes.filter(|(node, _)| node.title.as_ref().is_some_and(|title| is_named(&comparable(title))));
-        named.map(|(_, passages)| passages.clone()).filter(|passages| passages.len() > 1).collect()
+        // The heading may have a number that the quotation leaves out.
+        let quotes = |title: &str, caption| title.strip_suffix(caption).is_some_and(|it| it.len() <= "note 00 ".len());
+        let is_named = |title: String| match captions.is_empty() {
+            true => phrases!("market risk*").occur_in(&title),
+            false => captions.iter().any(|caption| quotes(&title, caption)),
+        };
+        let nodes = target.tree.sections.iter().zip(&target.tree.passages);
+        let headings = nodes.filter(|(node, passages)| node.kind == SectionKind::Heading && passages.len() > 1);
+        let named = headings.filter(|(node, _)| node.title.as_deref().map(comparable).is_some_and(is_named));
+        named.map(|(_, passages)| passages.clone()).collect()
     }
 }
 

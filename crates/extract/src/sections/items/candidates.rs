@@ -11,7 +11,7 @@ use crate::rows::CompactString;
 use crate::sections::passages::{Passages, Role};
 use crate::sections::registry::{Entry, ItemList, Topic, part_name};
 
-/// What each passage of evidence adds to the case that a line opens an Item.
+/// What each piece of evidence adds to the case that a line opens an Item.
 pub mod weight {
     pub const LABEL: f32 = 1.0;
     pub const TITLE_FITS: f32 = 3.0;
@@ -53,11 +53,9 @@ impl Slot {
 }
 
 /// One way to read a candidate: in a 10-Q, `Item 1` may belong to either Part.
-#[derive(Clone)]
 pub struct Reading {
     /// More than one in a combined heading; never empty.
     pub slots: SmallVec<[Slot; 1]>,
-    pub title_fits: bool,
     pub score: f32,
 }
 
@@ -97,23 +95,17 @@ pub fn confidence(score: f32) -> f64 {
 }
 
 pub fn find(passages: &Passages, report: &Report) -> Vec<Candidate> {
-    let mut candidates = Vec::new();
-    let mut part = 0;
+    let (mut candidates, mut part) = (Vec::new(), 0);
     for (at, passage) in passages.iter().enumerate() {
+        // A heading at the top of its page can repeat the running header of the page before.
+        let may_head = || passage.is_free() || !says_continued(&passage.text) && passages.emphasis(at).any();
         if let Some((number, _)) = label::part(&passage.text) {
             part = number;
-        } else if let Some(label) =
-            label::item(&passage.text).filter(|_| passage.is_free() || could_be_heading(passages, at))
-        {
+        } else if let Some(label) = label::item(&passage.text).filter(|_| may_head()) {
             candidates.extend(candidate(passages, at, &label, report, part));
         }
     }
     candidates
-}
-
-/// A heading at the top of its page can repeat the running header of the page before.
-fn could_be_heading(passages: &Passages, at: usize) -> bool {
-    !says_continued(&passages[at].text) && passages.emphasis(at).any()
 }
 
 fn candidate(passages: &Passages, at: usize, label: &ItemLabel, report: &Report, part: u8) -> Option<Candidate> {
@@ -169,7 +161,7 @@ fn title_passage(passages: &Passages, at: usize, title: &str) -> Option<usize> {
     (!says_nothing(text) && (title.is_empty() && (is_title || !ends_sentence(text)) || wraps)).then_some(next)
 }
 
-/// "Item 7 of this report", "Item 8 is hereby amended". Some filers set the title of "Item 1. business" in lower case.
+/// "Item 7 of this report", "Item 8 is hereby amended". A title in small capitals can be typed as "business".
 fn reads_as_prose(rest: &str, title: &str) -> bool {
     starts_lower(rest) && !phrases!("business*").open(title)
         || rest.starts_with([',', ')', ';', '"', '“'])
@@ -185,7 +177,7 @@ fn read(label: &ItemLabel, title: &str, report: &Report, part: Option<u8>) -> Op
         numbers.extend([first].into_iter().chain(between.map(|entry| entry.number)).chain([last]));
     }
     numbers.dedup();
-    let mut reading = Reading { slots: SmallVec::new(), title_fits: false, score: 0.0 };
+    let (mut reading, mut title_fits) = (Reading { slots: SmallVec::new(), score: 0.0 }, false);
     for number in numbers {
         let best = |number: Number| {
             let meanings = entries().filter(|entry| entry.number == number).rev();
@@ -202,10 +194,10 @@ fn read(label: &ItemLabel, title: &str, report: &Report, part: Option<u8>) -> Op
         };
         reading.score += if entry.number == number { 0.0 } else { weight::NAMES_PARAGRAPH };
         reading.score += if report.in_force(entry) { weight::RIGHT_ERA } else { 0.0 };
-        reading.title_fits |= entry.topic.fits(title);
+        title_fits |= entry.topic.fits(title);
         reading.slots.push(Slot { part: entry.part, number: entry.number, topic: Some(entry.topic) });
     }
     reading.slots.dedup_by_key(|slot| slot.number);
-    reading.score += if reading.title_fits { weight::TITLE_FITS } else { 0.0 };
+    reading.score += if title_fits { weight::TITLE_FITS } else { 0.0 };
     Some(reading)
 }

@@ -58,9 +58,7 @@ pub fn choose(passages: &mut Passages, candidates: &[Candidate], report: &Report
     }
     headings.sort_by_key(|heading| heading.passage);
     add_unlabelled(passages, &mut headings, report);
-    for (index, heading) in headings.iter().enumerate().filter(|(_, heading)| heading.is_printed) {
-        passages[heading.passage].role = Role::Item(index);
-    }
+    headings.iter().filter(|it| it.is_printed).for_each(|it| passages[it.passage].role = Role::Item);
     mark_parts(passages, &headings);
     mark_signatures(passages, &headings);
     headings
@@ -113,17 +111,13 @@ fn add_unlabelled(passages: &Passages, headings: &mut Vec<Heading>, report: &Rep
         (&CONTROLS, phrases!("controls and procedures")),
     ];
     for (topic, titles) in bare_titles.into_iter().filter(|(topic, _)| report.form.restarts || *topic == &MDA) {
-        let Some(entry) = report.form.entries.iter().find(|entry| entry.topic == topic && report.in_force(entry))
-        else {
-            continue;
-        };
+        let mut entries = report.form.entries.iter();
+        let Some(entry) = entries.find(|entry| entry.topic == topic && report.in_force(entry)) else { continue };
         let rank = |slot: &Slot| report.rank_of(slot);
         let slot = Slot { part: entry.part, number: entry.number, topic: Some(topic) };
-        if headings.iter().flat_map(|heading| &heading.slots).any(|other| rank(other) == rank(&slot)) {
-            continue;
-        }
+        let is_found = headings.iter().flat_map(|heading| &heading.slots).any(|other| rank(other) == rank(&slot));
         let Some(next) = headings.iter().position(|heading| rank(&heading.slots[0]) > rank(&slot)) else { continue };
-        if next == 0 && !report.form.restarts {
+        if is_found || next == 0 && !report.form.restarts {
             continue;
         }
         let start = next.checked_sub(1).map_or(0, |previous| headings[previous].passage + 1);
@@ -143,11 +137,8 @@ fn add_unlabelled(passages: &Passages, headings: &mut Vec<Heading>, report: &Rep
 
 fn is_bare_title(passages: &Passages, at: usize, titles: &Phrases) -> bool {
     let passage = &passages[at];
-    let is_line = !passage.is_table() && passage.text.len() <= LONGEST_BARE_TITLE;
-    is_line
-        && (looks_like_title(&passage.text) || passages.emphasis(at).any())
-        && !names_page(&passage.text)
-        && titles.open(&*passage.text)
+    let is_line = !passage.is_table() && passage.text.len() <= LONGEST_BARE_TITLE && !names_page(&passage.text);
+    is_line && titles.open(&*passage.text) && (looks_like_title(&passage.text) || passages.emphasis(at).any())
 }
 
 /// The passage after the heading of Part I, or else the first statement's title.

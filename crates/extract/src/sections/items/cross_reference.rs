@@ -10,7 +10,7 @@ use crate::sections::passages::{Passages, Role};
 
 /// What a page number or a link that leads somewhere adds to an Item's confidence.
 const FOUND: f32 = 2.5;
-/// How many passages past a link's anchor its heading can be, past a page's furniture.
+/// How many passages below a link's anchor its heading can be, past a page's furniture.
 const HEADING_DISTANCE: usize = 4;
 /// No form has more Items.
 const MOST_ENTRIES: usize = 64;
@@ -33,8 +33,7 @@ pub fn map(passages: &Passages, entries: &[Candidate]) -> Vec<Mapped> {
     let mut mapped = Vec::new();
     for (entry, named) in entries.iter().zip(named) {
         let slots = &entry.readings[0].slots;
-        let mut stretches: Vec<_> =
-            named.into_iter().filter_map(|pages| page_references::passages_on(passages, pages)).collect();
+        let mut stretches = page_references::passages_on(passages, named);
         if stretches.is_empty()
             && let Some(start) = passages.pages.link_target(entry.passage, entry.title_passage.unwrap_or(entry.passage))
         {
@@ -46,12 +45,8 @@ pub fn map(passages: &Passages, entries: &[Candidate]) -> Vec<Mapped> {
         let confidence = confidence(FOUND + if titled { weight::TITLE_FITS / 2.0 } else { 0.0 });
         let stretches = in_order(stretches);
         let title = passages[entry.passage].text.trim_end_matches(|c: char| !c.is_alphabetic());
-        mapped.extend(slots.iter().map(|&slot| Mapped {
-            slot,
-            title: title.into(),
-            stretches: stretches.clone(),
-            confidence,
-        }));
+        let item = |&slot| Mapped { slot, title: title.into(), stretches: stretches.clone(), confidence };
+        mapped.extend(slots.iter().map(item));
     }
     if !gives_ranges {
         run_to_next(passages, &mut mapped);
@@ -82,11 +77,8 @@ fn narrow(passages: &Passages, stretch: &mut Range<usize>, slot: Slot) -> bool {
     let fits = |at: usize| slot.topic.is_some_and(|topic| topic.fits(&passages[at].text));
     let (first_page, last_page) = (passages[stretch.start].page, passages[stretch.end - 1].page);
     let opening = stretch.clone().take_while(|at| passages[*at].page == first_page).filter_map(heading);
-    let Some((start, prominence)) =
-        opening.filter(|(at, _)| fits(*at)).min_by_key(|(_, prominence)| Reverse(*prominence))
-    else {
-        return false;
-    };
+    let best = opening.filter(|(at, _)| fits(*at)).min_by_key(|(_, prominence)| Reverse(*prominence));
+    let Some((start, prominence)) = best else { return false };
     let mut closing = (start + 1..stretch.end).filter(|at| passages[*at].page == last_page).filter_map(heading);
     let end = closing.find(|(at, other)| *other >= prominence && !fits(*at)).map(|(at, _)| at);
     *stretch = start..end.unwrap_or(stretch.end);
@@ -105,10 +97,8 @@ fn run_to_next(passages: &Passages, mapped: &mut [Mapped]) {
 
 /// An index's rows are never an Item's text.
 fn without_contents(passages: &Passages, stretches: &[Range<usize>]) -> Vec<Range<usize>> {
-    let kept = stretches
-        .iter()
-        .flat_map(Range::clone)
-        .filter(|at| !matches!(passages[*at].role, Role::Contents | Role::ContentsTitle));
+    let is_text = |at: &usize| !matches!(passages[*at].role, Role::Contents | Role::ContentsTitle);
+    let kept = stretches.iter().flat_map(Range::clone).filter(is_text);
     let mut stretches = in_order(kept.map(|at| at..at + 1).collect());
     stretches.retain(|stretch| passages.text_length(stretch.clone()) > 0);
     stretches

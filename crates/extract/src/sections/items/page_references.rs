@@ -39,12 +39,12 @@ pub fn named_in(text: &str) -> Vec<PageRange> {
     starts.flat_map(|rest| list(rest.trim_start_matches(['s', 'S']))).take(MOST_RANGES).collect()
 }
 
-/// The passages on a range of pages, if the document numbers both ends of it.
-pub fn passages_on(passages: &Passages, (first, last): PageRange) -> Option<Range<usize>> {
+/// The passages on each range of pages whose two ends the document numbers.
+pub fn passages_on(passages: &Passages, ranges: Vec<PageRange>) -> Vec<Range<usize>> {
     let pages = &passages.pages.list;
     let find = |number, from: usize| Some(from + pages[from..].iter().position(|page| page.number == Some(number))?);
-    let first = find(first, 0)?;
-    Some(pages[first].passages.start..pages[find(last, first)?].passages.end)
+    let starts = ranges.into_iter().filter_map(|(first, last)| Some((find(first, 0)?, last)));
+    starts.filter_map(|(at, last)| Some(pages[at].passages.start..pages[find(last, at)?].passages.end)).collect()
 }
 
 /// Sorts stretches and joins those that overlap.

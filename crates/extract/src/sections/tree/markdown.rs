@@ -31,13 +31,14 @@ impl Markdown {
             if !passage.is_shown() {
                 continue;
             }
-            text.push_str(if previous.is_some_and(|previous| resumes(passages, at, previous)) { " " } else { "\n\n" });
+            let goes_on = previous.is_some_and(|previous| resumes(passages, at, previous));
+            text.push_str(if goes_on { " " } else { "\n\n" });
             previous = Some(at);
             while tree.passages.get(node + 1).is_some_and(|next| next.start <= at) {
                 node += 1;
             }
             match (passage.role, &passage.source) {
-                (Role::Part(_) | Role::Item(_) | Role::Signatures | Role::ContentsTitle | Role::Heading(_), _) => {
+                (Role::Part(_) | Role::Item | Role::Signatures | Role::ContentsTitle | Role::Heading(_), _) => {
                     push_heading(&mut text, &passage.text, tree.sections[node].path.len() + 1);
                 }
                 (_, Source::Rows(grid, cells)) => push_table(&mut text, grid, &grid.cells[cells.clone()]),
@@ -50,13 +51,6 @@ impl Markdown {
 
     pub fn slice(&self, passages: &Range<usize>) -> &str {
         self.text[self.starts[passages.start]..self.starts[passages.end]].trim_ascii()
-    }
-
-    /// Several stretches as one text; `None` if they hold nothing.
-    pub fn joined(&self, stretches: &[Range<usize>]) -> Option<String> {
-        let slices: Vec<&str> =
-            stretches.iter().map(|passages| self.slice(passages)).filter(|text| !text.is_empty()).collect();
-        (!slices.is_empty()).then(|| slices.join("\n\n"))
     }
 }
 

@@ -68,7 +68,7 @@ pub fn build(passages: &Passages, headings: &[Heading], cover_end: usize, docume
         }
         match passage.role {
             Role::Furniture | Role::Merged => continue,
-            Role::Item(_) => {}
+            Role::Item => {}
             Role::Part(part) => builder.open_part(at, part, builder.title(at)),
             Role::Signatures => {
                 builder.close_to(0);
