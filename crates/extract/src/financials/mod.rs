@@ -15,18 +15,18 @@ use crate::xbrl::Facts;
 
 /// One row per metric and period, by metric and then newest first. Of several readings, the first is kept.
 /// A row's `confidence` is the best that it could have, whatever that of its table turns out to be.
-pub fn read<'a>(
+pub fn read(
     context: &Context,
     facts: &Facts,
-    tables: &'a TableSet,
+    tables: &TableSet,
     statements: &Statements,
-    found: &Found<'a>,
+    found: &Found,
     problems: &mut Vec<Problem>,
 ) -> Vec<Financial> {
     let Context { header, documents, .. } = context;
     let mut readings = xbrl::read(facts, tables, statements);
     if readings.is_empty() {
-        readings = printed::read(found, tables);
+        readings = printed::read(context, found, tables);
         ex27::fill(facts, &mut readings, problems);
         let report = documents.first().filter(|_| header.form().counts_shares_on_cover());
         readings.extend(report.and_then(|report| cover_shares::read(&report.content, header.key.filed)));

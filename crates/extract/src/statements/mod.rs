@@ -33,9 +33,9 @@ pub struct Finding {
     pub evidence: Evidence,
 }
 
-/// Also returns the printed statements with their lines, which borrow from the `tables`.
+/// Also returns the printed statements with their lines, which borrow from the arguments.
 pub fn read<'a>(
-    context: &Context,
+    context: &'a Context,
     facts: &Facts,
     tables: &'a TableSet,
     problems: &mut Vec<Problem>,

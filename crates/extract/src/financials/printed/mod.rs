@@ -8,6 +8,7 @@ mod values;
 
 use std::borrow::Cow;
 
+use crate::context::Context;
 use crate::rows::{Confidence, Financial, TableKind};
 use crate::statements::printed::labels::Role;
 use crate::statements::printed::lines::{self, Line};
@@ -22,7 +23,7 @@ const READERS: [(TableKind, Reader); 3] =
     [(TableKind::Income, income::read), (TableKind::Balance, balance::read), (TableKind::CashFlow, cash_flow::read)];
 
 /// The best reading of a metric and period comes first.
-pub fn read<'a>(found: &Found<'a>, tables: &'a TableSet) -> Vec<Financial> {
+pub fn read(context: &Context, found: &Found, tables: &TableSet) -> Vec<Financial> {
     let of_kind = |(kind, reader): (TableKind, Reader)| {
         let statements = found.statements.iter().filter(|statement| statement.kind == kind && statement.is_filers);
         let mut sources: Vec<&Statement> = statements.take(MAX_STATEMENTS).collect();
@@ -30,18 +31,19 @@ pub fn read<'a>(found: &Found<'a>, tables: &'a TableSet) -> Vec<Financial> {
         if sources.is_empty() {
             sources.extend(found.summaries.iter().filter(|summary| summary.is_filers).take(MAX_STATEMENTS));
         }
-        read_sources(&sources, tables, reader)
+        read_sources(&sources, context, tables, reader)
     };
     READERS.into_iter().flat_map(of_kind).collect()
 }
 
 /// A second statement adds only periods that the first lacks.
-fn read_sources<'a>(sources: &[&Statement<'a>], tables: &'a TableSet, reader: Reader) -> Vec<Financial> {
+fn read_sources(sources: &[&Statement], context: &Context, tables: &TableSet, reader: Reader) -> Vec<Financial> {
     let mut readings: Vec<Financial> = Vec::new();
     for source in sources {
+        let id = source.table_ids[0] as usize;
         // Most summaries are never needed, so their lines are read only now.
         let lines = match &source.lines[..] {
-            [] => Cow::Owned(lines::read(tables.get(source.table_ids[0] as usize))),
+            [] => Cow::Owned(lines::read(tables.get(id), &context.outlines()[id])),
             lines => Cow::Borrowed(lines),
         };
         let mut new = Vec::new();

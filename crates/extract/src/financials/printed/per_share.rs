@@ -1,7 +1,6 @@
 //! Earnings per share, from the foot of a printed income statement.
 
 use super::values::{flows, loss_sign};
-use crate::english::figure::Figure;
 use crate::rows::{Financial, Metric};
 use crate::statements::printed::lines::Line;
 use crate::statements::printed::{Words, fits};
@@ -47,7 +46,7 @@ fn earnings_per_share<'a>(lines: &'a [Line<'a>], metric: Metric) -> Option<&'a L
 
 fn is_small(line: &Line) -> bool {
     let counts_shares = |words: Words| fits!(words, SHARES | AVERAGE) && !fits!(words, PER);
-    let figures = || line.amounts().into_iter().filter_map(|cell| Figure::parse(&cell.text));
+    let figures = || line.amounts().into_iter().filter_map(|cell| line.figure(cell));
     !counts_shares(line.words) && figures().all(|figure| figure.decimals >= 2 || figure.value().abs() < MAX_WHOLE_EPS)
 }
 
@@ -58,7 +57,7 @@ fn as_printed(line: &Line, metric: Metric, lines: &[Line]) -> Vec<Financial> {
             .amounts()
             .into_iter()
             .find(|cell| (cell.period_start, cell.period_end) == (reading.period_start, Some(reading.period_end)))?;
-        let figure = Figure::parse(&cell.text)?;
+        let figure = line.figure(cell)?;
         let value = if figure.suffix.is_some() { reading.value } else { figure.value() * loss_sign(line) };
         let unit = reading.unit.as_deref().filter(|unit| !matches!(*unit, "shares" | "pure"));
         let unit = unit.map(|unit| format!("{}/shares", unit.trim_end_matches("/shares")).into());

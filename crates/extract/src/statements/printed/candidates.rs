@@ -8,15 +8,15 @@ use crate::context::{Context, StatementCaption};
 use crate::document::Content;
 use crate::tables::{TableSet, TableView};
 
-pub struct Candidate<'a, 'd> {
+pub struct Candidate<'a> {
     pub view: TableView<'a>,
-    outline: &'d Outline<'d>,
+    outline: &'a Outline<'a>,
     caption: OnceCell<StatementCaption>,
     lines: OnceCell<Vec<Line<'a>>>,
 }
 
-impl<'a, 'd> Candidate<'a, 'd> {
-    pub fn all(content: &Content, context: &'d Context, tables: &'a TableSet) -> Vec<Self> {
+impl<'a> Candidate<'a> {
+    pub fn all(content: &Content, context: &'a Context, tables: &'a TableSet) -> Vec<Self> {
         // The set is empty where the tables could not be read.
         let ids = content.grids().map(|grid| grid.id as usize).filter(|&id| id < tables.len());
         let candidate = |id| Candidate {
@@ -33,7 +33,7 @@ impl<'a, 'd> Candidate<'a, 'd> {
     }
 
     pub fn lines(&self) -> &[Line<'a>] {
-        self.lines.get_or_init(|| lines::read(self.view))
+        self.lines.get_or_init(|| lines::read(self.view, self.outline))
     }
 
     /// Whether it has at least so many rows of figures.

@@ -2,6 +2,8 @@
 
 use super::labels::{self, Role};
 use super::words::{Words, fits};
+use crate::context::outline::Outline;
+use crate::document::grid::GridCell;
 use crate::english::figure::Figure;
 use crate::english::word_classes;
 use crate::period::Period;
@@ -42,28 +44,23 @@ pub struct Line<'a> {
     /// Whether it is the first row under its heading.
     pub opens_section: bool,
     pub cells: &'a [Cell],
+    /// In step with `cells`.
+    printed: &'a [GridCell],
 }
 
 pub fn has_figures(cells: &[Cell]) -> bool {
     cells.iter().any(|cell| cell.value.is_some())
 }
 
-pub fn read(view: TableView<'_>) -> Vec<Line<'_>> {
-    let mut lines = Vec::with_capacity(view.cells.last().map_or(0, |cell| cell.row_index as usize + 1));
+pub fn read<'a>(view: TableView<'a>, outline: &'a Outline) -> Vec<Line<'a>> {
+    let mut lines = Vec::with_capacity(outline.lines.len());
     let mut section = Role::Other;
     let (mut heading, mut share_heading, mut opens_section) = (Words::default(), Words::default(), false);
     for cells in view.rows() {
         let words = cells[0].row_label.as_deref().map(Words::of_label).unwrap_or_default();
         if has_figures(cells) {
-            lines.push(Line {
-                words,
-                role: labels::role(words),
-                heading,
-                share_heading,
-                section,
-                opens_section,
-                cells,
-            });
+            let (role, printed) = (labels::role(words), outline.lines[cells[0].row_index as usize].cells);
+            lines.push(Line { words, role, heading, share_heading, section, opens_section, cells, printed });
             opens_section = false;
         } else if cells[0].row_label.is_some() {
             (heading, opens_section) = (words, true);
@@ -106,6 +103,11 @@ impl<'a> Line<'a> {
         self.cells[0].row_label.as_deref().unwrap_or_default()
     }
 
+    /// One of its cells as printed, with no scale applied.
+    pub fn figure(&self, cell: &Cell) -> Option<Figure> {
+        self.printed[self.cells.iter().position(|own| own.col_index == cell.col_index)?].figure
+    }
+
     /// Its first figure.
     pub fn first(&self) -> f64 {
         self.cells.iter().find_map(|cell| cell.value).unwrap_or_default()
@@ -128,8 +130,7 @@ impl<'a> Line<'a> {
 
     /// Whether its label, or a heading above figures with cents, says that it is an amount per share.
     pub fn is_per_share(&self) -> bool {
-        let has_cents =
-            || self.cells.iter().filter_map(|cell| Figure::parse(&cell.text)).any(|figure| figure.decimals >= 2);
+        let has_cents = || self.printed.iter().filter_map(|cell| cell.figure).any(|figure| figure.decimals >= 2);
         self.role == Role::PerShare
             || (fits!(self.heading | self.share_heading, PER) || fits!(self.words, BASIC | DILUTED)) && has_cents()
     }

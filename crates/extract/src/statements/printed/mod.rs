@@ -34,7 +34,7 @@ const NEIGHBOUR: i32 = 2;
 const MARGIN: i32 = 2;
 
 /// Most reports title their statements, so the rows of other tables are read only if one is missing.
-pub fn find<'a>(context: &Context, tables: &'a TableSet) -> Found<'a> {
+pub fn find<'a>(context: &'a Context, tables: &'a TableSet) -> Found<'a> {
     let Context { header, documents, .. } = context;
     let candidates: Vec<Vec<Candidate>> =
         documents.iter().map(|document| Candidate::all(&document.content, context, tables)).collect();
@@ -52,7 +52,7 @@ pub fn find<'a>(context: &Context, tables: &'a TableSet) -> Found<'a> {
 
 fn find_among<'a>(
     documents: &[Parsed],
-    candidates: &[Vec<Candidate<'a, '_>>],
+    candidates: &[Vec<Candidate<'a>>],
     is_wanted: fn(TableView) -> bool,
 ) -> Found<'a> {
     let mut rivals = Vec::new();
@@ -89,7 +89,7 @@ fn find_among<'a>(
 /// Adds each table of figures, joined to the one before where it carries on from it.
 fn collect<'a>(
     (at, document): (usize, &Parsed),
-    candidates: &[Candidate<'a, '_>],
+    candidates: &[Candidate<'a>],
     is_wanted: fn(TableView) -> bool,
     rivals: &mut Vec<Statement<'a>>,
 ) {

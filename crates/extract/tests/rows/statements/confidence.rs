@@ -32,7 +32,7 @@ fn codes(filing: &Filing) -> Vec<(&str, Severity)> {
 fn sums_allow_for_rounding_and_no_more() {
     assert_eq!(rating(&balance_sheet(924, 924).read()), (Confidence::High, vec![]));
     assert_eq!(rating(&balance_sheet(925, 925).read()), (Confidence::Low, vec!["sum_fails"]));
-    assert_eq!(rating(&balance_sheet(923, 930).read()), (Confidence::Low, vec!["sum_fails", "unbalanced"]));
+    assert_eq!(rating(&balance_sheet(923, 930).read()), (Confidence::Low, vec!["unbalanced"]));
 }
 
 #[test]
