@@ -3,6 +3,7 @@
 mod audit;
 mod common;
 mod dataset;
+#[allow(dead_code, reason = "the extractors' own tests use the rest")]
 #[path = "../../crates/extract/tests/rows/common.rs"]
 mod filings;
 mod inputs;
