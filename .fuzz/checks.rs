@@ -1,10 +1,10 @@
 //! What must hold for any input.
 
-use edgarmill_extract::document::grid::Figure;
+use edgarmill_extract::english::figure::Figure;
+use edgarmill_extract::english::phrase::dates_in;
 use edgarmill_extract::extract::extract;
 use edgarmill_extract::rows::TableName;
 use edgarmill_extract::submission::{Stored, StoredAs};
-use edgarmill_extract::tables;
 use edgarmill_extract::xbrl::transforms::Transform;
 
 /// Extracts every table: nothing panics, and every span lies in the input.
@@ -41,7 +41,7 @@ pub fn text(bytes: &[u8]) {
 pub fn values(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     assert!(Figure::parse(&text).is_none_or(|figure| figure.value().is_finite()));
-    assert!(tables::dates_in(&text).count() <= text.len());
+    assert!(dates_in(&text).count() <= text.len());
 }
 
 /// The first line names the transform, and the rest is its input.
