@@ -10,9 +10,11 @@ use crate::span::Span;
 
 /// What an empty source column before a label counts for, in points.
 const INDENT_PER_COLUMN: u32 = 10;
-/// No fragment is longer, in bytes.
+/// Keeps the indent within its integer.
+const MAX_INDENT_COLUMNS: u32 = 100;
+/// In bytes. The longest fragment is "basis points".
 const MAX_FRAGMENT: usize = 12;
-/// No figure has more fragments after it.
+/// A parenthesis, a percent sign and two footnote marks.
 const MAX_ENDINGS: usize = 4;
 
 /// Appends a row's cells, which keep their source columns.
@@ -48,7 +50,7 @@ pub(super) fn push_row(grid: &mut Grid, mut row: &[RawCell], content: &Content, 
 
 fn start_cell(grid: &Grid, raw: &RawCell, after_gap: bool) -> GridCell {
     let start = grid.cell_text.len();
-    let skipped = if grid.typed { 0 } else { raw.columns.start.min(100) * INDENT_PER_COLUMN };
+    let skipped = if grid.typed { 0 } else { raw.columns.start.min(MAX_INDENT_COLUMNS) * INDENT_PER_COLUMN };
     GridCell {
         row: grid.row_count,
         columns: raw.columns.start..raw.columns.end.max(raw.columns.start.saturating_add(1)),

@@ -2,11 +2,13 @@
 
 use crate::document::grid::RawCell;
 use crate::english::figure::Figure;
+use crate::english::label::is_heading_word;
 
 /// A bare number below this, in a table of one row, is a page number or a note's number.
 const MAX_PAGE_NUMBER: u64 = 1000;
-/// Words that number a heading, as in "Item 1." | "Business".
-const HEADING_WORDS: &[&str] = &["item", "part", "note", "section", "article"];
+/// In bytes: `(a)(1)(iv)`, or three symbols such as tick boxes.
+const LONGEST_NUMBERING: usize = 10;
+const LONGEST_SYMBOLS: usize = 9;
 
 /// Whether the cells, in reading order, only lay out text, such as a bullet, a footnote or a heading.
 pub fn only_lays_out_text(cells: &[RawCell], text: &str) -> bool {
@@ -31,10 +33,10 @@ fn is_marker(text: &str) -> bool {
         let mut parts = text.split(['(', ')', '[', ']', '.', ':', ' ', '-']);
         let is_roman = |part: &str| part.bytes().all(|byte| b"ivxIVX".contains(&byte));
         let is_number = |part: &str| part.len() <= 2 || (part.len() == 3 && part.as_bytes()[0].is_ascii_digit());
-        text.len() <= 10 && parts.all(|part| is_number(part) || is_roman(part))
+        text.len() <= LONGEST_NUMBERING && parts.all(|part| is_number(part) || is_roman(part))
     };
     match text.split_once(' ') {
-        Some((word, rest)) if HEADING_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known)) => numbering(rest),
-        _ => numbering(text) || (text.len() <= 9 && !text.contains(char::is_alphanumeric)),
+        Some((word, rest)) if is_heading_word(word) => numbering(rest),
+        _ => numbering(text) || (text.len() <= LONGEST_SYMBOLS && !text.contains(char::is_alphanumeric)),
     }
 }

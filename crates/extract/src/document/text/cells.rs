@@ -16,21 +16,8 @@ use crate::document::content::Block;
 use crate::document::grid::RawCell;
 use crate::document::grid_builder;
 use crate::document::style::{Align, Style};
+use crate::english::phrases;
 use crate::span::Span;
-
-/// Words that never start a label, and words that never end one, though typists capitalised them.
-const COMPLETING: &[&str] = &["activities", "activities:", "and", "before", "by", "equivalents", "from", "of", "or"];
-const UNFINISHED: &[&str] = &[
-    "accounting",
-    "continuing",
-    "discontinued",
-    "extraordinary",
-    "financing",
-    "investing",
-    "operating",
-    "provided",
-    "used",
-];
 
 /// A line of the table that holds text.
 struct Row<'a> {
@@ -196,7 +183,7 @@ impl<'a> Table<'a> {
             return false;
         }
         if in_brackets
-            || tokens::ends_open(before)
+            || tokens::runs_on(before)
             || before.ends_with(b";")
             || matches!(text, [b'a'..=b'z', ..] | [b'(', b'a'..=b'z', ..] | [b'(', b'N', b'o', b't', b'e', ..])
         {
@@ -208,11 +195,15 @@ impl<'a> Table<'a> {
         let has_sibling = self.rows.get(at + 1).and_then(|row| row.label).is_some_and(|next| next.left == label.left);
         let is_first_child = label.left > above.left && has_sibling;
         let same_case = before.iter().any(u8::is_ascii_lowercase) == text.iter().any(u8::is_ascii_lowercase);
-        let completes =
-            tokens::is_one_of(first_word, COMPLETING) || is_phrase && tokens::is_one_of(last_word, UNFINISHED);
-        completes
-            || tokens::has_word(before, &["before"])
-            || is_full && !is_first_child && same_case && !tokens::has_word(before, &["activities"])
+        // Words that never start a label, and words that never end one, though typists capitalised them.
+        let completing = phrases!("activities, and, before, by, equivalents, from, of, or");
+        let unfinished = phrases!(
+            "accounting, continuing, discontinued, extraordinary, financing, investing, operating, provided, used"
+        );
+        completing.whole(first_word).is_some()
+            || is_phrase && unfinished.whole(last_word).is_some()
+            || phrases!("before").occur_in(before)
+            || is_full && !is_first_child && same_case && !phrases!("activities").occur_in(before)
     }
 
     /// Whether the line `at` ends a label whose figures stand on its first line.

@@ -5,11 +5,8 @@ use std::ops::Range;
 use super::columns::Columns;
 use super::lines::TypedText;
 use super::phrases::Phrase;
-use super::regions::PERIOD_WORDS;
 use super::tokens::{self, Word, Words};
-
-/// Words that open a period's name.
-const COUNTS: &[&str] = &["three", "six", "nine", "twelve"];
+use crate::english::phrases;
 
 /// Cuts headers that have only one space between them: `March 31, June 30,`.
 pub fn part(source: &TypedText, phrase: Phrase, rule: &[Phrase], columns: &Columns, into: &mut Vec<Phrase>) {
@@ -25,7 +22,8 @@ pub fn part(source: &TypedText, phrase: Phrase, rule: &[Phrase], columns: &Colum
             let rule_breaks = rule.windows(2).any(breaks_here);
             let follows_date =
                 has_month && is_month && (previous.text.ends_with(b",") || tokens::is_year(previous.text));
-            let follows_period = tokens::is_one_of(previous.text, PERIOD_WORDS) && tokens::is_one_of(word.text, COUNTS);
+            let follows_period = tokens::has_period_word(previous.text)
+                && phrases!("three, six, nine, twelve").whole(word.text).is_some();
             rule_breaks || follows_date || follows_period
         };
         match into.last_mut() {
@@ -55,7 +53,7 @@ pub fn spans(
         let text = source.text(phrase.span);
         let touched = columns.touched_by(phrase, 0);
         let is_between = touched.is_empty() && touched.start > 0 && touched.start < columns.len();
-        let is_period = tokens::has_word(text, PERIOD_WORDS) && tokens::split(text).nth(1).is_some();
+        let is_period = tokens::has_period_word(text) && tokens::split(text).nth(1).is_some();
         let is_date = tokens::split(text).next().is_some_and(tokens::is_month);
         touched.len() > 1 || below.len() > row.len() && (is_between || is_period || is_date && over_years)
     };

@@ -9,6 +9,7 @@ use crate::span::Span;
 
 /// A longer line is never part of a table. EDGAR allows 132 characters.
 const MAX_TABLE_WIDTH: u32 = 400;
+/// Two spaces can part a table's columns, but not all across a line this long that starts this near the margin.
 const FULL_LINE: usize = 55;
 const MAX_PROSE_INDENT: u32 = 12;
 
@@ -127,7 +128,6 @@ impl<'a> TypedText<'a> {
         let text = self.bytes[range.clone()].trim_ascii_end();
         let (Some(first), span) = (text.first(), Span::new(range.start, range.start + text.len())) else { return };
         let texture = tokens::texture(text);
-        // Two spaces can part a table's columns, but not all across a line that starts at the margin.
         let is_prose = texture == Texture::Padded && text.len() >= FULL_LINE && column <= MAX_PROSE_INDENT;
         if (texture == Texture::Plain || is_prose)
             && !matches!(first, b'-' | b'=' | b'_')

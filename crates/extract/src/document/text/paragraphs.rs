@@ -7,6 +7,9 @@ use super::run_writer::{RunWriter, points};
 use super::tokens::{self, Words};
 use crate::document::content::{Block, Paragraph};
 use crate::document::style::{Align, Style};
+use crate::english::label::opens_item;
+use crate::english::phrases;
+use crate::english::sentences::ends_sentence;
 use crate::span::Span;
 
 /// Text is taken to be at least this wide, so that a list of short lines is not one paragraph.
@@ -15,8 +18,13 @@ const NARROWEST_TEXT: u32 = 60;
 const RAGGED_MARGIN: u32 = 8;
 /// Twice the middle column of a centred line, on pages of 70 to 86 characters and of about 132.
 const CENTRES: [Range<u32>; 2] = [68..89, 124..138];
+/// A line that ends further right is on a wide page.
+const NARROW_PAGE: u32 = 80;
+/// A line with less room on its left only fills the page.
 const LEAST_CENTRED_INDENT: u32 = 8;
+/// The longest titles of Items take three typed lines.
 const MAX_HEADING_LINES: usize = 3;
+/// Past the middle of a narrow page, where dates and signatures stand.
 const LEAST_RIGHT_INDENT: u32 = 45;
 /// How far an underline may miss the ends of its words.
 const UNDERLINE_SLACK: u32 = 3;
@@ -89,21 +97,17 @@ fn starts_paragraph(source: &TypedText, paragraph: &[Underlined], next: Underlin
     let first_word = tokens::split(text).next().unwrap_or(text);
     let changes_indent = paragraph.len() > 1 && next.line.left.abs_diff(last.line.left) > 1;
     if ends_sentence(before)
-        && (changes_indent || next.underlined_to > 0 || tokens::is_list_mark(first_word) || tokens::opens_item(text))
+        && (changes_indent || next.underlined_to > 0 || tokens::is_list_mark(first_word) || opens_item(text))
     {
         return true;
     }
     let ends = ends_heading(source, paragraph, next)
         || stops_short(last.line, next.line, first_word, width) && !hangs(source, paragraph, next.line);
-    ends && !tokens::ends_open(before) && !tokens::is_one_of(first_word, &["and", "of"])
-}
-
-fn ends_sentence(text: &[u8]) -> bool {
-    matches!(text, [.., b'.' | b':' | b';'] | [.., b'.', b'"' | b')'])
+    ends && !tokens::runs_on(before) && phrases!("and, of").whole(first_word).is_none()
 }
 
 fn is_item_heading(source: &TypedText, paragraph: &[Underlined]) -> bool {
-    paragraph.len() <= MAX_HEADING_LINES && tokens::opens_item(source.text(paragraph[0].line.span))
+    paragraph.len() <= MAX_HEADING_LINES && opens_item(source.text(paragraph[0].line.span))
 }
 
 /// A heading that fills its line still ends where its capitals or its underline do, or at the next Item.
@@ -113,7 +117,7 @@ fn ends_heading(source: &TypedText, paragraph: &[Underlined], next: Underlined) 
     let ends_capitals =
         paragraph.len() < MAX_HEADING_LINES && text.get(1).is_some_and(u8::is_ascii_lowercase) && is_capitals();
     let ends_underline = paragraph.len() <= MAX_HEADING_LINES && last.is_underlined() && !next.is_underlined();
-    ends_capitals || ends_underline || is_item_heading(source, paragraph) && tokens::opens_item(text)
+    ends_capitals || ends_underline || is_item_heading(source, paragraph) && opens_item(text)
 }
 
 /// Whether the next line's first word would easily have fitted.
@@ -148,7 +152,7 @@ fn follows(source: &TypedText, line: &TypedLine, next: &TypedLine) -> bool {
 fn is_centred(line: &TypedLine) -> bool {
     let middle = line.left.saturating_add(line.right);
     line.left >= LEAST_CENTRED_INDENT
-        && (CENTRES[0].contains(&middle) || CENTRES[1].contains(&middle) && line.right > 80)
+        && (CENTRES[0].contains(&middle) || CENTRES[1].contains(&middle) && line.right > NARROW_PAGE)
 }
 
 fn alignment(paragraph: &[Underlined]) -> Align {

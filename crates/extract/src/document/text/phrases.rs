@@ -1,6 +1,7 @@
 //! Groups a line's words into phrases, which are what a table's cells are made of, and judges the line's shape.
 
 use super::tokens::{self, Word, Words};
+use crate::english::sentences::ends_sentence;
 use crate::span::Span;
 
 /// A gap that parts columns. Two spaces also end a sentence, or pad a justified line.
@@ -158,8 +159,9 @@ impl Gaps {
         self.years += u32::from(is_amount && is_date);
         self.amounts += u32::from(is_amount && !is_date);
         self.padded += u32::from(word.text[0].is_ascii_lowercase() && !is_amount && gap <= WIDEST_SENTENCE_GAP);
-        let ends_sentence = matches!(previous.text, [.., b'.' | b':' | b';'] | [.., b'a'..=b'z', b',']) && !is_amount;
-        let needed = if ends_sentence { WIDEST_SENTENCE_GAP + 1 } else { WIDE_GAP };
+        let ends_clause =
+            !is_amount && (ends_sentence(previous.text) || matches!(previous.text, [.., b'a'..=b'z', b',']));
+        let needed = if ends_clause { WIDEST_SENTENCE_GAP + 1 } else { WIDE_GAP };
         if gap >= needed || is_amount && (next.after_leader || last.is_figure && gap > 1) {
             self.wide += 1;
             self.widest = self.widest.max(if next.after_leader { u32::MAX } else { gap });

@@ -6,6 +6,8 @@ use std::ops::Range;
 use super::lines::{LineKind, TypedLine, TypedText};
 use super::phrases::{Shape, WIDE_GAP};
 use super::tokens;
+use crate::english::label::opens_item;
+use crate::english::{phrases, statement_title};
 
 /// Lines of labels between two rows of one table.
 const MAX_LABEL_LINES: usize = 14;
@@ -21,10 +23,12 @@ const PROSE_WIDTH: u32 = 50;
 const MAX_LONG_LABELS: (usize, usize) = (5, 2);
 /// How far a header may start to the left of its column's figures.
 const HEADER_OVERHANG: u32 = 8;
-
-const STATEMENT_WORDS: &[&str] = &["statement", "statements", "sheet", "sheets"];
-const TITLE_WORDS: &[&str] = &["schedule", "subsidiaries", "inc"];
-pub const PERIOD_WORDS: &[&str] = &["ended", "ending", "months", "weeks", "year", "years", "quarter", "quarters"];
+/// Rows with figures that show a table to be one of figures, and not a stray line or two.
+const FEWEST_FIGURE_ROWS: usize = 3;
+/// A shorter phrase is a sign or a footnote mark, and heads no column.
+const SHORTEST_HEADER: u32 = 4;
+/// A list of officers has at most a name, an age, a post and a year.
+const MOST_WORDED_COLUMNS: usize = 4;
 
 pub struct Region {
     pub lines: Range<usize>,
@@ -49,7 +53,7 @@ pub fn next(source: &TypedText, from: usize) -> Option<Region> {
 
 /// An Item's heading is a row only in a table of contents, where it has a page number.
 fn is_row(source: &TypedText, line: &TypedLine) -> bool {
-    line.shape == Shape::Figures || line.shape == Shape::Columns && !tokens::opens_item(source.text(line.span))
+    line.shape == Shape::Figures || line.shape == Shape::Columns && !opens_item(source.text(line.span))
 }
 
 /// Where the first column after the labels starts.
@@ -62,7 +66,7 @@ fn column_edge(source: &TypedText, line: &TypedLine) -> u32 {
 fn last_row(source: &TypedText, first: usize) -> usize {
     let mut rows = Rows { last: first, edge: column_edge(source, &source.lines[first]), ..Rows::default() };
     for (at, line) in source.lines.iter().enumerate().skip(first) {
-        let max_blanks = if rows.with_figures > 2 { MAX_BLANKS_AMONG_FIGURES } else { MAX_BLANKS };
+        let max_blanks = if rows.with_figures >= FEWEST_FIGURE_ROWS { MAX_BLANKS_AMONG_FIGURES } else { MAX_BLANKS };
         let is_far = line.blanks_before > max_blanks && !line.marked || at - rows.last > MAX_LABEL_LINES;
         if at > first && (is_far || line.after_boundary || !line.fits_a_table()) {
             break;
@@ -124,7 +128,7 @@ impl Rows {
         let under_figures = source.known_phrases(&source.lines[self.last]).iter().any(|phrase| phrase.is_figure);
         let limit = if line.marked { MAX_LONG_LABELS.0 } else { MAX_LONG_LABELS.1 * usize::from(under_figures) };
         let is_sentence = text.ends_with(b".") && (self.long_labels > 0 || text.starts_with(b"See "));
-        let is_heading = tokens::opens_item(text) && !is_contents_entry(source, at);
+        let is_heading = opens_item(text) && !is_contents_entry(source, at);
         let is_outside = !line.marked && (is_sentence || self.with_figures > 0 && is_title(line, text));
         self.long_labels <= limit && !is_outside && !is_heading && !introduces_table(text)
     }
@@ -133,7 +137,8 @@ impl Rows {
 /// Whether the line, which has no figures, heads columns that start at `edge`.
 fn is_header(source: &TypedText, line: &TypedLine, edge: u32) -> bool {
     let phrases = source.known_phrases(line);
-    let in_columns = phrases.iter().filter(|phrase| phrase.right > edge && phrase.right - phrase.left >= 4);
+    let in_columns =
+        phrases.iter().filter(|phrase| phrase.right > edge && phrase.right - phrase.left >= SHORTEST_HEADER);
     let ends_in_year = phrases.last().is_some_and(|last| tokens::is_year(source.text(last.span)));
     line.shape == Shape::Columns && (ends_in_year || in_columns.count() >= 2)
 }
@@ -143,8 +148,8 @@ fn is_prose(line: &TypedLine, edge: u32) -> bool {
 }
 
 fn is_title(line: &TypedLine, text: &[u8]) -> bool {
-    let is_label = text.ends_with(b":") || tokens::has_word(text, &["data"]);
-    line.blanks_before > 0 && tokens::has_word(text, STATEMENT_WORDS) && !is_label
+    let is_label = text.ends_with(b":") || phrases!("data").occur_in(text);
+    line.blanks_before > 0 && statement_title::is_formal(text) && !is_label
 }
 
 fn introduces_table(text: &[u8]) -> bool {
@@ -185,7 +190,7 @@ fn region(source: &TypedText, rows: Range<usize>, floor: usize) -> Option<Region
 /// A list of officers has figures too, their ages, but its rows end in words.
 fn ends_in_figures(source: &TypedText, lines: &[TypedLine]) -> bool {
     let rows = lines.iter().filter(|line| line.shape == Shape::Figures).map(|line| source.known_phrases(line));
-    let votes = rows.map(|row| row.last().is_some_and(|last| last.is_figure) || row.len() > 4);
+    let votes = rows.map(|row| row.last().is_some_and(|last| last.is_figure) || row.len() > MOST_WORDED_COLUMNS);
     votes.map(|vote| if vote { 1 } else { -1 }).sum::<isize>() >= 0
 }
 
@@ -203,21 +208,20 @@ fn top(source: &TypedText, first: usize, floor: usize, edge: u32) -> usize {
     for at in (floor.max(first.saturating_sub(MAX_HEADER_LINES))..first).rev() {
         let (line, below) = (&source.lines[at], &source.lines[at + 1]);
         let text = source.text(line.span);
-        if below.after_boundary || below.blanks_before > MAX_BLANKS || !line.fits_a_table() || tokens::opens_item(text)
-        {
+        if below.after_boundary || below.blanks_before > MAX_BLANKS || !line.fits_a_table() || opens_item(text) {
             break;
         }
         set_off |= below.blanks_before > 0;
         if line.kind == LineKind::Rule {
             continue;
         }
-        let is_title = tokens::has_word(text, STATEMENT_WORDS) || tokens::has_word(text, TITLE_WORDS);
+        let is_title = statement_title::is_formal(text) || phrases!("schedule, subsidiaries, inc").occur_in(text);
         if is_title || text.ends_with(b".") || introduces_table(text) {
             break;
         }
         let is_over_columns = line.left + HEADER_OVERHANG >= edge
             || line.left + line.right >= 2 * edge + HEADER_OVERHANG && line.left > edge / 2;
-        let names_period = tokens::has_word(text, PERIOD_WORDS) || tokens::split(text).any(tokens::is_month);
+        let names_period = tokens::has_period_word(text) || tokens::split(text).any(tokens::is_month);
         if is_over_columns && edge > 2 * HEADER_OVERHANG && (!in_header || !set_off || names_period) {
             (start, in_header, set_off) = (at, true, false);
         } else if in_header || line.right > edge + HEADER_OVERHANG {
@@ -236,7 +240,7 @@ fn bottom(source: &TypedText, end: usize, edge: u32, is_numeric: bool) -> usize 
         let is_total = line.left >= edge.saturating_sub(HEADER_OVERHANG) && is_lone_figure(source, line);
         let wraps = match is_numeric {
             true => text[0].is_ascii_lowercase() && line.right <= edge,
-            false => !is_prose(line, edge) && !tokens::opens_item(text),
+            false => !is_prose(line, edge) && !opens_item(text),
         };
         let is_next = line.blanks_before == 0 && !line.after_boundary && line.fits_a_table();
         is_next && (line.kind == LineKind::Rule || line.shape == Shape::Words && (is_total || wraps))

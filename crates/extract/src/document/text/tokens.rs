@@ -2,6 +2,7 @@
 
 use crate::document::MONTHS;
 use crate::english::figure::Figure;
+use crate::english::{phrases, sentences};
 use crate::scan::{any_of, doubled, position, starts_in_any_case, unprintable, until};
 use crate::span::Span;
 
@@ -10,29 +11,6 @@ const TAB_STOP: u32 = 8;
 const LONGEST_TAG: usize = 10;
 /// Fewer dots are an ellipsis.
 const LEADER_DOTS: usize = 2;
-
-/// Words that no heading or label ends with.
-const CONNECTIVES: &[&str] = &[
-    "&",
-    "after",
-    "and",
-    "at",
-    "before",
-    "by",
-    "for",
-    "from",
-    "in",
-    "including",
-    "of",
-    "on",
-    "or",
-    "per",
-    "the",
-    "to",
-    "under",
-    "with",
-    "within",
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tag {
@@ -73,7 +51,7 @@ pub struct Word<'a> {
     pub right: u32,
 }
 
-impl<'a> Word<'a> {
+impl Word<'_> {
     pub fn is_footnote_mark(&self) -> bool {
         self.text[0] == b'<' && tag(self.text).is_some()
     }
@@ -247,33 +225,15 @@ pub fn is_list_mark(word: &[u8]) -> bool {
     }
 }
 
-pub fn is_one_of(word: &[u8], list: &[&str]) -> bool {
-    list.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
-}
-
 pub fn split(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
-pub fn has_word(text: &[u8], list: &[&str]) -> bool {
-    text.split(|byte| !byte.is_ascii_alphabetic()).any(|word| is_one_of(word, list))
+/// Whether a typed line cannot end where it does: "Results of", "long-".
+pub fn runs_on(text: &[u8]) -> bool {
+    sentences::ends_open(text) || sentences::ends_mid_word(text)
 }
 
-/// Whether the text cannot end where it does.
-pub fn ends_open(text: &[u8]) -> bool {
-    matches!(text, [.., b',' | b'/'] | [.., b'a'..=b'z', b'-'])
-        || split(text).next_back().is_some_and(|word| is_one_of(word, CONNECTIVES))
-}
-
-/// Whether it opens as the heading of an Item or a Part does.
-pub fn opens_item(text: &[u8]) -> bool {
-    if !matches!(text.first(), Some(b'I' | b'P')) {
-        return false;
-    }
-    let mut words = split(text);
-    match (words.next(), words.next()) {
-        (Some(first), Some([b'0'..=b'9', ..])) => is_one_of(first, &["item", "items", "item."]),
-        (Some(first), Some([b'I', ..])) => is_one_of(first, &["part", "item"]),
-        _ => false,
-    }
+pub fn has_period_word(text: &[u8]) -> bool {
+    phrases!("ended, ending, months, weeks, year, years, quarter, quarters").occur_in(text)
 }
