@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::context::Context;
-use crate::document::{Block, Content, Parsed, is_schedule};
+use crate::document::{Block, Content, Parsed};
 use crate::rows::{
     Cell, DocumentRow, Filing, FilingRow, Financial, Format, Problem, Severity, Stage, Status, Table, TableKind,
     TableName,
@@ -11,7 +11,7 @@ use crate::rows::{
 use crate::sections::Sections;
 use crate::span::OffsetMap;
 use crate::statements::{Finding, Statements};
-use crate::submission::{Body, Document, Header, Stored, Submission};
+use crate::submission::{Body, Document, Exhibit, Header, Stored, Submission};
 use crate::tables::TableSet;
 use crate::xbrl::Cover;
 use crate::{financials, rating, sections, statements, tables, xbrl};
@@ -85,7 +85,7 @@ fn may_hold_facts(document: &Document, format: Format) -> bool {
     matches!(format, Format::InlineXbrl | Format::XbrlInstance)
         // A page can declare inline XBRL too late for the router to see.
         || (format == Format::Html && (has(b"inlineXBRL") || has(b"<ix:")))
-        || is_schedule(&document.r#type.as_deref().unwrap_or_default().to_ascii_uppercase())
+        || document.r#type.as_deref().and_then(Exhibit::of) == Some(Exhibit::SCHEDULE)
 }
 
 fn document_row(document: &Document) -> DocumentRow {

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::style::Align;
-pub use crate::english::currency::Currency;
-pub use crate::english::figure::{Figure, Suffix, power_of_ten};
+use crate::english::figure::Figure;
 use crate::span::Span;
 
 /// No printed table is wider, and the bound keeps the work on each row small.
@@ -17,7 +16,6 @@ pub const MAX_HEADER_ROWS: usize = 12;
 pub struct RawCell {
     /// Counts empty rows too, so a gap means a blank line.
     pub row: u32,
-    pub row_span: u32,
     /// The source columns that it covers: `td` columns with spans expanded, or character columns of typed text.
     pub columns: Range<u32>,
     /// Into [`Content::text`]; trimmed. A line feed parts its lines and paragraphs.

@@ -16,24 +16,6 @@ pub mod text;
 
 pub use content::{Anchor, Block, Content, InlineKind, InlineTag, Link, Paragraph};
 pub use grid::Grid;
-pub use parsed::{Parsed, is_schedule};
+pub use parsed::Parsed;
 pub use style::{Align, COLUMN_WIDTH, Run, Style};
 pub use tag_density::tag_density;
-
-pub use crate::markup::text_of;
-
-/// The months' names, in lower case.
-pub const MONTHS: &[&str] = &[
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];

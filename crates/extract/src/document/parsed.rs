@@ -25,13 +25,8 @@ impl Parsed<'_> {
     }
 
     pub fn is_schedule(&self) -> bool {
-        is_schedule(&self.r#type)
+        self.exhibit() == Some(Exhibit::SCHEDULE)
     }
-}
-
-/// Whether a document of this type is a financial data schedule, which holds facts and no prose.
-pub fn is_schedule(r#type: &str) -> bool {
-    Exhibit::of(r#type) == Some(Exhibit::SCHEDULE)
 }
 
 impl Content {

@@ -6,12 +6,9 @@ use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cover_page::{self, CoverPage};
-use super::document::Document;
-use super::form::Exhibit;
 use super::header::{Dialect, Header};
-use super::listing::Listing;
 use super::path::{accession_in, has_ending};
-use super::{envelope, tags};
+use super::{Document, Exhibit, Listing, envelope, tags};
 use crate::rows::{Format, Problem, Stage};
 
 const EXTRACTED_INSTANCE: &str = "_htm.xml";
@@ -104,11 +101,8 @@ fn is_unclosed(document: &Document) -> bool {
 fn unclosed_problem(document: &Document) -> Problem {
     let name = document.file_name.as_deref().unwrap_or_default();
     let problem = if document.format() == Format::Html && document.stored.trim_ascii_end().ends_with(b">") {
-        Problem::warning(
-            Stage::Submission,
-            "unclosed_page",
-            format!("{name} ends without </html>: it may be cut short"),
-        )
+        let message = format!("{name} ends without </html>: it may be cut short");
+        Problem::warning(Stage::Submission, "unclosed_page", message)
     } else {
         Problem::error(Stage::Submission, "truncated_report", format!("{name} ends without </html>: get it again"))
     };

@@ -1,6 +1,6 @@
 //! A filing's header, built from its fields. No field is required, and none is dropped.
 
-use chrono::{NaiveDateTime, NaiveTime, TimeZone};
+use chrono::NaiveDateTime;
 use chrono_tz::America::New_York;
 
 use super::fields::Field;
@@ -227,26 +227,17 @@ fn sic(value: &str) -> Option<i32> {
     value.rsplit('[').next()?.trim_end_matches(']').trim().parse().ok().filter(|code| *code > 0)
 }
 
-/// The digits of a date or time, whatever parts them, and how many there are.
-fn digits(value: &str) -> Option<(u64, usize)> {
-    value.bytes().filter(u8::is_ascii_digit).try_fold((0u64, 0), |(number, count), digit| {
-        Some((number.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?, count + 1))
-    })
-}
-
-fn day(yyyymmdd: u64) -> Option<Date> {
-    Date::from_ymd_opt((yyyymmdd / 10_000) as i32, (yyyymmdd / 100 % 100) as u32, (yyyymmdd % 100) as u32)
+/// A date or time of so many digits, whatever parts them: `20240105:100000`, `2024-01-05 10:00:00`.
+fn digits(value: &str, count: usize) -> Option<CompactString> {
+    Some(value.chars().filter(char::is_ascii_digit).collect::<CompactString>()).filter(|digits| digits.len() == count)
 }
 
 fn date(value: &str) -> Option<Date> {
-    let (number, 8) = digits(value)? else { return None };
-    day(number)
+    Date::parse_from_str(&digits(value, 8)?, "%Y%m%d").ok()
 }
 
 /// EDGAR's clock is New York's.
 fn timestamp(value: &str) -> Option<Timestamp> {
-    let (number, 14) = digits(value)? else { return None };
-    let part = |unit: u64| (number / unit % 100) as u32;
-    let time = NaiveTime::from_hms_opt(part(10_000), part(100), part(1))?;
-    Some(New_York.from_local_datetime(&NaiveDateTime::new(day(number / 1_000_000)?, time)).earliest()?.to_utc())
+    let local = NaiveDateTime::parse_from_str(&digits(value, 14)?, "%Y%m%d%H%M%S").ok()?;
+    Some(local.and_local_timezone(New_York).earliest()?.to_utc())
 }

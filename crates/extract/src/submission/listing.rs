@@ -3,12 +3,11 @@
 
 use serde_json::{Map, Value};
 
-use super::document::Document;
 use super::fields::Field;
 use super::header::{self, Dialect, Header};
 use super::path::file_name;
 use super::tags::without_preamble;
-use super::{cover_page, envelope};
+use super::{Document, cover_page, envelope};
 use crate::markup::Tokenizer;
 use crate::rows::Format;
 

@@ -3,10 +3,9 @@
 use bytes::Bytes;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::document::Document;
 use super::header::Header;
 use super::path::{self, file_name, without_compression};
-use super::{envelope, files};
+use super::{Document, envelope, files};
 use crate::rows::{Problem, Stage};
 
 /// A filing's bytes as they are kept, uncompressed.

@@ -125,8 +125,7 @@ impl<'a> Set<'a> {
             Some(Ok(text) | Err(text)) => (None, Some(text)),
         };
         let concept = collector.names.qualified(attributes.name, prefixes);
-        let decimals = attributes.decimals.and_then(|text| text.trim_ascii().parse().ok());
-        let origin = Origin::Inline;
+        let (origin, decimals) = (Origin::Inline, attributes.decimals);
         let fact = Fact { concept, unit, decimals, value, text, origin, document, span, ..Fact::default() };
         let fact_id = collector.add(fact, context);
         if is_number && !piece.tag.hidden {

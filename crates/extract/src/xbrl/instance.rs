@@ -88,8 +88,7 @@ fn add(
         (None, Some(collapse_space(text)))
     };
     let concept = concept(attributes, prefixes, to);
-    let decimals = attributes.decimals.and_then(|text| text.trim_ascii().parse().ok());
-    let (origin, span) = (Origin::Instance, *span);
+    let (origin, span, decimals) = (Origin::Instance, *span, attributes.decimals);
     Some(to.add(Fact { concept, unit, decimals, value, text, origin, document, span, ..Fact::default() }, context))
 }
 

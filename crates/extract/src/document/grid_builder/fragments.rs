@@ -1,8 +1,7 @@
 //! Rejoins a figure whose currency sign, parenthesis, percent sign or footnote mark has a cell of its own.
 
-use crate::document::content::Content;
 use crate::document::grid::{Grid, GridCell, RawCell};
-use crate::document::style::Align;
+use crate::document::{Align, Content};
 use crate::english::currency::Currency;
 use crate::english::figure::{Figure, Suffix, strip_mark};
 use crate::scan::{below, position};

@@ -1,8 +1,7 @@
 //! Gathers text into paragraphs and runs, collapsing white space as a browser does.
 
 use super::computed_style::ComputedStyle;
-use crate::document::content::{Block, Content, Paragraph};
-use crate::document::style::Run;
+use crate::document::{Block, Content, Paragraph, Run};
 use crate::markup::reference;
 use crate::scan::{any_of, doubled, unprintable, until};
 use crate::span::Span;

@@ -55,7 +55,7 @@ impl OpenTable {
         self.column = columns.end;
         let Declared { rule_above, rule_below, .. } = *declared;
         let span = Span::new(start, start);
-        let cell = RawCell { row: self.row, row_span, columns, span, rule_above, rule_below, ..RawCell::default() };
+        let cell = RawCell { row: self.row, columns, span, rule_above, rule_below, ..RawCell::default() };
         self.open = Some((cell, content.blocks.len()));
         self.rule_in_open_cell = false;
     }
@@ -67,7 +67,7 @@ impl OpenTable {
             let blocks = last.end..content.blocks.len();
             let span = content.blocks[blocks.start].span().to(content.blocks[blocks.end - 1].span());
             let row = self.row + u32::from(self.column > 0);
-            let cell = RawCell { row, row_span: 1, columns: 0..1, span, ..RawCell::default() };
+            let cell = RawCell { row, columns: 0..1, span, ..RawCell::default() };
             if self.keep(cell, blocks, content) {
                 self.row = row + 1;
             } else if let Some(last) = self.blocks.last_mut() {

@@ -12,10 +12,8 @@ use super::phrases::{Phrase, Shape, WIDE_GAP};
 use super::regions::{self, Region};
 use super::run_writer::{RunWriter, points};
 use super::tokens::{self, Words};
-use crate::document::content::Block;
 use crate::document::grid::RawCell;
-use crate::document::grid_builder;
-use crate::document::style::{Align, Style};
+use crate::document::{Align, Block, Style, grid_builder};
 use crate::english::phrases;
 use crate::span::Span;
 
@@ -262,7 +260,6 @@ impl<'a> Table<'a> {
                 |rule: &[Phrase]| rule.iter().any(|segment| segment.left < first.right && first.left < segment.right);
             cells.push(RawCell {
                 row,
-                row_span: 1,
                 columns,
                 text: Span::new(text_start, writer.content.text.len()),
                 span: writer.offsets.span(span),

@@ -6,7 +6,7 @@ use super::columns::Columns;
 use super::lines::TypedText;
 use super::phrases::Phrase;
 use super::tokens::{self, Word, Words};
-use crate::english::phrases;
+use crate::english::{date, phrases};
 
 /// Cuts headers that have only one space between them: `March 31, June 30,`.
 pub fn part(source: &TypedText, phrase: Phrase, rule: &[Phrase], columns: &Columns, into: &mut Vec<Phrase>) {
@@ -16,12 +16,11 @@ pub fn part(source: &TypedText, phrase: Phrase, rule: &[Phrase], columns: &Colum
     let mut previous: Option<Word> = None;
     let mut has_month = false;
     for word in Words::new(source.bytes, phrase.span, phrase.left) {
-        let is_month = tokens::is_month(word.text);
+        let is_month = date::is_month(word.text);
         let starts_header = |previous: Word| {
             let breaks_here = |pair: &[Phrase]| previous.right <= pair[0].right && pair[1].left <= word.left;
             let rule_breaks = rule.windows(2).any(breaks_here);
-            let follows_date =
-                has_month && is_month && (previous.text.ends_with(b",") || tokens::is_year(previous.text));
+            let follows_date = has_month && is_month && (previous.text.ends_with(b",") || date::is_year(previous.text));
             let follows_period = tokens::has_period_word(previous.text)
                 && phrases!("three, six, nine, twelve").whole(word.text).is_some();
             rule_breaks || follows_date || follows_period
@@ -48,13 +47,13 @@ pub fn spans(
         return columns.place(row).map(|column| column..column + 1).collect();
     }
     let over_years =
-        below.len() > row.len() && below.iter().rev().take(2).all(|phrase| tokens::is_year(source.text(phrase.span)));
+        below.len() > row.len() && below.iter().rev().take(2).all(|phrase| date::is_year(source.text(phrase.span)));
     let reaches_out = |phrase: &Phrase| {
         let text = source.text(phrase.span);
         let touched = columns.touched_by(phrase, 0);
         let is_between = touched.is_empty() && touched.start > 0 && touched.start < columns.len();
         let is_period = tokens::has_period_word(text) && tokens::split(text).nth(1).is_some();
-        let is_date = tokens::split(text).next().is_some_and(tokens::is_month);
+        let is_date = tokens::split(text).next().is_some_and(date::is_month);
         touched.len() > 1 || below.len() > row.len() && (is_between || is_period || is_date && over_years)
     };
     let share = columns.len() / row.len().max(1);

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::lines::{LineKind, TypedLine, TypedText};
 use super::run_writer::{RunWriter, points};
 use super::tokens::{self, Words};
-use crate::document::content::{Block, Paragraph};
-use crate::document::style::{Align, Style};
+use crate::document::{Align, Block, Paragraph, Style};
 use crate::english::label::opens_item;
 use crate::english::phrases;
 use crate::english::sentences::ends_sentence;
@@ -53,11 +52,8 @@ pub fn write(source: &TypedText, lines: Range<usize>, writer: &mut RunWriter) {
             if line.kind != LineKind::Text {
                 flush(&mut paragraph, writer);
                 let span = writer.offsets.span(line.span);
-                writer.content.blocks.push(if line.kind == LineKind::Rule {
-                    Block::Rule(span)
-                } else {
-                    Block::PageBreak(span)
-                });
+                let mark = if line.kind == LineKind::Rule { Block::Rule } else { Block::PageBreak };
+                writer.content.blocks.push(mark(span));
                 continue;
             }
             let rule = lines.next_if(|rule| rule.kind == LineKind::Rule && is_underline(line, rule, &paragraph));
@@ -194,7 +190,7 @@ fn write_line(typed: Underlined, writer: &mut RunWriter) {
         return writer.textured_run(
             line.span,
             line.texture,
-            if typed.underlined_to == 0 { Style::default() } else { underlined },
+            Style { underline: typed.underlined_to > 0, ..underlined },
         );
     }
     let mut words = Words::new(writer.bytes, line.span, line.left);

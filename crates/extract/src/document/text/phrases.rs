@@ -1,6 +1,7 @@
 //! Groups a line's words into phrases, which are what a table's cells are made of, and judges the line's shape.
 
 use super::tokens::{self, Word, Words};
+use crate::english::date;
 use crate::english::sentences::ends_sentence;
 use crate::span::Span;
 
@@ -155,7 +156,7 @@ impl Gaps {
         if !is_amount && (opens_list || numbers_entry) {
             return;
         }
-        let is_date = tokens::is_year(word.text) || tokens::is_short_date(word.text);
+        let is_date = date::is_year(word.text) || date::in_figures(word.text).is_some();
         self.years += u32::from(is_amount && is_date);
         self.amounts += u32::from(is_amount && !is_date);
         self.padded += u32::from(word.text[0].is_ascii_lowercase() && !is_amount && gap <= WIDEST_SENTENCE_GAP);

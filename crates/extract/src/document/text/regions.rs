@@ -7,7 +7,7 @@ use super::lines::{LineKind, TypedLine, TypedText};
 use super::phrases::{Shape, WIDE_GAP};
 use super::tokens;
 use crate::english::label::opens_item;
-use crate::english::{phrases, statement_title};
+use crate::english::{date, phrases, statement_title};
 
 /// Lines of labels between two rows of one table.
 const MAX_LABEL_LINES: usize = 14;
@@ -139,7 +139,7 @@ fn is_header(source: &TypedText, line: &TypedLine, edge: u32) -> bool {
     let phrases = source.known_phrases(line);
     let in_columns =
         phrases.iter().filter(|phrase| phrase.right > edge && phrase.right - phrase.left >= SHORTEST_HEADER);
-    let ends_in_year = phrases.last().is_some_and(|last| tokens::is_year(source.text(last.span)));
+    let ends_in_year = phrases.last().is_some_and(|last| date::is_year(source.text(last.span)));
     line.shape == Shape::Columns && (ends_in_year || in_columns.count() >= 2)
 }
 
@@ -221,7 +221,7 @@ fn top(source: &TypedText, first: usize, floor: usize, edge: u32) -> usize {
         }
         let is_over_columns = line.left + HEADER_OVERHANG >= edge
             || line.left + line.right >= 2 * edge + HEADER_OVERHANG && line.left > edge / 2;
-        let names_period = tokens::has_period_word(text) || tokens::split(text).any(tokens::is_month);
+        let names_period = tokens::has_period_word(text) || tokens::split(text).any(date::is_month);
         if is_over_columns && edge > 2 * HEADER_OVERHANG && (!in_header || !set_off || names_period) {
             (start, in_header, set_off) = (at, true, false);
         } else if in_header || line.right > edge + HEADER_OVERHANG {
@@ -249,7 +249,7 @@ fn bottom(source: &TypedText, end: usize, edge: u32, is_numeric: bool) -> usize 
 }
 
 pub fn is_lone_figure(source: &TypedText, line: &TypedLine) -> bool {
-    matches!(source.known_phrases(line), [only] if only.is_figure && !tokens::is_year(source.text(only.span)))
+    matches!(source.known_phrases(line), [only] if only.is_figure && !date::is_year(source.text(only.span)))
 }
 
 /// The line after the last one above the first figures that has something over the columns.

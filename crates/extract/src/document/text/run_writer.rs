@@ -1,8 +1,7 @@
 //! Copies typed characters into a [`Content`].
 
 use super::tokens::{self, Texture, Words};
-use crate::document::content::Content;
-use crate::document::style::{COLUMN_WIDTH, Run, Style};
+use crate::document::{COLUMN_WIDTH, Content, Run, Style};
 use crate::markup::text_of;
 use crate::scan::{doubled, unprintable, until};
 use crate::span::{OffsetMap, Span};

@@ -1,9 +1,8 @@
 //! The words of a line with their columns, and what a single word can be.
 
-use crate::document::MONTHS;
 use crate::english::figure::Figure;
 use crate::english::{phrases, sentences};
-use crate::scan::{any_of, doubled, position, starts_in_any_case, unprintable, until};
+use crate::scan::{any_of, doubled, position, unprintable, until};
 use crate::span::Span;
 
 const TAB_STOP: u32 = 8;
@@ -193,24 +192,6 @@ pub fn is_figure(word: &[u8]) -> bool {
         }
         _ => str::from_utf8(word).ok().and_then(Figure::parse).is_some(),
     }
-}
-
-/// A year, with any footnote mark after it.
-pub fn is_year(word: &[u8]) -> bool {
-    let digits =
-        matches!(word, [b'1', b'9', b'0'..=b'9', b'0'..=b'9', ..] | [b'2', b'0', b'0'..=b'9', b'0'..=b'9', ..]);
-    digits && matches!(word.get(4), None | Some(b'*' | b'(' | b' ' | b'<'))
-}
-
-/// `12/31/97`.
-pub fn is_short_date(word: &[u8]) -> bool {
-    word.iter().filter(|&&byte| byte == b'/').count() == 2
-}
-
-/// A month's name, or its first three letters or more.
-pub fn is_month(word: &[u8]) -> bool {
-    let word = word.strip_suffix(b".").unwrap_or(word);
-    word.len() >= 3 && MONTHS.iter().any(|month| starts_in_any_case(month.as_bytes(), word))
 }
 
 /// What opens an entry of a list: `(a)`, `12.`, `*`, `o`.

@@ -24,7 +24,8 @@ pub use fact_placement::{currency, main_currency};
 use linkbase::{LinkKind, Linkbases};
 use statement::Statement;
 
-use crate::document::{Parsed, text_of};
+use crate::document::Parsed;
+use crate::markup::text_of;
 use crate::rows::{Format, Problem, Stage};
 use crate::tables::TableSet;
 use crate::xbrl::Facts;
