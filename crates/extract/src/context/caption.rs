@@ -57,7 +57,8 @@ impl<'a> Caption<'a> {
                 Block::PageBreak(_) | Block::Rule(_) => {
                     // A rule right above the table underlines its title.
                     on_page &= matches!(block, Block::Rule(_)) && (caption.headings.is_empty() || !pages.is_break(at));
-                    caption.after_page_break |= !on_page && !caption.follows_table;
+                    // Any rule ends the title, as on a cover, where one stands over the company's name.
+                    caption.after_page_break |= (!on_page || !caption.lines.is_empty()) && !caption.follows_table;
                     continue;
                 }
             };
@@ -91,8 +92,9 @@ impl<'a> Caption<'a> {
     fn add_prose(&mut self, text: &'a str) {
         let mut sentences = sentences_backward(tail(text, 2 * MAX_SENTENCE_BYTES));
         let Some(last) = sentences.next() else { return };
-        // The sentence that announces the table may be followed by remarks.
-        let announcing = std::iter::once(last).chain(sentences).find(|sentence| announces(sentence));
+        // Remarks may follow the sentence that announces the table: "The table should be read with the notes."
+        let is_remark = |text: &str| !text.ends_with(':') && phrases!("should be read").occur_in(text);
+        let announcing = std::iter::once(last).chain(sentences).find(|text| announces(text) && !is_remark(text));
         let sentence = announcing.unwrap_or(last);
         let mut phrase = Phrase::read(sentence);
         if announcing.is_none() && last.ends_with('.') {
@@ -122,7 +124,10 @@ fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
-/// "The following table shows our debt." or "Debt consisted of:".
+/// "The following table shows our debt." or "Debt consisted of:". A capital inside a sentence marks a name instead,
+/// as in "the Summary Compensation Table".
 fn announces(text: &str) -> bool {
-    text.ends_with(':') || phrases!("table, tables, following, follows, below, summar*").occur_in(text)
+    let is_plain = |at: usize| at == 0 || text.as_bytes()[at].is_ascii_lowercase();
+    let words = phrases!("table, tables, following, follows, below, summar*");
+    text.ends_with(':') || words.find_map(text, |word| is_plain(word.range.start).then_some(())).is_some()
 }

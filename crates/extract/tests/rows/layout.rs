@@ -315,3 +315,15 @@ proptest! {
         prop_assert!(filing.tables[0].confidence < Confidence::High);
     }
 }
+
+#[test]
+fn remarks_after_the_sentence_that_announces_a_table_are_not_its_caption() {
+    let lead_in = "The following table shows our debt as of June 30, 2023.";
+    for remark in
+        ["The table should be read with the notes for 2021.", "Officers are in the Compensation Table for 2021."]
+    {
+        let filing = captioned(&format!("{lead_in} {remark}"), "|Amount\nNotes payable|$1,234\nDebentures|5,678");
+        assert_eq!(filing.tables[0].title.as_deref(), Some(lead_in));
+        assert_eq!(periods(&filing, "Notes payable"), ["2023-06-30"]);
+    }
+}
