@@ -12,8 +12,6 @@ mod statement_caption;
 use std::cell::OnceCell;
 
 pub use calendar::{Calendar, same_end};
-pub use caption::Caption;
-pub use fiscal_year::Place;
 use outline::{LineKind, Outline};
 pub use scale_notes::StandingNote;
 pub use statement_caption::StatementCaption;

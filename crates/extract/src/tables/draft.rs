@@ -6,7 +6,7 @@ use crate::context::outline::{ColumnHeader, Line, LineKind, Outline};
 use crate::english::figure::Figure;
 use crate::english::phrase::cues::{CONTENTS, IDENTIFIER};
 use crate::period::Period;
-use crate::rating::{Reason, Reasons};
+use crate::rating::{Evidence, Reason, Reasons};
 
 pub struct Draft<'a> {
     pub outline: &'a Outline<'a>,
@@ -16,9 +16,7 @@ pub struct Draft<'a> {
     pub rows: Vec<Row>,
     /// The power of ten of its amounts.
     pub scale: Option<i8>,
-    pub checks_passed: u32,
-    pub checks_failed: u32,
-    pub reasons: Reasons,
+    pub evidence: Evidence,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -93,7 +91,7 @@ impl<'a> Draft<'a> {
         }
         reasons.set(Reason::NoFigures, entries.is_empty());
         reasons.set(Reason::NoHeaders, outline.all_headers().all(|header| header.label.is_none()));
-        Draft { outline, entries, rows, scale: None, checks_passed: 0, checks_failed: 0, reasons }
+        Draft { outline, entries, rows, scale: None, evidence: Evidence { reasons, ..Evidence::default() } }
     }
 
     pub fn line_of(&self, entry: &Entry) -> &'a Line<'a> {
@@ -113,12 +111,13 @@ impl<'a> Draft<'a> {
             unknown += usize::from(entry.period.is_none());
             is_unstated |= entry.period.is_some() && !entry.period_is_stated;
         }
-        self.reasons.set(Reason::PeriodUnknown, 2 * unknown > count);
-        self.reasons.set(Reason::SomePeriodsUnknown, unknown > 0 && 2 * unknown <= count);
-        self.reasons.set(Reason::PeriodLengthUnstated, is_unstated);
-        self.reasons.set(Reason::MixedUnits, self.entries.windows(2).any(|pair| pair[0].exponent != pair[1].exponent));
-        self.reasons.set(Reason::SumFails, self.checks_failed > 0);
-        self.reasons.set(Reason::NoSums, self.checks_passed == 0 && count > 0);
+        let Evidence { reasons, checks_passed, checks_failed, .. } = &mut self.evidence;
+        reasons.set(Reason::PeriodUnknown, 2 * unknown > count);
+        reasons.set(Reason::SomePeriodsUnknown, unknown > 0 && 2 * unknown <= count);
+        reasons.set(Reason::PeriodLengthUnstated, is_unstated);
+        reasons.set(Reason::MixedUnits, self.entries.windows(2).any(|pair| pair[0].exponent != pair[1].exponent));
+        reasons.set(Reason::SumFails, *checks_failed > 0);
+        reasons.set(Reason::NoSums, *checks_passed == 0 && count > 0);
     }
 
     pub fn width(&self) -> usize {

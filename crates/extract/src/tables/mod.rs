@@ -22,7 +22,6 @@ use writer::Writer;
 
 use crate::context::outline::Outline;
 use crate::context::{Calendar, Context, DocumentGrids, StandingNote};
-use crate::rating::Reason;
 use crate::rows::{Problem, Stage};
 use crate::xbrl::Facts;
 
@@ -74,8 +73,7 @@ fn borrow_unstated(drafts: &mut [Draft], notes: &[StandingNote], tags: &Tags) {
             tags.within(draft.outline.grid.span).scale().map(|exponent| BorrowedScale { exponent, is_strong: true });
         scale::borrow_for_money(draft, tagged.or_else(|| repeated.scale(draft, Unit::Money)), around);
         scale::borrow_for_shares(draft, repeated.scale(draft, Unit::Shares), around);
-        let lent = repeated.lend_periods(draft);
-        draft.reasons.set(Reason::PeriodFromOtherTables, lent);
+        repeated.lend_periods(draft);
         draft.add_last_reasons();
     }
 }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::draft::{Draft, Entry, Unit};
 use crate::context::same_end;
 use crate::period::Period;
+use crate::rating::Reason;
 
 /// Shorter figures recur by chance.
 const MIN_DIGITS: u64 = 200;
@@ -84,7 +85,7 @@ impl RepeatedFigures {
 
     /// The scale that other tables state for this one's unscaled figures.
     pub fn scale(&self, draft: &Draft, unit: Unit) -> Option<BorrowedScale> {
-        let mut votes = Votes::default();
+        let mut votes = Votes(SmallVec::new());
         let (mut count, mut matched) = (0, 0);
         for entry in draft.entries.iter().filter(|entry| entry.lacks_scale(unit)) {
             let mut printings = self.elsewhere(entry, draft.outline.grid.id).filter(|printing| printing.unit == unit);
@@ -94,13 +95,12 @@ impl RepeatedFigures {
             }
             count += 1;
         }
-        votes
-            .winner(MIN_VOTES + count / FIGURES_PER_VOTE)
-            .map(|exponent| BorrowedScale { exponent, is_strong: FIGURES_PER_STRONG_MATCH * matched >= count })
+        let exponent = votes.winner(MIN_VOTES + count / FIGURES_PER_VOTE)?;
+        Some(BorrowedScale { exponent, is_strong: FIGURES_PER_STRONG_MATCH * matched >= count })
     }
 
     /// Settles, column by column, the periods that the table leaves open.
-    pub fn lend_periods(&self, draft: &mut Draft) -> bool {
+    pub fn lend_periods(&self, draft: &mut Draft) {
         let (table, outline) = (draft.outline.grid.id, draft.outline);
         let header = |entry: &Entry| &outline.headers(&outline.lines[entry.line()])[entry.column()];
         let is_open = |entry: &Entry| (!entry.period_is_stated || entry.period.is_none()) && !header(entry).is_change();
@@ -111,28 +111,24 @@ impl RepeatedFigures {
         for entry in draft.entries.iter().filter(|entry| is_open(entry)) {
             let fits = |period: &Period| entry.period.is_none_or(|own| same_end(own.end, period.end));
             if let Some(period) = self.elsewhere(entry, table).filter_map(|printing| printing.period).find(fits) {
-                groups.entry(group(entry)).or_default().1.add(period, weight(entry));
+                groups.entry(group(entry)).or_insert((0, Votes(SmallVec::new()))).1.add(period, weight(entry));
             }
         }
         if groups.is_empty() {
-            return false;
+            return;
         }
         for entry in draft.entries.iter().filter(|entry| is_open(entry)) {
-            if let Some((count, _)) = groups.get_mut(&group(entry)) {
-                *count += 1;
-            }
+            groups.entry(group(entry)).and_modify(|(count, _)| *count += 1);
         }
-        let mut lent = false;
         for entry in draft.entries.iter_mut().filter(|entry| is_open(entry)) {
             let Some((count, votes)) = groups.get(&group(entry)) else { continue };
             // Giving a date takes two votes a figure, and telling how long a dated period is takes half a vote.
             let least = if entry.period.is_none() { MIN_VOTES + 2 * count } else { MIN_VOTES - 1 + count / 2 };
             if let Some(period) = votes.winner(least) {
-                lent |= entry.period.is_none();
+                draft.evidence.reasons.set(Reason::PeriodFromOtherTables, entry.period.is_none());
                 (entry.period, entry.period_is_stated) = (Some(period), true);
             }
         }
-        lent
     }
 }
 
@@ -146,12 +142,6 @@ fn weight(entry: &Entry) -> usize {
 }
 
 struct Votes<T>(SmallVec<[(T, usize); 4]>);
-
-impl<T> Default for Votes<T> {
-    fn default() -> Self {
-        Votes(SmallVec::new())
-    }
-}
 
 impl<T: Copy + PartialEq> Votes<T> {
     /// With more choices than this, none has a majority.

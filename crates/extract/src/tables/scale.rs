@@ -156,7 +156,7 @@ fn open_entries<'a>(draft: &'a Draft, unit: Unit) -> impl Iterator<Item = &'a En
 fn apply(draft: &mut Draft, unit: Unit, exponent: i8, reason: Reason) {
     let open = draft.entries.iter_mut().filter(|entry| entry.unit == unit && !entry.scale_is_stated);
     open.for_each(|entry| entry.exponent = exponent);
-    draft.reasons.set(reason, true);
+    draft.evidence.reasons.set(reason, true);
 }
 
 /// Unscales the figures of a unit, under each set of headers where one would pass `limit`.

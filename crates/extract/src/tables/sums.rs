@@ -159,9 +159,8 @@ fn find(draft: &Draft, matrix: &Matrix, at: usize, candidates: &[usize]) -> Opti
     for probe in totals.clone().take(if marked { PROBED_COLUMNS } else { 1 }) {
         for &(count, formula) in &runs_giving(probe, matrix, candidates, marked) {
             let (mut columns, mut agreeing, mut proofs) = (0, 0, 0);
-            for outcome in
-                totals.clone().map(|total| matrix.test(total, &candidates[candidates.len() - count..], formula))
-            {
+            let addends = &candidates[candidates.len() - count..];
+            for outcome in totals.clone().map(|total| matrix.test(total, addends, formula)) {
                 columns += 1;
                 agreeing += usize::from(outcome != Outcome::Fails);
                 proofs += usize::from(outcome == Outcome::Holds);
@@ -223,21 +222,18 @@ fn record(draft: &mut Draft, matrix: &Matrix, at: usize, addends: &[usize], form
     let fails = |total: &&Entry| {
         // A column whose blanks differ in a third of the rows may be the total of other rows.
         let is_alike = |proven: &Entry| {
+            let differs = |line: &&usize| (matrix.at(**line, proven) == 0.0) != (matrix.at(**line, total) == 0.0);
             proven.figure.decimals == total.figure.decimals
-                && 3 * addends
-                    .iter()
-                    .filter(|line| (matrix.at(**line, proven) == 0.0) != (matrix.at(**line, total) == 0.0))
-                    .count()
-                    < addends.len()
+                && 3 * addends.iter().filter(differs).count() < addends.len()
         };
         should_add_up(draft, total)
             && with(Outcome::Holds).any(is_alike)
             && !matrix.can_explain(total, addends, formula)
     };
     let (passed, failed) = (holds_in.count_ones(), with(Outcome::Fails).filter(fails).count() as u32);
-    draft.checks_passed += passed;
+    draft.evidence.checks_passed += passed;
     // Where most columns disagree, it is the sum that was misread.
-    draft.checks_failed += if failed <= passed && is_marked(draft, at) { failed } else { 0 };
+    draft.evidence.checks_failed += if failed <= passed && is_marked(draft, at) { failed } else { 0 };
     draft.rows[at].is_sum = true;
     for &line in addends {
         draft.rows[line].summed_into.get_or_insert(at);
@@ -262,8 +258,8 @@ fn record_unproven(draft: &mut Draft, matrix: &Matrix, at: usize, addends: &[usi
         is_close && should_add_up(draft, total) && !matrix.can_explain(total, addends, Formula::Sum)
     };
     let failed = if is_list { draft.entries[draft.rows[at].entries.clone()].iter().filter(fails).count() } else { 0 };
-    draft.checks_failed += failed as u32;
-    draft.reasons.set(Reason::TotalUnproven, failed == 0);
+    draft.evidence.checks_failed += failed as u32;
+    draft.evidence.reasons.set(Reason::TotalUnproven, failed == 0);
 }
 
 /// Averages, prices and rates don't add up.

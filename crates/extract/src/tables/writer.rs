@@ -4,13 +4,13 @@ use arcstr::literal;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::draft::{Draft, Row, Unit};
+use super::draft::{Draft, Entry, Row, Unit};
 use super::fact_links::Tags;
 use crate::context::outline::{Line, LineKind};
 use crate::english::currency::Currency;
 use crate::english::phrase::cues::TOTAL;
 use crate::rating::{Coverage, Evidence};
-use crate::rows::{ArcStr, Cell, Confidence, Date, Dimensions, Method, RowType, Table};
+use crate::rows::{ArcStr, Cell, Confidence, Method, RowType, Table};
 
 /// Writes the tables of one document.
 pub struct Writer<'a> {
@@ -20,14 +20,6 @@ pub struct Writer<'a> {
     tags: Tags<'a>,
     /// The names of units, by currency and ending.
     units: FxHashMap<(Currency, &'static str), ArcStr>,
-}
-
-/// What a cell's fact or figure gives it.
-#[derive(Default)]
-struct Number {
-    value: Option<f64>,
-    period: (Option<Date>, Option<Date>),
-    unit: Option<ArcStr>,
 }
 
 impl<'a> Writer<'a> {
@@ -62,19 +54,7 @@ impl<'a> Writer<'a> {
                 figures += u32::from(tagged.is_some() || entry.is_some());
                 // A dash is a blank of the filing's own, and needs no tag.
                 untagged += u32::from(tagged.is_none() && entry.is_some_and(|entry| !entry.figure.dash));
-                let number = match (tagged, entry) {
-                    (Some((fact, value)), _) => {
-                        Number { value, period: (fact.period_start, fact.period_end), unit: fact.unit.clone() }
-                    }
-                    (None, Some(entry)) => Number {
-                        value: Some(entry.figure.scaled(entry.exponent.into())),
-                        period: entry.period.map_or((None, None), |period| (period.start, Some(period.end))),
-                        unit: self.unit(entry.unit, currencies[column]),
-                    },
-                    (None, None) => Number::default(),
-                };
-                let fact = tagged.map(|(fact, _)| fact);
-                Cell {
+                let mut cell = Cell {
                     table_id: grid.id,
                     row_index: printed.row,
                     col_index,
@@ -82,19 +62,25 @@ impl<'a> Writer<'a> {
                     row_type,
                     depth: line.depth,
                     col_label: headers.get(column).and_then(|header| header.label.clone()),
-                    concept: fact.map(|fact| fact.concept.clone()),
-                    dimensions: fact.map_or_else(Dimensions::default, |fact| fact.dimensions.clone()),
-                    confidence: if fact.is_some() { Confidence::High } else { number.best_untagged_confidence() },
-                    period_start: number.period.0,
-                    period_end: number.period.1,
-                    unit: number.unit,
-                    value: number.value,
+                    confidence: Confidence::High,
                     text: outline.text_of(printed),
-                    fact_id: fact.map(|fact| fact.fact_id),
                     is_primary: true,
                     document: Some(self.document),
                     span: Some(printed.span),
+                    ..Cell::default()
+                };
+                if let Some((fact, value)) = tagged {
+                    (cell.value, cell.unit, cell.fact_id) = (value, fact.unit.clone(), Some(fact.fact_id));
+                    (cell.period_start, cell.period_end) = (fact.period_start, fact.period_end);
+                    (cell.concept, cell.dimensions) = (Some(fact.concept.clone()), fact.dimensions.clone());
+                } else if let Some(entry @ &Entry { figure, exponent, unit, period, .. }) = entry {
+                    (cell.value, cell.unit) =
+                        (Some(figure.scaled(exponent.into())), self.unit(unit, currencies[column]));
+                    (cell.period_start, cell.period_end) =
+                        (period.and_then(|own| own.start), period.map(|own| own.end));
+                    cell.confidence = best_confidence(entry);
                 }
+                cell
             }));
             coverage.add_row(figures, untagged);
             coverage.untagged += untagged;
@@ -109,14 +95,8 @@ impl<'a> Writer<'a> {
             span: Some(grid.span),
             ..Table::default()
         };
-        let evidence = Evidence {
-            reasons: draft.reasons,
-            checks_passed: draft.checks_passed,
-            checks_failed: draft.checks_failed,
-            coverage: is_tagged.then_some(coverage),
-            unreadable: grid.unreadable.map(|why| why.as_str()),
-        };
-        (table, evidence)
+        let (coverage, unreadable) = (is_tagged.then_some(coverage), grid.unreadable.map(|why| why.as_str()));
+        (table, Evidence { coverage, unreadable, ..draft.evidence })
     }
 
     /// The usual units are literals, which cells share without counting references.
@@ -136,13 +116,12 @@ impl<'a> Writer<'a> {
     }
 }
 
-impl Number {
-    fn best_untagged_confidence(&self) -> Confidence {
-        match (self.value, self.period.1) {
-            (Some(_), None) => Confidence::Low,
-            (Some(value), _) if value != 0.0 => Confidence::Medium,
-            _ => Confidence::High,
-        }
+/// The best that an untagged figure can be rated. A zero is right at any scale.
+fn best_confidence(entry: &Entry) -> Confidence {
+    match entry.period {
+        None => Confidence::Low,
+        Some(_) if entry.figure.digits != 0 => Confidence::Medium,
+        Some(_) => Confidence::High,
     }
 }
 

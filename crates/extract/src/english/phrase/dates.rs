@@ -119,25 +119,21 @@ impl DatePhrase {
 
     fn read_length(&mut self, tokens: &[Token], at: usize, cues: Cues) {
         // "Year end" alone names a day, and "year end June 30" a period.
-        let ends = || {
-            tokens[at + 1..]
-                .iter()
-                .take(2)
-                .any(|next| next.cues.any(ENDED) && (!next.cues.any(CLOSING) || tokens.len() > at + 2))
-        };
+        let is_end = |next: &Token| next.cues.any(ENDED) && (!next.cues.any(CLOSING) || tokens.len() > at + 2);
+        let ends = || tokens[at + 1..].iter().take(2).any(is_end);
+        let is_last_of_few = tokens.len() <= MAX_LONE_ORDINAL_WORDS && at + 1 == tokens.len();
         let stated = || ends() || !cues.any(TERM | LIFE | DUE);
+        let is_fiscal = cues.any(FISCAL) && !cues.any(OPENING | CLOSING | HALF);
         let length = match (tokens[at].meaning, count_before(tokens, at)) {
             (Meaning::Months, Some(count @ 1..=24)) if stated() => Length::Months(count as u8),
             (Meaning::Months, None) if ends() => Length::Months(1),
             (Meaning::Weeks, Some(count @ 1..=53)) if stated() => Length::Weeks(count as u8),
             (Meaning::Years, _) if ends() => Length::Months(12),
-            (Meaning::Years, None)
-                if cues.any(FISCAL) && !cues.any(OPENING | CLOSING) && self.length.is_none() && !cues.any(HALF) =>
-            {
-                Length::Months(12)
-            }
+            (Meaning::Years, None) if is_fiscal && self.length.is_none() => Length::Months(12),
             (Meaning::Ordinal(1), _) if tokens.get(at + 1).is_some_and(|next| next.cues.any(HALF)) => Length::Months(6),
-            (Meaning::Quarter(quarter), _) => {
+            (word @ (Meaning::Quarter(quarter) | Meaning::Ordinal(quarter @ 1..=4)), _)
+                if is_last_of_few || word == Meaning::Quarter(quarter) =>
+            {
                 self.quarter = Some(quarter);
                 Length::Months(3)
             }
@@ -148,12 +144,6 @@ impl DatePhrase {
                 }
                 self.quarter = named.or(self.quarter);
                 Length::Months(3 * count.filter(|count| (2..=3).contains(count)).unwrap_or(1) as u8)
-            }
-            (Meaning::Ordinal(quarter @ 1..=4), _)
-                if tokens.len() <= MAX_LONE_ORDINAL_WORDS && at + 1 == tokens.len() =>
-            {
-                self.quarter = Some(quarter);
-                Length::Months(3)
             }
             _ => return,
         };

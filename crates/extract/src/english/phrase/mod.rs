@@ -43,10 +43,8 @@ impl Phrase {
             mark_per_share(tokens);
             phrase.cues = cues_of(tokens);
         }
-        if let Some(first) = tokens.first() {
-            phrase.first = first.cues;
-            phrase.word_count = tokens.len().try_into().unwrap_or(u16::MAX);
-        }
+        phrase.first = tokens.first().map_or(Cues::empty(), |first| first.cues);
+        phrase.word_count = tokens.len().try_into().unwrap_or(u16::MAX);
         if phrase.has(TO_DATE) || tokens.iter().any(|token| token.meaning != Meaning::None) {
             phrase.read_meanings(tokens);
         }
@@ -56,7 +54,9 @@ impl Phrase {
     fn read_meanings(&mut self, tokens: &[Token]) {
         if let Some(note) = (0..tokens.len()).find(|&at| scale_at(tokens, at).is_some()) {
             let except = (note..tokens.len()).find(|&at| tokens[at].cues.any(EXCEPT)).unwrap_or(tokens.len());
-            self.cues = cues_of(&tokens[..except]) | (cues_of(&tokens[except..]) - unit_cues());
+            let units =
+                PER_SHARE | SHARE | SHARES | SHARE_COUNT | NUMBER | PERCENT | RATE | PRICE | LIFE | MONEY | AVERAGE;
+            self.cues = cues_of(&tokens[..except]) | (cues_of(&tokens[except..]) - units);
             self.scale = read_scale(tokens);
         }
         let currency =
@@ -94,10 +94,6 @@ pub fn dates_in(text: &str) -> impl Iterator<Item = Date> {
 
 fn cues_of(tokens: &[Token]) -> Cues {
     tokens.iter().fold(Cues::default(), |cues, token| cues | token.cues)
-}
-
-fn unit_cues() -> Cues {
-    PER_SHARE | SHARE | SHARES | SHARE_COUNT | NUMBER | PERCENT | RATE | PRICE | LIFE | MONEY | AVERAGE
 }
 
 /// Turns the "share" of "per common share" into [`PER_SHARE`].

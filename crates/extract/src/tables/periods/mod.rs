@@ -97,7 +97,7 @@ pub fn assign(draft: &mut Draft, calendar: &Calendar) {
     let in_headers = outline.all_headers().any(|header| header.phrase.when.has_year());
     let in_rows = roles.iter().any(|role| matches!(role, RowPeriod::Balance(_) | RowPeriod::Dated));
     let in_stub = outline.blocks.iter().any(|block| block.stub.when.has_year()) || sections[0].is_some();
-    let reasons = &mut draft.reasons;
+    let reasons = &mut draft.evidence.reasons;
     reasons.set(Reason::PeriodFromRows, roles.iter().any(|role| matches!(role, RowPeriod::Balance(_))));
     reasons.set(Reason::DatesAsLabels, roles.contains(&RowPeriod::Dated));
     reasons.set(Reason::PeriodFromCaption, !in_headers && !in_rows && !in_stub && !resolver.schedule);
