@@ -124,10 +124,10 @@ fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
-/// "The following table shows our debt." or "Debt consisted of:". A capital inside a sentence marks a name instead,
+/// "The following table shows our debt." or "Debt consisted of:". A capital more often marks a name or a heading,
 /// as in "the Summary Compensation Table".
 fn announces(text: &str) -> bool {
-    let is_plain = |at: usize| at == 0 || text.as_bytes()[at].is_ascii_lowercase();
+    let is_plain = |at: usize| text.as_bytes()[at].is_ascii_lowercase();
     let words = phrases!("table, tables, following, follows, below, summar*");
     text.ends_with(':') || words.find_map(text, |word| is_plain(word.range.start).then_some(())).is_some()
 }

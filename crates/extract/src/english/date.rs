@@ -12,8 +12,8 @@ pub const YEARS: RangeInclusive<u32> = 1900..=2100;
 /// The spellings of each month.
 #[rustfmt::skip]
 pub const MONTHS: [&str; 12] = [
-    "january, jan", "february, feb", "march, mar", "april, apr", "may", "june, jun", "july, jul", "august, aug",
-    "september, sept, sep", "october, oct", "november, nov", "december, dec",
+    "january, jan", "february, feb, febr", "march, mar", "april, apr", "may", "june, jun", "july, jul",
+    "august, aug", "september, sept, sep", "october, oct", "november, nov", "december, dec",
 ];
 
 /// A date with parts missing, such as "June 30" or "2023". A missing part is 0.

@@ -191,9 +191,12 @@ fn next_word(text: &[u8], from: usize) -> Option<Range<usize>> {
     let mut end = start;
     loop {
         end += text[end..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        // A capital after a plural's apostrophe starts a word whose space was left out: "Shareholders'Equity".
+        let goes_on =
+            |next: u8| next.is_ascii_lowercase() || next.is_ascii_uppercase() && !matches!(text[end - 1], b's' | b'S');
         end += match text[end..] {
-            [b'\'' | b'`', next, ..] if next.is_ascii_alphabetic() => 1,
-            [0xe2, 0x80, 0x99, next, ..] if next.is_ascii_alphabetic() => "’".len(),
+            [b'\'' | b'`', next, ..] if goes_on(next) => 1,
+            [0xe2, 0x80, 0x99, next, ..] if goes_on(next) => "’".len(),
             _ => return Some(start..end),
         };
     }
@@ -262,6 +265,7 @@ mod tests {
     fn phrases_match_whole_words_in_any_case_and_punctuation() {
         let known = phrases!("stockholders equity, 401 k, note");
         assert_eq!(known.find("Total STOCKHOLDER’S (Equity)").unwrap().range, 6..29);
+        assert!(known.occur_in("Stockholders'Equity"));
         assert!(known.occur_in("The 401(k) plan") && known.occur_in("See Note12"));
         assert!(!known.occur_in("Notes") && !known.occur_in("Footnote") && !known.occur_in("1401 k"));
     }

@@ -327,3 +327,9 @@ fn remarks_after_the_sentence_that_announces_a_table_are_not_its_caption() {
         assert_eq!(periods(&filing, "Notes payable"), ["2023-06-30"]);
     }
 }
+
+#[test]
+fn a_label_that_breaks_off_within_brackets_goes_on_in_the_next_row() {
+    let filing = captioned("Cash flows", "|2023|2022\nCash provided by (used in)\nOperating activities|$1,234|$567");
+    assert_eq!(values(&filing, "Cash provided by (used in) Operating activities"), [1234.0, 567.0]);
+}

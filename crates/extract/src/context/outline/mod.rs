@@ -257,7 +257,9 @@ fn has_labels(grid: &Grid) -> bool {
 /// Whether the label of `line` is the rest of the label above it.
 fn continues(above: &Line, line: &Line) -> bool {
     let (start, end) = (above.label.as_deref().unwrap_or_default(), line.label.as_deref().unwrap_or_default());
-    let breaks_off = ends_open(start) || start.ends_with(';') || end.starts_with(char::is_lowercase);
+    // "Cash provided by (used in)" breaks off too.
+    let breaks_off =
+        ends_open(start.trim_end_matches(')')) || start.ends_with(';') || end.starts_with(char::is_lowercase);
     let lacks_figures = above.phrase.first.any(BALANCE) && !above.phrase.when.dates().is_empty();
     breaks_off || (lacks_figures && line.kind == LineKind::Data && !line.phrase.has(BALANCE))
 }
