@@ -25,11 +25,13 @@ pub fn sentences_backward(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Whether the dot at `at` parts two sentences. Those of "U.S. Treasury" and "Corp. and" don't.
+/// Whether the dot at `at` parts two sentences. Those of "U.S. Treasury" and "Corp. and" don't; "acme.com. We" does.
 fn is_full_stop(text: &str, at: usize) -> bool {
     let (before, after) = text.as_bytes().split_at(at);
     matches!(after, [b'.', b' ' | b'\n', b'A'..=b'Z', ..])
-        && before.last_chunk::<SHORTEST_LAST_WORD>().is_some_and(|word| !word.iter().any(|byte| b" .".contains(byte)))
+        && before
+            .last_chunk::<SHORTEST_LAST_WORD>()
+            .is_some_and(|word| !word.contains(&b' ') && !word[1..].contains(&b'.'))
 }
 
 /// Whether it ends as a sentence or a clause does, perhaps within quotes or brackets.
@@ -69,7 +71,8 @@ mod tests {
 
     #[test]
     fn abbreviations_end_no_sentence() {
-        let expected = ["Acme Corp. and Mr. Lee hold U.S. Treasury notes.", "They mature in June.", "See below:"];
+        let expected =
+            ["Acme Corp. and Mr. Lee hold U.S. Treasury notes.", "They are listed at acme.com.", "See below:"];
         let text = expected.join(" ");
         assert!(sentences(&text).eq(expected));
         assert!(sentences_backward(&text).eq(expected.into_iter().rev()));

@@ -288,3 +288,19 @@ fn a_table_has_the_same_node_whether_or_not_text_is_wanted() {
     assert_eq!(alone.tables[0].node_id.as_deref(), Some("1.1.2.2"));
     assert_eq!(alone.tables, rows_of(bytes).tables);
 }
+
+#[test]
+fn a_numbered_sentence_under_a_table_is_a_footnote() {
+    let table = "<table><tr><td>Gains<td>$1,348<td>$1,200<tr><td>Losses<td>$300<td>$250</table>";
+    let note = "<p><i>1. Figures are before tax.</i></p>";
+    let filing = html(
+        "10-K",
+        &format!(
+            "{}{table}{note}{}",
+            chapters(&["Item 1. Business"]),
+            bold("SEGMENTS") + table + &chapters(&["Ports"])
+        ),
+    );
+    let found = headings(&filing).join("|");
+    assert!(found.contains("SEGMENTS") && !found.contains("before tax"), "{found}");
+}

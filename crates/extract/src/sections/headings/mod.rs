@@ -146,8 +146,10 @@ impl Line<'_, '_> {
         let is_title = title.len() <= LONGEST_TITLE && looks_like_title(title);
         let is_named = !self.passage.text.starts_with(|c: char| c.is_ascii_digit() || c == '(');
         let is_listed = !is_named && series == Series::Numbered && !runs_in && !self.leads_to_prose();
-        let follows_table =
-            self.passage.text.starts_with('(') && self.previous().is_some_and(Passage::is_table) && runs_in;
+        // Under a table: "(1) Restated. See Note 4.", or "1. Amounts exclude taxes." with no prose to head.
+        let is_note =
+            self.passage.text.starts_with('(') && runs_in || is_listed && !is_title && self.title.ends_with('.');
+        let follows_table = is_note && self.previous().is_some_and(Passage::is_table);
         let is_footnote = (self.emphasis.smaller || follows_table) && !self.emphasis.bold;
         let is_entry = names_page(title) && !self.leads_to_prose();
         !is_entry && !is_footnote && (self.emphasis.any() || is_title && !is_listed && !ends_open(title))
