@@ -31,15 +31,8 @@ const BARE_TAGS: [&str; 5] = ["html", "head", "title", "body", "div"];
 const CODE_EXTENSIONS: [&str; 3] = [".json", ".js", ".css"];
 
 /// The files that the SEC's renderer adds to a filing, by whole name and by ending.
-const GENERATED_NAMES: [&str; 7] = [
-    "FilingSummary.xml",
-    "MetaLinks.json",
-    "Financial_Report.xlsx",
-    "Financial_Report.xls",
-    "defnref.xml",
-    "Show.js",
-    "report.css",
-];
+const GENERATED_NAMES: &str =
+    "FilingSummary.xml MetaLinks.json Financial_Report.xlsx Financial_Report.xls defnref.xml Show.js report.css";
 const GENERATED_ENDINGS: [&str; 2] = ["_htm.xml", "-xbrl.zip"];
 /// The types that EDGAR gives those files.
 const GENERATED_TYPES: [&str; 5] = ["XML", "EXCEL", "ZIP", "JSON", "GRAPHIC"];
@@ -60,7 +53,7 @@ fn is_generated(document: &Document) -> bool {
 fn is_generated_name(name: &str) -> bool {
     let report = name.strip_prefix(['R', 'r']).and_then(|rest| rest.rsplit_once('.'));
     (report.is_some_and(|(number, _)| number.parse::<u32>().is_ok()) && has_ending(name, &[".htm", ".xml"]))
-        || GENERATED_NAMES.iter().any(|generated| generated.eq_ignore_ascii_case(name))
+        || GENERATED_NAMES.split(' ').any(|generated| generated.eq_ignore_ascii_case(name))
         || has_ending(name, &GENERATED_ENDINGS)
 }
 

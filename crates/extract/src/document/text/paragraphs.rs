@@ -187,11 +187,8 @@ fn flush(paragraph: &mut Vec<Underlined>, writer: &mut RunWriter) {
 fn write_line(typed: Underlined, writer: &mut RunWriter) {
     let (line, underlined) = (typed.line, Style { underline: true, ..Style::default() });
     if typed.underlined_to == 0 || typed.is_underlined() {
-        return writer.textured_run(
-            line.span,
-            line.texture,
-            Style { underline: typed.underlined_to > 0, ..underlined },
-        );
+        let style = Style { underline: typed.underlined_to > 0, ..underlined };
+        return writer.textured_run(line.span, line.texture, style);
     }
     let mut words = Words::new(writer.bytes, line.span, line.left);
     let rest = words.find(|word| word.left >= typed.underlined_to).map_or(line.span.end, |word| word.span.start);

@@ -75,6 +75,16 @@ fn reads_a_statement_with_or_without_tags() {
 }
 
 #[test]
+fn months_part_headers_however_they_are_shortened() {
+    let text = "
+                        Jan. 2001 Febr. 2001
+High                        10.50      11.50
+Low                          9.50      10.25
+";
+    assert_eq!(outline(text)[0], "[1]Jan. 2001[2]Febr. 2001");
+}
+
+#[test]
 fn line_ends_change_nothing() {
     for end in ["\r", "\r\n"] {
         assert_eq!(outline(&STATEMENT.replace('\n', end)), outline(STATEMENT));
@@ -175,43 +185,12 @@ fn spans_go_through_the_offset_map() {
 }
 
 fn typed_text() -> impl Strategy<Value = String> {
-    let pieces = [
-        " ",
-        "  ",
-        "     ",
-        "                ",
-        "\t",
-        "\n",
-        "\n",
-        "\n",
-        "\n\n",
-        "\r",
-        "\x0c",
-        "Net sales",
-        "and",
-        "Item 1.",
-        "1997",
-        "1,234",
-        "(56)",
-        "$",
-        "%",
-        "--",
-        "-------",
-        "......",
-        ".",
-        ":",
-        "é",
-        "\u{a0}",
-        "June 30,",
-        "Ended",
-        "<TABLE>",
-        "</TABLE>",
-        "<S>",
-        "<C>",
-        "<FN>",
-        "<PAGE>x",
-    ];
-    prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..120).prop_map(|pieces| pieces.concat())
+    let spaces = [" ", "  ", "     ", "                ", "\t", "\n", "\n", "\n", "\n\n", "\r", "\x0c", "\u{a0}"];
+    let words = ["Net sales", "and", "Item 1.", "é", "June 30,", "Ended"];
+    let figures = ["1997", "1,234", "(56)", "$", "%", "--", "-------", "......", ".", ":"];
+    let tags = ["<TABLE>", "</TABLE>", "<S>", "<C>", "<FN>", "<PAGE>x"];
+    let pieces = [&spaces[..], &words, &figures, &tags].concat();
+    prop::collection::vec(prop::sample::select(pieces), 0..120).prop_map(|pieces| pieces.concat())
 }
 
 proptest! {

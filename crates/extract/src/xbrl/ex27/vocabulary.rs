@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::english::currency::Currency;
 use crate::english::phrases;
@@ -37,17 +37,12 @@ const CLOSING: &str = "
 
     SECURITIES-RESALE SECURITIES-BORROWED INSTRUMENTS-OWNED PAYABLES REPOS-SOLD SECURITIES-LOANED INSTRUMENTS-SOLD";
 
-const OPENING: &[&str] = &[
-    "ALLOWANCE-OPEN",
-    "RESERVE-OPEN",
-    "PER-SHARE-NAV-BEGIN",
-    "SHARES-COMMON-PRIOR",
-    "ACCUMULATED-NII-PRIOR",
-    "ACCUMULATED-GAINS-PRIOR",
-    "OVERDISTRIB-NII-PRIOR",
-    "OVERDIST-NET-GAINS-PRIOR",
-];
+/// Balances at its start.
+const OPENING: &str = "
+    ALLOWANCE-OPEN RESERVE-OPEN PER-SHARE-NAV-BEGIN SHARES-COMMON-PRIOR ACCUMULATED-NII-PRIOR ACCUMULATED-GAINS-PRIOR
+    OVERDISTRIB-NII-PRIOR OVERDIST-NET-GAINS-PRIOR";
 
+#[derive(Clone, Copy)]
 pub enum Timing {
     Opening,
     Closing,
@@ -70,12 +65,11 @@ pub fn is_description(tag: &str) -> bool {
 }
 
 pub fn timing(tag: &str) -> Timing {
-    static BALANCES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| CLOSING.split_whitespace().collect());
-    match tag {
-        _ if BALANCES.contains(tag) => Timing::Closing,
-        _ if OPENING.contains(&tag) => Timing::Opening,
-        _ => Timing::Period,
-    }
+    static TIMINGS: LazyLock<FxHashMap<&str, Timing>> = LazyLock::new(|| {
+        let all = |tags: &'static str, timing| tags.split_whitespace().map(move |tag| (tag, timing));
+        all(OPENING, Timing::Opening).chain(all(CLOSING, Timing::Closing)).collect()
+    });
+    TIMINGS.get(tag).copied().unwrap_or(Timing::Period)
 }
 
 pub fn measure(tag: &str) -> Measure {
