@@ -42,8 +42,7 @@ impl ParagraphWriter {
                 _ => {
                     let plain = &rest[..plain_length(rest)];
                     self.prepare(Span::new(offset + at, offset + at + plain.len()), computed);
-                    // SAFETY: this byte is ASCII, and `plain_length` passes no other after it.
-                    self.content.text.push_str(unsafe { str::from_utf8_unchecked(plain) });
+                    self.content.text.push_str(str::from_utf8(plain).expect("plain text is ASCII"));
                     at += plain.len();
                     continue;
                 }
