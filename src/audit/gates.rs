@@ -1,7 +1,6 @@
 //! What makes a nightly audit fail: a rate under its floor, or under a baseline's.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
@@ -50,43 +49,14 @@ impl TryFrom<String> for Floor {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Failure {
-    /// A floor can't be vouched for without a key.
-    NotMeasured(Measure),
-    Under {
-        floor: Floor,
-        rate: f64,
-    },
-    Fell {
-        measure: Measure,
-        before: f64,
-        after: f64,
-        on_shared_filings: bool,
-    },
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::NotMeasured(measure) => write!(formatter, "{measure} has a floor, but no filing has its answer key"),
-            Self::Under { floor, rate } => {
-                write!(formatter, "{} is {}, under its floor of {}", floor.measure, percent(rate), percent(floor.rate))
-            }
-            Self::Fell { measure, before, after, on_shared_filings } => {
-                let filings = if on_shared_filings { "the same filings" } else { "new filings" };
-                write!(formatter, "{measure} fell from {} to {} on {filings}", percent(before), percent(after))
-            }
-        }
-    }
-}
-
 impl Floor {
-    pub fn failure(self, totals: &Totals) -> Option<Failure> {
-        match totals.all.count(self.measure).rate() {
-            None => Some(Failure::NotMeasured(self.measure)),
-            Some(rate) => (rate < self.rate).then_some(Failure::Under { floor: self, rate }),
-        }
+    /// Says why the audit fails it, if it does. A floor can't be vouched for without a key.
+    pub fn failure(self, totals: &Totals) -> Option<String> {
+        let (measure, floor) = (self.measure, percent(self.rate));
+        let Some(rate) = totals.all.count(measure).rate() else {
+            return Some(format!("{measure} has a floor, but no filing has its answer key"));
+        };
+        (rate < self.rate).then(|| format!("{measure} is {}, under its floor of {floor}", percent(rate)))
     }
 }
 
@@ -138,24 +108,20 @@ impl Comparison {
         }
     }
 
-    pub fn failures(&self) -> Vec<Failure> {
+    pub fn failures(&self) -> Vec<String> {
         let mut failures = Vec::new();
         for &measure in Measure::ALL {
             let side = |pick: fn(&Sides) -> Count| {
                 self.sides.range((measure, None)..=(measure, Some(i64::MAX))).map(move |(_, sides)| pick(sides))
             };
+            let fell = |before, after| format!("{measure} fell from {} to {}", percent(before), percent(after));
             if let Some((before, after)) = falls(side(|it| it.shared_before).sum(), side(|it| it.shared_after).sum()) {
-                failures.push(Failure::Fell { measure, before, after, on_shared_filings: true });
+                failures.push(fell(before, after) + " on the same filings");
             }
             if let Some((before, after)) = Estimate::of(side(|it| it.all_before)).zip(Estimate::of(side(|it| it.new)))
                 && after.high < before.low
             {
-                failures.push(Failure::Fell {
-                    measure,
-                    before: before.rate,
-                    after: after.rate,
-                    on_shared_filings: false,
-                });
+                failures.push(fell(before.rate, after.rate) + " on new filings");
             }
         }
         failures
@@ -193,19 +159,13 @@ mod tests {
     #[test]
     fn any_fall_on_the_same_filings_fails_and_names_the_filer() {
         let comparison = compare(&[("a", 1, 90), ("b", 2, 90)], &[("a", 1, 90), ("b", 2, 89), ("c", 3, 100)]);
-        assert_eq!(comparison.failures()[0].to_string(), "facts_recall fell from 90.00% to 89.50% on the same filings");
+        assert_eq!(comparison.failures()[0], "facts_recall fell from 90.00% to 89.50% on the same filings");
         assert_eq!(comparison.declines().iter().map(|decline| decline.cik).collect::<Vec<_>>(), [Some(2)]);
     }
 
     #[test]
     fn new_filings_fail_only_beyond_chance() {
-        assert_eq!(compare(&[("a", 1, 90)], &[("b", 1, 85)]).failures(), []);
+        assert_eq!(compare(&[("a", 1, 90)], &[("b", 1, 85)]).failures(), [""; 0]);
         assert_eq!(compare(&[("a", 1, 90)], &[("b", 1, 50)]).failures().len(), 1);
-    }
-
-    #[test]
-    fn a_floor_is_a_fraction_or_a_percentage() {
-        assert_eq!("layout=99.7%".parse::<Floor>(), "layout=0.997".parse());
-        assert!(["layout=95", "layout", "speed=0.5", "layout=NaN"].iter().all(|text| text.parse::<Floor>().is_err()));
     }
 }

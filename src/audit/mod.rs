@@ -10,7 +10,7 @@ mod run;
 mod totals;
 
 pub use checks::{Findings, check};
-pub use gates::{Decline, Failure, Floor, Gates};
+pub use gates::{Decline, Floor, Gates};
 pub use measures::{Area, Measure};
 pub use rate::{Count, Estimate, percent};
 pub use rows::{Accuracy, Calibration, Mismatch, Ratings};

@@ -62,31 +62,3 @@ impl Estimate {
 pub fn percent(rate: f64) -> String {
     if rate >= 1.0 { "100%".into() } else { format!("{:.2}%", (rate * 1e4 + 1e-9).floor().min(9999.0) / 100.0) }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn estimate(counts: &[(i64, i64)]) -> Option<Estimate> {
-        Estimate::of(counts.iter().map(|&(correct, total)| Count { correct, total }))
-    }
-
-    #[test]
-    fn misses_spread_evenly_give_wilsons_interval() {
-        let Estimate { low, high, .. } = estimate(&[(9, 10); 10]).unwrap();
-        assert_eq!((percent(low), percent(high)), ("82.56%".into(), "94.47%".into()));
-    }
-
-    #[test]
-    fn misses_in_one_filer_widen_it() {
-        let mut counts = [(10, 10); 10];
-        counts[0] = (0, 10);
-        assert!(estimate(&counts).unwrap().low < 0.6);
-    }
-
-    #[test]
-    fn nothing_compared_is_no_rate_and_nearly_all_is_not_all() {
-        assert_eq!(estimate(&[(0, 0)]), None);
-        assert_eq!([0.999_999, 1.0, 0.29].map(percent), ["99.99%", "100%", "29.00%"]);
-    }
-}

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::checks::{Findings, check};
-use super::gates::{Comparison, Decline, Failure, Floor, Gates};
+use super::gates::{Comparison, Decline, Floor, Gates};
 use super::report::{self, Examples};
 use super::rows::{Accuracy, Calibration, Mismatch, Ratings};
 use super::totals::Totals;
@@ -26,7 +26,8 @@ pub struct Outcome {
 
 pub struct Verdict {
     pub totals: Totals,
-    pub failures: Vec<Failure>,
+    /// A sentence for each gate that failed.
+    pub failures: Vec<String>,
     /// The filers that did worse than in the baseline, whether or not that failed a gate.
     pub declines: Vec<Decline>,
 }

@@ -53,11 +53,9 @@ impl Totals {
     pub fn add_filing(&mut self, key: &Key, row: Ratings) {
         self.update(key, row.agent, row.format, |group| {
             group.filings += 1;
-            group
-                .ratings
-                .iter_mut()
-                .zip([row.high, row.medium, row.low])
-                .for_each(|(sum, more)| *sum += u64::from(more));
+            for (sum, more) in group.ratings.iter_mut().zip([row.high, row.medium, row.low]) {
+                *sum += u64::from(more);
+            }
         });
         let name = &mut self.filers.entry(key.cik).or_default().name;
         if row.company.is_some() && key.cik.is_some() {

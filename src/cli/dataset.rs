@@ -10,7 +10,7 @@ use edgarmill::job::{self, Extractor, Filings, Plan, Shard};
 use edgarmill::job_file::Job;
 use edgarmill::rows::{Date, Filter, TableName};
 
-use super::terminal::{STOPPED, STOPPED_NOTE, exit_code, log, stoppable_hooks};
+use super::terminal::{STOPPED, STOPPED_NOTE, catch_signals, exit_code, hooks, log};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -106,8 +106,8 @@ pub fn run(command: Command) -> Result<ExitCode> {
 fn extract(args: RunArgs) -> Result<ExitCode> {
     let plan = Plan { tables: args.tables, ..args.plan.into_plan() };
     let summary = match args.job {
-        Some(path) => Job::read(&path, plan)?.run(&stoppable_hooks()?)?,
-        None => job::run(&plan, &Filings, &stoppable_hooks()?)?,
+        Some(path) => Job::read(&path, plan)?.run(&hooks())?,
+        None => job::run(&plan, &Filings, &hooks())?,
     };
     Ok(exit_code(&summary))
 }
@@ -115,13 +115,13 @@ fn extract(args: RunArgs) -> Result<ExitCode> {
 fn finish(dataset: &Dataset, waive: &[String]) -> Result<ExitCode> {
     let session = dataset.lock()?;
     if !waive.is_empty() {
-        let status = dataset.status(&layouts())?;
-        for name in waive.iter().filter(|name| !status.lacks_name(name)) {
+        let lacking = dataset.status(&layouts())?.lacks().map(|(_, names)| names).concat();
+        for name in waive.iter().filter(|name| !lacking.contains(name)) {
             log(format_args!("`{name}` is not among what `status` lists as lacking now."));
         }
         session.waive(waive)?;
     }
-    if !session.finish(&stoppable_hooks()?.stop)? {
+    if !session.finish(catch_signals())? {
         log(STOPPED_NOTE);
         return Ok(STOPPED.into());
     }
@@ -132,7 +132,7 @@ fn finish(dataset: &Dataset, waive: &[String]) -> Result<ExitCode> {
 fn compact(dataset: &Dataset, out: &str) -> Result<ExitCode> {
     let layout = layouts().into_iter().find(|layout| layout.kind == dataset.kind());
     let layout = layout.with_context(|| format!("{} is a dataset of an unknown kind", dataset.location()))?;
-    let copy = dataset.compact(out, &layout, &stoppable_hooks()?.stop)?;
+    let copy = dataset.compact(out, &layout, catch_signals())?;
     log(format_args!("Wrote {}.", copy.location()));
     Ok(ExitCode::SUCCESS)
 }

@@ -13,27 +13,48 @@ use edgarmill::rows::{TableKind, printable};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List a company's filings, newest first
-    List(List),
+    List {
+        /// A ticker, CIK or part of a name [default: every filing of the dataset]
+        company: Option<String>,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        search: Search,
+    },
     /// Print a filing, one of its Items or one of its statements
     Get(Get),
     /// Print a filing's outline, with node ids and sizes
-    Toc(Toc),
+    Toc {
+        #[arg(help = FILING)]
+        filing: String,
+        #[command(flatten)]
+        detail: Detail,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        search: Search,
+    },
     /// Print one node of the outline, with a citation
-    Read(Read),
+    Read {
+        #[arg(help = FILING)]
+        filing: String,
+        /// An id from `toc`, such as 1.1.2
+        node_id: String,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        search: Search,
+    },
     /// Show what changed between two filings
     Diff(Compare),
     /// Serve the reading commands to a language model, over standard input and output
-    Mcp(Mcp),
-}
-
-#[derive(Args)]
-pub struct List {
-    /// A ticker, CIK or part of a name [default: every filing of the dataset]
-    company: Option<String>,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    #[command(flatten)]
-    search: Search,
+    Mcp {
+        /// Let the tools open filings under this folder, by path
+        #[arg(long, value_name = "DIR")]
+        files: Option<PathBuf>,
+        #[command(flatten)]
+        places: Places,
+    },
 }
 
 #[derive(Args)]
@@ -59,30 +80,6 @@ pub struct Get {
 }
 
 #[derive(Args)]
-pub struct Toc {
-    #[arg(help = FILING)]
-    filing: String,
-    #[command(flatten)]
-    detail: Detail,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    #[command(flatten)]
-    search: Search,
-}
-
-#[derive(Args)]
-pub struct Read {
-    #[arg(help = FILING)]
-    filing: String,
-    /// An id from `toc`, such as 1.1.2
-    node_id: String,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    #[command(flatten)]
-    search: Search,
-}
-
-#[derive(Args)]
 pub struct Compare {
     /// The older filing; or, alone, the filing to compare with the one before it
     filing: String,
@@ -97,20 +94,11 @@ pub struct Compare {
     search: Search,
 }
 
-#[derive(Args)]
-pub struct Mcp {
-    /// Let the tools open filings under this folder, by path
-    #[arg(long, value_name = "DIR")]
-    files: Option<PathBuf>,
-    #[command(flatten)]
-    places: Places,
-}
-
 const FILING: &str = "A path, an accession, or a ticker, CIK or name for the company's latest annual report";
 
 #[derive(Args)]
 #[command(next_help_heading = "Finding filings")]
-struct Search {
+pub struct Search {
     /// Take a company's filings of this form
     #[arg(long)]
     form: Option<String>,
@@ -123,7 +111,7 @@ struct Search {
 
 #[derive(Args)]
 #[command(next_help_heading = "Finding filings")]
-struct Places {
+pub struct Places {
     /// The dataset to look in first
     #[arg(long, value_name = "DIR", env = "EDGARMILL_DATASET")]
     dataset: Option<String>,
@@ -135,7 +123,7 @@ struct Places {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
+pub enum Format {
     #[default]
     Md,
     Json,
@@ -160,21 +148,21 @@ enum DiffFormat {
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
-        Command::List(List { company, format, search }) => {
+        Command::List { company, format, search } => {
             let listing = search.places.reader()?.list(company.as_deref(), &search.choice())?;
             print(&format.of(&listing), &[])
         }
         Command::Get(args) => get(args),
-        Command::Toc(Toc { filing, detail, format, search }) => {
+        Command::Toc { filing, detail, format, search } => {
             let view = search.open(&filing, Needs::Text)?;
             print(&format.of(&view.outline(detail)?), &[&view])
         }
-        Command::Read(Read { filing, node_id, format, search }) => {
+        Command::Read { filing, node_id, format, search } => {
             let view = search.open(&filing, Needs::Text)?;
             print(&format.of(&view.read(&node_id)?), &[&view])
         }
         Command::Diff(args) => diff(args),
-        Command::Mcp(Mcp { files, places }) => mcp::serve(places.reader()?, files).map(|()| ExitCode::SUCCESS),
+        Command::Mcp { files, places } => mcp::serve(places.reader()?, files).map(|()| ExitCode::SUCCESS),
     }
 }
 

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock, Once};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use edgarmill::progress::{Fetched, Hooks, Progress, Summary};
 use edgarmill::rows::printable;
 use indicatif::{DecimalBytes, HumanBytes, HumanCount, HumanDuration, ProgressBar, ProgressStyle};
@@ -21,20 +21,25 @@ const LOG_INTERVAL: Duration = Duration::from_secs(10);
 const TEMPLATE: &str = "{wide_bar} {decimal_bytes}/{decimal_total_bytes}  {decimal_bytes_per_sec}  {msg}  {eta} left";
 const FIRST_QUERY: &str = "SELECT form, count(*) FROM filings GROUP BY ALL ORDER BY 2 DESC";
 
-/// Hooks that show progress. Ctrl-C still ends the process.
+static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Hooks that show progress. Ctrl-C ends the process until the work says that it heeds the stop flag.
 pub fn hooks() -> Hooks {
     let screen = Mutex::new(Screen { bar: ProgressBar::hidden(), filings: 0, logged: Instant::now() });
-    Hooks { listener: Arc::new(move |progress| screen.lock().show(progress)), ..Hooks::default() }
+    Hooks { listener: Arc::new(move |progress| screen.lock().show(progress)), stop: STOP.clone() }
 }
 
-/// As [`hooks`], but Ctrl-C or SIGTERM raises the stop flag. A second signal ends the process at once.
-pub fn stoppable_hooks() -> Result<Hooks> {
-    let hooks = hooks();
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, hooks.stop.clone())?;
-        signal_hook::flag::register(signal, hooks.stop.clone())?;
-    }
-    Ok(hooks)
+/// From now on, Ctrl-C or SIGTERM raises the stop flag. A second signal ends the process at once.
+pub fn catch_signals() -> &'static AtomicBool {
+    static CAUGHT: Once = Once::new();
+    CAUGHT.call_once(|| {
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_conditional_default(signal, STOP.clone())
+                .and_then(|_| signal_hook::flag::register(signal, STOP.clone()))
+                .expect("these signals can be handled");
+        }
+    });
+    &STOP
 }
 
 /// Writes a line to standard error. A log that is closed, or on a full disk, must not end the run.
@@ -56,6 +61,7 @@ struct Screen {
 impl Screen {
     fn show(&mut self, progress: Progress) {
         match progress {
+            Progress::Stoppable => _ = catch_signals(),
             Progress::ReadingBegan(bytes) => {
                 let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
                 *self = Self { bar: ProgressBar::new(bytes).with_style(style), filings: 0, logged: Instant::now() };
@@ -113,7 +119,7 @@ fn write_summary(summary: &Summary, out: &mut fmt::Formatter) -> fmt::Result {
     for (count, noun, note) in notes.into_iter().filter(|(count, ..)| *count > 0) {
         write!(out, "\n  {} {note}", counted(count, noun))?;
     }
-    tally.first_errors.iter().try_for_each(|error| write!(out, "\n    {}", error))?;
+    tally.first_errors.iter().try_for_each(|error| write!(out, "\n    {error}"))?;
     if summary.is_shard {
         write!(out, "\nAfter the last shard, run `edgarmill finish` on the dataset.")?;
     } else if let Some(views) = &summary.views {

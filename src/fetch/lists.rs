@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::{Itertools, izip};
 use serde::Deserialize;
 
 use super::download::{read_all, uncompressed};
@@ -130,17 +131,10 @@ impl Mirror {
         for page in pages {
             let periods =
                 page.report_date.iter().map(|date| date.as_ref()?.parse().ok()).chain(std::iter::repeat(None));
-            let rows = page.accession_number.iter().zip(page.form).zip(page.filing_date).zip(periods);
-            filings.extend(rows.filter_map(|(((accession, form), filed), period)| {
-                Some(Listed {
-                    accession: accession_in(accession)?,
-                    cik,
-                    company: file.name.clone(),
-                    form,
-                    filed,
-                    period,
-                })
-            }));
+            for (accession, form, filed, period) in izip!(page.accession_number, page.form, page.filing_date, periods) {
+                let Some(accession) = accession_in(&accession) else { continue };
+                filings.push(Listed { accession, cik, company: file.name.clone(), form, filed, period });
+            }
         }
         filings.sort_by_key(|filing| std::cmp::Reverse(filing.filed));
         Ok(filings)
@@ -178,17 +172,9 @@ fn master_index(bytes: &[u8]) -> Result<Vec<Listed>> {
     let row = |line: &str| {
         let (cik, rest) = line.split_once('|')?;
         // From the right, since a name may hold the separator.
-        let mut fields = rest.rsplitn(4, '|');
-        let (path, filed, form, company) = (fields.next()?, fields.next()?, fields.next()?, fields.next()?);
-        let (accession, filed) = (accession_in(path)?, filed.parse().ok()?);
-        Some(Listed {
-            accession,
-            cik: cik.parse().ok()?,
-            company: company.into(),
-            form: form.into(),
-            filed,
-            period: None,
-        })
+        let (path, filed, form, company) = rest.rsplitn(4, '|').collect_tuple()?;
+        let (accession, cik, filed) = (accession_in(path)?, cik.parse().ok()?, filed.parse().ok()?);
+        Some(Listed { accession, cik, company: company.into(), form: form.into(), filed, period: None })
     };
     Ok(text.lines().filter_map(row).collect())
 }

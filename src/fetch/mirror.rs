@@ -50,11 +50,8 @@ impl Mirror {
 
     pub(super) fn download_day(&self, day: Date) -> Result<bool> {
         let path = feed_path(day);
-        self.client.download(
-            &self.client.url(&format!("Archives/edgar/{path}")),
-            &self.folder.join(path),
-            &verify_archive,
-        )
+        let url = self.client.url(&format!("Archives/edgar/{path}"));
+        self.client.download(&url, &self.folder.join(path), &verify_archive)
     }
 }
 

@@ -49,20 +49,17 @@ pub struct Selection {
 /// Takes the mirror's files as they become ready.
 pub trait Keeper {
     /// Whether the file that would lie here is of use.
-    fn wants(&self, path: &Path) -> bool;
-    /// The file is whole, whether it was just downloaded or already there.
-    fn take(&mut self, path: PathBuf) -> Result<()>;
-}
-
-impl Keeper for () {
-    fn wants(&self, _: &Path) -> bool {
+    fn wants(&self, _path: &Path) -> bool {
         true
     }
 
-    fn take(&mut self, _: PathBuf) -> Result<()> {
+    /// The file is whole, whether it was just downloaded or already there.
+    fn take(&mut self, _path: PathBuf) -> Result<()> {
         Ok(())
     }
 }
+
+impl Keeper for () {}
 
 struct Update<'a> {
     mirror: &'a Mirror,
@@ -97,14 +94,10 @@ impl Update<'_> {
         for company in companies {
             self.by_list(self.mirror.filings(self.mirror.cik_of(company)?)?, &filter)?;
         }
-        if !companies.is_empty() {
-            Ok(())
-        } else if *indexes || !forms.is_empty() {
-            self.by_index(since.context("say from which day to fetch, with --since")?, until, &filter)
-        } else if accessions.is_empty() {
-            self.by_day(*since, until)
-        } else {
-            Ok(())
+        match (companies.is_empty(), *indexes || !forms.is_empty()) {
+            (true, true) => self.by_index(since.context("say from which day to fetch, with --since")?, until, &filter),
+            (true, false) if accessions.is_empty() => self.by_day(*since, until),
+            _ => Ok(()),
         }
     }
 

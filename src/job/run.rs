@@ -12,7 +12,7 @@ use super::filing::Worker;
 use super::pipeline::Pipeline;
 use super::plan::Plan;
 use super::work::Work;
-use crate::dataset::{Dataset, Layout, Receipt, Session, VIEWS, Writer, year_bucket};
+use crate::dataset::{Dataset, Receipt, Session, VIEWS, Writer, year_bucket};
 use crate::progress::{Hooks, Progress, Summary};
 use crate::rows::CompactString;
 use crate::source::{self, Source};
@@ -33,9 +33,17 @@ pub fn run(plan: &Plan, extractor: &dyn Extractor, hooks: &Hooks) -> Result<Summ
     });
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.threads.map_or(0, NonZeroUsize::get)).build()?;
-    let run = Run { plan, extractor, layout: &layout, dataset: &dataset, session: &session, hooks };
-    let summary =
-        pool.install(|| run.all(sources)).context("the run ended early; nothing is lost, and running again resumes")?;
+    hooks.report(Progress::Stoppable);
+    let summary = pool.install(|| -> Result<Summary> {
+        if plan.shard.is_none() {
+            // Frees the disk of a killed run's files before they are written again.
+            session.remove_orphans()?;
+        }
+        let summary = read(plan, extractor, &session, sources, hooks)?;
+        let stopped = hooks.stop.load(Ordering::Relaxed) || plan.shard.is_none() && !session.finish(&hooks.stop)?;
+        Ok(if stopped { Summary { stopped, finished: Vec::new(), ..summary } } else { summary })
+    });
+    let summary = summary.context("the run ended early; nothing is lost, and running again resumes")?;
     let views = (layout.kind == Filings::KIND && summary.tally.filings > 0).then(|| own + VIEWS);
     let summary = Summary { elapsed: started.elapsed(), is_shard: plan.shard.is_some(), views, ..summary };
     hooks.report(Progress::RunEnded(&summary));
@@ -51,52 +59,33 @@ pub fn held(plan: &Plan) -> Result<BTreeSet<String>> {
     Ok(held.map(|(location, _)| location.clone()).collect())
 }
 
-struct Run<'a> {
-    plan: &'a Plan,
-    extractor: &'a dyn Extractor,
-    layout: &'a Layout,
-    dataset: &'a Dataset,
-    session: &'a Session,
-    hooks: &'a Hooks,
-}
+fn read(
+    plan: &Plan,
+    extractor: &dyn Extractor,
+    session: &Session,
+    mut sources: Vec<Source>,
+    hooks: &Hooks,
+) -> Result<Summary> {
+    let (layout, ledger) = (&extractor.layout(), session.dataset.ledger()?);
+    let work = Work::new(plan, layout, &ledger);
+    let skipped = sources.extract_if(.., |source| work.has(&source.location, &source.version));
+    let mut finished: Vec<String> = skipped.map(|source| source.location).collect();
+    // Each batch writes a file for every table and year that it meets, so loose filings go year by year.
+    sources.sort_by_cached_key(|source| accession_in(&source.location).map(|it| CompactString::from(year_bucket(&it))));
+    let (inputs_read, inputs_skipped) = (sources.len() as u64, finished.len() as u64);
 
-impl Run<'_> {
-    fn all(&self, sources: Vec<Source>) -> Result<Summary> {
-        let (stop, is_shard) = (&*self.hooks.stop, self.plan.shard.is_some());
-        if !is_shard {
-            // Frees the disk of a killed run's files before they are written again.
-            self.session.remove_orphans()?;
-        }
-        let summary = self.read(sources)?;
-        let stopped = stop.load(Ordering::Relaxed) || !is_shard && !self.session.finish(stop)?;
-        Ok(if stopped { Summary { stopped, finished: Vec::new(), ..summary } } else { summary })
+    let writer = Writer::new(session, layout)?;
+    let shard = plan.shard.map(|shard| (shard.index, shard.count));
+    if !sources.is_empty() || shard.is_some() || ledger.shards.is_some() {
+        let planned = sources.iter().map(|source| source.location.clone()).collect();
+        writer.begin(&Receipt { planned, ..work.receipt(shard) })?;
     }
-
-    fn read(&self, mut sources: Vec<Source>) -> Result<Summary> {
-        let ledger = self.dataset.ledger()?;
-        let work = Work::new(self.plan, self.layout, &ledger);
-        let skipped = sources.extract_if(.., |source| work.has(&source.location, &source.version));
-        let mut finished: Vec<String> = skipped.map(|source| source.location).collect();
-        // Each batch writes a file for every table and year that it meets, so loose filings go year by year.
-        sources.sort_by_cached_key(|source| {
-            accession_in(&source.location).map(|it| CompactString::from(year_bucket(&it)))
-        });
-        let (inputs_read, inputs_skipped) = (sources.len() as u64, finished.len() as u64);
-
-        let writer = Writer::new(self.session, self.layout)?;
-        let shard = self.plan.shard.map(|shard| (shard.index, shard.count));
-        if !sources.is_empty() || shard.is_some() || ledger.shards.is_some() {
-            let planned = sources.iter().map(|source| source.location.clone()).collect();
-            writer.begin(&Receipt { planned, ..work.receipt(shard) })?;
-        }
-        let worker = Worker { extractor: self.extractor, layout: self.layout, work: &work };
-        self.hooks.report(Progress::ReadingBegan(sources.iter().map(|source| source.size).sum()));
-        let tally = Pipeline { worker, writer: &writer, sources: &sources, shard, hooks: self.hooks }.run();
-        self.hooks.report(Progress::ReadingEnded);
-        let tally = tally?;
-        finished.extend(
-            sources.into_iter().map(|source| source.location).filter(|location| !tally.damaged.contains(location)),
-        );
-        Ok(Summary { errors: tally.errors, tally, finished, inputs_read, inputs_skipped, ..Summary::default() })
-    }
+    let worker = Worker { extractor, layout, work: &work };
+    hooks.report(Progress::ReadingBegan(sources.iter().map(|source| source.size).sum()));
+    let tally = Pipeline { worker, writer: &writer, sources: &sources, shard, hooks }.run();
+    hooks.report(Progress::ReadingEnded);
+    let tally = tally?;
+    finished
+        .extend(sources.into_iter().map(|source| source.location).filter(|location| !tally.damaged.contains(location)));
+    Ok(Summary { errors: tally.errors, tally, finished, inputs_read, inputs_skipped, ..Summary::default() })
 }

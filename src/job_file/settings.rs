@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::audit::{Floor, Gates};
+use crate::audit::Floor;
 use crate::fetch::{BASE_URL_VARIABLE, IDENTITY_VARIABLE, Selection, Settings};
 use crate::job::Plan;
 use crate::rows::{Date, Filter, TableName};
@@ -34,10 +34,13 @@ pub struct Fetch {
     pub batch_bytes: u64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Audit {
     pub out: String,
-    pub gates: Gates,
+    #[serde(default)]
+    pub fail_under: Vec<Floor>,
+    pub baseline: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -52,7 +55,7 @@ struct JobKeys {
     tables: Vec<TableName>,
     threads: Option<NonZeroUsize>,
     fetch: Option<FetchKeys>,
-    audit: Option<AuditKeys>,
+    audit: Option<Audit>,
 }
 
 #[derive(Deserialize)]
@@ -76,15 +79,6 @@ struct FetchKeys {
     base_url: Option<String>,
     rate: Option<f64>,
     block_wait: Option<f64>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct AuditKeys {
-    out: String,
-    #[serde(default)]
-    fail_under: Vec<Floor>,
-    baseline: Option<String>,
 }
 
 /// A date, with or without quotes.
@@ -134,10 +128,7 @@ impl JobKeys {
             threads: flags.threads.or(self.threads),
             ..flags
         };
-        let audit = self.audit.map(|AuditKeys { out, fail_under, baseline }| Audit {
-            out: locate(out),
-            gates: Gates { fail_under, baseline: baseline.map(locate) },
-        });
+        let audit = self.audit.map(|keys| Audit { out: locate(keys.out), baseline: keys.baseline.map(locate), ..keys });
         Job { plan, fetch, audit }
     }
 }
@@ -170,48 +161,4 @@ fn relative_to(mut folder: &Path, mut path: &Path) -> PathBuf {
         (folder, path) = (parent, rest);
     }
     folder.join(path)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn job(text: &str, flags: Plan) -> Result<Job, toml::de::Error> {
-        toml::from_str::<JobKeys>(text).map(|keys| keys.into_job(Path::new("/srv/jobs"), flags))
-    }
-
-    #[test]
-    fn paths_start_at_the_file_and_flags_win() {
-        let text =
-            "inputs = ['../in', 's3://b/k']\nout = 'set'\nforms = ['10-K']\nsince = 2020-01-02\nuntil = '2021-01-02'";
-        let plan = job(text, Plan::default()).unwrap().plan;
-        assert_eq!((plan.inputs, &*plan.out), (vec!["/srv/in".into(), "s3://b/k".into()], "/srv/jobs/set"));
-        assert_eq!((plan.filter.since, plan.filter.until), ("2020-01-02".parse().ok(), "2021-01-02".parse().ok()));
-        let plan = job(text, Plan { out: "here".into(), ..Plan::default() }).unwrap().plan;
-        assert_eq!((&*plan.out, plan.filter.forms), ("here", vec!["10-K".into()]));
-    }
-
-    #[test]
-    fn an_unknown_key_or_a_bad_value_is_named() {
-        let cases = [
-            ("form = ['10-K']", "unknown field `form`"),
-            ("[fetch]\nmirror = 'm'\ndrop = true", "unknown field `drop`"),
-            ("[audit]\nout = 'a'\nforms = []", "unknown field `forms`"),
-            ("tables = ['fact']", "unknown variant `fact`"),
-            ("since = 20200102", "YYYY-MM-DD"),
-        ];
-        for (text, expected) in cases {
-            let error = job(text, Plan::default()).unwrap_err().to_string();
-            assert!(error.contains(expected), "{error}");
-        }
-    }
-
-    #[test]
-    fn the_bundled_jobs_are_valid() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("jobs");
-        for name in ["sample", "nightly", "backfill", "reports"] {
-            let job = Job::read(&folder.join(name).with_extension("toml"), Plan::default()).unwrap();
-            assert_eq!(job.fetch.is_some(), job.plan.inputs.is_empty(), "{name}");
-        }
-    }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::settings::{Audit, Fetch, Job};
+use super::settings::{Fetch, Job};
 use crate::audit::{self, Gates};
 use crate::dataset::Dataset;
 use crate::fetch::{Client, Keeper, Mirror, Settings};
@@ -25,7 +25,8 @@ impl Job {
     /// An input counts as finished only if the audit, too, has read it.
     fn extract(&self, plan: &Plan, is_last_batch: bool, hooks: &Hooks) -> Result<Summary> {
         let mut summary = job::run(plan, &Filings, hooks)?;
-        let Some(Audit { out, gates }) = self.audit.as_ref().filter(|_| !summary.stopped) else { return Ok(summary) };
+        let Some(keys) = self.audit.as_ref().filter(|_| !summary.stopped) else { return Ok(summary) };
+        let (out, gates) = (&keys.out, &Gates { fail_under: keys.fail_under.clone(), baseline: keys.baseline.clone() });
         // Gates judge the whole, not a batch or a shard of it.
         let gates = if is_last_batch && plan.shard.is_none() { gates } else { &Gates::default() };
         let outcome = audit::run(&Plan { out: out.clone(), ..plan.clone() }, gates, hooks)?;
@@ -35,7 +36,7 @@ impl Job {
         summary.stopped = outcome.summary.stopped;
         if let Some(verdict) = outcome.verdict {
             hooks.report(Progress::Note(&format!("Audit report: {out}/{}", audit::REPORT)));
-            verdict.failures.iter().for_each(|failure| hooks.report(Progress::Failure(&failure.to_string())));
+            verdict.failures.iter().for_each(|failure| hooks.report(Progress::Failure(failure)));
             summary.errors += verdict.failures.len() as u64;
         }
         Ok(summary)
@@ -45,6 +46,7 @@ impl Job {
         // The SEC's limit holds for all of a user's machines together.
         let rate = fetch.settings.rate / self.plan.shard.map_or(1.0, |shard| shard.count.into());
         let client = Client::new(&Settings { rate, ..fetch.settings.clone() })?.with_hooks(hooks.clone());
+        hooks.report(Progress::Stoppable);
         let folder = fs::create_dir_all(&fetch.mirror).and_then(|()| fetch.mirror.canonicalize());
         let folder = folder.with_context(|| format!("cannot create the mirror {}", fetch.mirror.display()))?;
         let mut plan = self.plan.clone();

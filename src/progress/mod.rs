@@ -19,6 +19,8 @@ pub struct Hooks {
 }
 
 pub enum Progress<'a> {
+    /// The work heeds the stop flag from here on. Listing the inputs, which comes before, does not.
+    Stoppable,
     /// A run is about to read this many stored bytes.
     ReadingBegan(u64),
     /// It has read this many more.

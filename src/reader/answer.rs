@@ -74,20 +74,3 @@ impl Display for About {
         write!(out, " ({})", self.accession)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::reader::Listing;
-
-    #[test]
-    fn json_escapes_every_control_character_and_keeps_null() {
-        let company = "A\u{1b}[2J\u{9b}B";
-        let json = Listing { filings: vec![About { company: Some(company.into()), ..About::default() }] }.json();
-        assert!(!json.contains(|c: char| c.is_control() && c != '\n'));
-        let value: serde_json::Value = serde_json::from_str(&json).unwrap();
-        assert_eq!(value["version"], JSON_VERSION);
-        assert_eq!(value["filings"][0]["company"], company);
-        assert_eq!(value["filings"][0].get("filed"), Some(&serde_json::Value::Null));
-    }
-}

@@ -158,18 +158,15 @@ impl FilingView {
 
 impl<'a> Trust<'a> {
     fn of(table: &'a Table) -> Self {
-        let Table { row_match_rate, cell_resolved_rate, untagged_cell_count, checks_passed, checks_failed, .. } =
-            *table;
-        let (level, score, reasons) = (table.confidence, table.confidence_score, &*table.reasons);
         Self {
-            level,
-            score,
-            row_match_rate,
-            cell_resolved_rate,
-            untagged_cell_count,
-            checks_passed,
-            checks_failed,
-            reasons,
+            level: table.confidence,
+            score: table.confidence_score,
+            row_match_rate: table.row_match_rate,
+            cell_resolved_rate: table.cell_resolved_rate,
+            untagged_cell_count: table.untagged_cell_count,
+            checks_passed: table.checks_passed,
+            checks_failed: table.checks_failed,
+            reasons: &table.reasons,
         }
     }
 }
@@ -205,16 +202,8 @@ fn serialize_cells<S: Serializer>(cells: &[Option<&Cell>], serializer: S) -> Res
         dimensions: &'a Dimensions,
     }
     serializer.collect_seq(cells.iter().map(|cell| {
-        let Cell { text, value, unit, period_start, period_end, concept, dimensions, .. } = (*cell)?;
-        Some(Shown {
-            text,
-            value: *value,
-            unit,
-            period_start: *period_start,
-            period_end: *period_end,
-            concept,
-            dimensions,
-        })
+        let &Cell { ref text, value, ref unit, period_start, period_end, ref concept, ref dimensions, .. } = (*cell)?;
+        Some(Shown { text, value, unit, period_start, period_end, concept, dimensions })
     }))
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -28,13 +29,8 @@ pub fn discover(inputs: &[String]) -> anyhow::Result<Vec<Source>> {
     objects.dedup_by(|a, b| a.location == b.location);
 
     let mut sources = Vec::with_capacity(objects.len());
-    let mut objects = objects.into_iter().peekable();
-    while let Some(first) = objects.next() {
-        let mut folder = vec![first];
-        while let Some(next) = objects.next_if(|next| next.folder() == folder[0].folder()) {
-            folder.push(next);
-        }
-        add_folder(folder, &mut sources);
+    for (_, folder) in &objects.into_iter().chunk_by(|object| object.folder().to_owned()) {
+        add_folder(folder.collect(), &mut sources);
     }
     sources.sort_by(|a, b| a.location.cmp(&b.location));
     Ok(sources)

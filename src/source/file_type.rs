@@ -2,6 +2,7 @@
 
 use std::io;
 
+use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
 
 use super::limits::refuse;
@@ -98,13 +99,8 @@ pub fn check_loose(name: &str, bytes: &[u8]) -> io::Result<()> {
 
 /// The start of a text that has a UTF-16 byte order mark.
 fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return None,
-    };
-    let (pairs, _) = bytes[..bytes.len().min(UTF16_SAMPLE)].as_chunks();
-    Some(String::from_utf16_lossy(&pairs.iter().copied().map(unit).collect::<Vec<_>>()))
+    let (encoding, _) = Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != UTF_8)?;
+    Some(encoding.decode(&bytes[..bytes.len().min(UTF16_SAMPLE)]).0.into_owned())
 }
 
 fn error_page_words(bytes: &[u8]) -> Option<&'static str> {

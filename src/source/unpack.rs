@@ -187,10 +187,8 @@ impl Unpacker<'_> {
         } else if !file_type::is_named_as_submission(&name) {
             self.emit(Event::Stray)
         } else if bytes.is_empty() {
-            self.problem(
-                place,
-                Problem::warning(Stage::Source, "empty_file", "it is named as a submission but is empty"),
-            )
+            let problem = Problem::warning(Stage::Source, "empty_file", "it is named as a submission but is empty");
+            self.problem(place, problem)
         } else {
             Err(file_type::not_as_named("not_a_submission", "a submission", &bytes).into())
         }

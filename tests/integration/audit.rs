@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Output;
 
-use edgarmill::audit::{self, Findings, Measure};
+use edgarmill::audit::{self, Count, Estimate, Findings, Floor, Measure, percent};
 
 use crate::common::{edgarmill, sample, stored, submission};
 
@@ -143,4 +143,33 @@ fn shards_and_repeated_inputs_give_the_report_of_one_run() {
     assert_eq!(run(&copy, &sharded, &[]).0, Some(0));
     let [whole, sharded] = [whole, sharded].map(|out| fs::read_to_string(out.join(audit::REPORT)).unwrap());
     assert!(whole == sharded);
+}
+
+fn estimate(counts: &[(i64, i64)]) -> Option<Estimate> {
+    Estimate::of(counts.iter().map(|&(correct, total)| Count { correct, total }))
+}
+
+#[test]
+fn misses_spread_evenly_give_wilsons_interval() {
+    let Estimate { low, high, .. } = estimate(&[(9, 10); 10]).unwrap();
+    assert_eq!((percent(low), percent(high)), ("82.56%".into(), "94.47%".into()));
+}
+
+#[test]
+fn misses_in_one_filer_widen_it() {
+    let mut counts = [(10, 10); 10];
+    counts[0] = (0, 10);
+    assert!(estimate(&counts).unwrap().low < 0.6);
+}
+
+#[test]
+fn nothing_compared_is_no_rate_and_nearly_all_is_not_all() {
+    assert_eq!(estimate(&[(0, 0)]), None);
+    assert_eq!([0.999_999, 1.0, 0.29].map(percent), ["99.99%", "100%", "29.00%"]);
+}
+
+#[test]
+fn a_floor_is_a_fraction_or_a_percentage() {
+    assert_eq!("layout=99.7%".parse::<Floor>(), "layout=0.997".parse());
+    assert!(["layout=95", "layout", "speed=0.5", "layout=NaN"].iter().all(|text| text.parse::<Floor>().is_err()));
 }

@@ -455,3 +455,20 @@ fn every_loose_filing_of_the_corpus_is_read() {
     assert_eq!(copies.len(), 2);
     assert!(copies.iter().all(|copy| !copy.facts.is_empty() && facts(copy) == facts(&in_envelope[0])));
 }
+
+#[cfg(unix)]
+#[test]
+fn one_signal_ends_a_run_that_is_still_listing_its_inputs() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let (bucket, out) = (std::net::TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
+    let mut run = crate::common::edgarmill();
+    run.args(["run", "s3://edgar/feed", "--out"]).arg(out.path()).env_clear();
+    run.env("AWS_ENDPOINT_URL", format!("http://{}", bucket.local_addr().unwrap()));
+    run.envs([("AWS_ALLOW_HTTP", "true"), ("AWS_ACCESS_KEY_ID", "test"), ("AWS_SECRET_ACCESS_KEY", "test")]);
+    let mut run = run.spawn().unwrap();
+    let _never_answered = bucket.accept().unwrap();
+    let kill = format!("kill -TERM {}", run.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(run.wait().unwrap().signal(), Some(signal_hook::consts::SIGTERM));
+}

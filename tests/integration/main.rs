@@ -7,5 +7,6 @@ mod dataset;
 #[path = "../../crates/extract/tests/rows/common.rs"]
 mod filings;
 mod inputs;
+mod job_files;
 mod reading;
 mod reference;

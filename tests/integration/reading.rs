@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
+use edgarmill::english::label::without_number;
+use edgarmill::reader::{About, Answer, JSON_VERSION, Listing};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -265,4 +267,25 @@ fn real_reports_read_as_printed() {
         &printed(&["get", &apple, "--statement", "income"]),
         &["USD in millions", "Services", "93,736", "6.08"],
     );
+}
+
+#[test]
+fn json_escapes_every_control_character_and_keeps_null() {
+    let company = "A\u{1b}[2J\u{9b}B";
+    let json = Listing { filings: vec![About { company: Some(company.into()), ..About::default() }] }.json();
+    assert!(!json.contains(|c: char| c.is_control() && c != '\n'));
+    let value: Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(value["version"], JSON_VERSION);
+    assert_eq!(value["filings"][0]["company"], company);
+    assert_eq!(value["filings"][0].get("filed"), Some(&Value::Null));
+}
+
+#[test]
+fn titles_lose_only_their_numbers() {
+    for title in ["Note 7 - Debt", "NOTE 12—Debt", "7. Debt", "(7) Debt", "Item 1A. Debt", "Debt"] {
+        assert_eq!(without_number(title), "Debt");
+    }
+    for title in ["2024 Highlights", "Note Payable", "Item 6.", "401(k) Plan"] {
+        assert_eq!(without_number(title), title);
+    }
 }

@@ -108,7 +108,7 @@ impl Dataset {
 
 /// A dataset that this process may write to.
 pub struct Session {
-    pub(crate) dataset: Dataset,
+    pub dataset: Dataset,
     pub(crate) staging: Staging,
     pub(crate) lock: Lock,
 }

@@ -14,10 +14,9 @@ pub mod storage;
 mod views;
 mod write;
 
-pub use columns::{Rows, TableSchema};
+pub use columns::{Column, KEY_COLUMNS, Rows, TableSchema};
 pub use dataset::{Dataset, Session};
 pub use read::query::{Listing, Query};
-pub use read::reference::reference;
 pub use read::status::{Status, TableSize};
 pub use records::{
     Damage, Entry, FORMAT_VERSION, Layout, Ledger, Reading, Receipt, RunSettings, State, TableSet, year_bucket,

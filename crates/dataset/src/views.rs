@@ -51,15 +51,8 @@ fn files(store: &Store, root: &str, table: &str) -> Result<String> {
 
 /// An SQL string that matches a table's files, whatever other characters the dataset's own path holds.
 fn glob(root: &str, table: &str) -> String {
-    let mut quoted = String::from("'");
-    for character in root.chars() {
-        match character {
-            '\'' => quoted += "''",
-            '*' | '?' | '[' => quoted.extend(['[', character, ']']),
-            _ => quoted.push(character),
-        }
-    }
-    format!("{quoted}/{table}/*/*.parquet'")
+    let escaped = root.replace('\'', "''").replace('[', "[[]").replace('*', "[*]").replace('?', "[?]");
+    format!("'{escaped}/{table}/*/*.parquet'")
 }
 
 #[cfg(test)]

@@ -40,11 +40,8 @@ fn against_tags(evidence: &Evidence, blinded: &Blinded, tally: &mut Tally) {
             let before = cells.partition_point(|cell| (cell.0, cell.1.start) <= (document, span.start));
             let cell = cells[..before].last().filter(|cell| cell.0 == document && cell.1.contains(span));
             let fact = &evidence.facts.facts[printed[at].fact_id as usize];
-            Tagged { fact, magnitude, negative, place: (document, span) }.judge(
-                cell.map(|it| it.2),
-                &blinded.filing,
-                tally,
-            );
+            let tagged = Tagged { fact, magnitude, negative, place: (document, span) };
+            tagged.judge(cell.map(|it| it.2), &blinded.filing, tally);
         }
     }
 }

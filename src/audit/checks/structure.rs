@@ -82,13 +82,9 @@ fn header_items(filing: &Filing, items: &[&Item], report: (u32, Span), tally: &m
 /// How often each byte occurs. Counting each letter on its own keeps added text from making up for lost text.
 struct Letters([usize; 256]);
 
-impl Default for Letters {
-    fn default() -> Self {
-        Self([0; 256])
-    }
-}
-
 impl Letters {
+    const NONE: Self = Self([0; 256]);
+
     fn add(&mut self, text: &str) {
         text.bytes().for_each(|byte| self.0[usize::from(byte)] += 1);
     }
@@ -101,23 +97,21 @@ impl Letters {
 fn coverage(evidence: &Evidence, tally: &mut Tally) {
     let mut in_sections: FxHashMap<u32, Letters> = FxHashMap::default();
     for section in &evidence.filing.sections {
-        let letters = in_sections.entry(section.document).or_default();
+        let letters = in_sections.entry(section.document).or_insert(Letters::NONE);
         [section.title.as_deref(), section.text.as_deref()].into_iter().flatten().for_each(|text| letters.add(text));
     }
     for (page, (document, _)) in evidence.pages() {
-        let mut visible = Letters::default();
+        let mut visible = Letters::NONE;
         visible.add(&page.content.text);
-        let found = in_sections.remove(&page.sequence).unwrap_or_default();
+        let found = in_sections.remove(&page.sequence).unwrap_or(Letters::NONE);
         let kept: usize = visible.counts().zip(found.counts()).map(|(visible, found)| visible.min(found)).sum();
         let all: usize = visible.counts().sum();
         tally.add(Measure::TextCoverage, kept, all);
         if all - kept >= FEWEST_LOST && (kept as f64) < LEAST_COVERAGE * all as f64 {
             let [expected, actual] = [all, kept].map(|count| Some(format!("{count} characters")));
             let subject = format!("text of {}", page.file_name.unwrap_or(&page.r#type));
-            tally.miss(
-                Measure::TextCoverage,
-                mismatch(&subject, expected, actual, Some((page.sequence, document.span))),
-            );
+            let place = Some((page.sequence, document.span));
+            tally.miss(Measure::TextCoverage, mismatch(&subject, expected, actual, place));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The counts and mismatches of one filing, and how values are compared and shown.
 
 use crate::audit::measures::Measure;
+use crate::audit::rate::Count;
 use crate::audit::rows::{Calibration, Mismatch};
 use crate::rows::{Date, Problem, Stage};
 use crate::span::Span;
@@ -15,16 +16,11 @@ const DAYS_OF_SLACK: i64 = 10;
 #[derive(Default)]
 pub struct Tally {
     counts: [Count; Measure::ALL.len()],
+    /// The next ordinal of a mismatch, for each measure.
+    ordinals: [u32; Measure::ALL.len()],
     bins: [Calibration; BINS],
     pub mismatches: Vec<Mismatch>,
     pub problems: Vec<Problem>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Count {
-    correct: i64,
-    total: i64,
-    mismatches: u32,
 }
 
 impl Tally {
@@ -36,12 +32,11 @@ impl Tally {
     }
 
     pub fn add(&mut self, measure: Measure, correct: usize, total: usize) {
-        self.counts[measure as usize].correct += correct as i64;
-        self.counts[measure as usize].total += total as i64;
+        self.counts[measure as usize] += Count { correct: correct as i64, total: total as i64 };
     }
 
     pub fn miss(&mut self, measure: Measure, mismatch: Mismatch) {
-        let count = &mut self.counts[measure as usize].mismatches;
+        let count = &mut self.ordinals[measure as usize];
         self.mismatches.push(Mismatch { measure, ordinal: *count, ..mismatch });
         *count += 1;
     }

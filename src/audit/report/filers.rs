@@ -6,8 +6,7 @@ use serde::Serialize;
 use crate::audit::checks::shorten;
 use crate::audit::measures::{Area, Measure};
 use crate::audit::rows::Mismatch;
-use crate::audit::totals::Filer;
-use crate::audit::totals::Totals;
+use crate::audit::totals::{Filer, Totals};
 use crate::rows::Key;
 
 /// The page lists about this many mismatches, shared out between the filers that have any.

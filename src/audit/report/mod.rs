@@ -13,8 +13,7 @@ use plotters::style::RGBColor;
 use super::checks::shorten;
 use super::measures::{Area, Measure};
 use super::rate::{Estimate, percent};
-use super::totals::Group;
-use super::totals::Totals;
+use super::totals::{Group, Totals};
 use crate::figures::figure;
 use charts::Groups;
 

@@ -85,13 +85,8 @@ fn write_statement(out: &mut String, statement: &StatementChange, ink: Ink) {
             (_, Some((old, new))) if old * new > 0.0 && old != new => format!("{:+.1}%", (new / old - 1.0) * 100.0),
             _ => String::new(),
         };
-        rows.push(vec![
-            ink.text(&line.label),
-            show(line, line.old),
-            show(line, line.new),
-            show(line, difference),
-            percent,
-        ]);
+        let [old, new, difference] = [line.old, line.new, difference].map(|value| show(line, value));
+        rows.push(vec![ink.text(&line.label), old, new, difference, percent]);
     }
     markdown::table(out, &rows, 1);
 

@@ -157,18 +157,3 @@ fn compare_paragraphs(old: &[&Words], new: &[&Words]) -> Vec<Vec<Piece>> {
     });
     differing.collect()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn titles_lose_only_their_numbers() {
-        for title in ["Note 7 - Debt", "NOTE 12—Debt", "7. Debt", "(7) Debt", "Item 1A. Debt", "Debt"] {
-            assert_eq!(without_number(title), "Debt");
-        }
-        for title in ["2024 Highlights", "Note Payable", "Item 6.", "401(k) Plan"] {
-            assert_eq!(without_number(title), title);
-        }
-    }
-}

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use bytes::{Buf, Bytes};
+use itertools::Itertools;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder, RowSelection};
 use parquet::errors::ParquetError;
@@ -111,8 +112,7 @@ impl ParquetFile {
     }
 
     pub fn all_rows<R: Row>(&self) -> Result<Vec<R>> {
-        let groups = (0..self.groups().len()).map(|group| self.rows(group, None));
-        Ok(groups.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        (0..self.groups().len()).map(|group| self.rows(group, None)).flatten_ok().collect()
     }
 
     /// Reads the few columns of `P` first, and those of `R` only for the rows that pass.

@@ -2,5 +2,4 @@
 
 pub mod calendar;
 pub mod query;
-pub mod reference;
 pub mod status;

@@ -210,14 +210,9 @@ impl Dataset {
         if ciks.is_empty() {
             let covers: Vec<Listed> =
                 index.select(&self.store, |entry: &ByTicker| entry.tickers.iter().any(|held| is_ticker(held)))?;
-            match covers
-                .iter()
-                .min_by_key(|cover| Reverse((cover.filed, cover.period, cover.cik)))
-                .and_then(|cover| cover.cik)
-            {
-                Some(cik) => ciks.insert(cik),
-                None => return Ok(covers),
-            };
+            let latest = covers.iter().min_by_key(|cover| Reverse((cover.filed, cover.period, cover.cik)));
+            let Some(cik) = latest.and_then(|cover| cover.cik) else { return Ok(covers) };
+            ciks.insert(cik);
         }
         index.select(&self.store, |entry: &ByCik| entry.cik.is_some_and(|cik| ciks.contains(&cik)))
     }

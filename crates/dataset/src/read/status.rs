@@ -156,11 +156,6 @@ impl Dataset {
 }
 
 impl Status {
-    /// Whether this day, input or accession keeps the dataset from being whole.
-    pub fn lacks_name(&self, name: &str) -> bool {
-        self.lacks().iter().any(|(_, names)| names.iter().any(|lacking| lacking == name))
-    }
-
     fn count_inputs(&mut self, ledger: &Ledger) {
         for (location, input) in &ledger.inputs {
             match input.state {

@@ -33,20 +33,14 @@ pub struct Lock {
 
 impl Lock {
     pub(crate) fn take(store: &Store, part: &str) -> Result<Self> {
-        let lock = |files, lease| Self { part: part.into(), _files: files, lease };
         let taken = match store {
-            Store::Folder(root) => {
-                lock_files(&root.join(LOCKS), part).map(|files| files.map(|files| lock(files, None)))
-            }
-            Store::Bucket(_) => {
-                Lease::take(store, part, LEASE).map(|lease| lease.map(|lease| lock(vec![], Some(lease))))
-            }
+            Store::Folder(root) => lock_files(&root.join(LOCKS), part).map(|files| files.map(|files| (files, None))),
+            Store::Bucket(_) => Lease::take(store, part, LEASE).map(|lease| lease.map(|lease| (vec![], Some(lease)))),
         };
-        taken.with_context(|| format!("cannot lock {}", store.root()))?.with_context(|| {
-            let holder =
-                if part.is_empty() { "another edgarmill" } else { "the same shard, or a run that has all of it" };
-            format!("{} is in use by {holder}; try again when that has ended", store.root())
-        })
+        let holder = if part.is_empty() { "another edgarmill" } else { "the same shard, or a run that has all of it" };
+        let in_use = || format!("{} is in use by {holder}; try again when that has ended", store.root());
+        let (files, lease) = taken.with_context(|| format!("cannot lock {}", store.root()))?.with_context(in_use)?;
+        Ok(Self { part: part.into(), _files: files, lease })
     }
 
     /// Fails if another process may have taken over. Called before each commit.

@@ -75,11 +75,8 @@ impl Dataset {
                 (a.cik, a.filed, &a.accession, &a.content_hash).cmp(&(b.cik, b.filed, &b.accession, &b.content_hash))
             });
             let sorter = Sorter { source: self, target: &target, year, entries: &entries, stop };
-            self.format
-                .tables
-                .par_iter()
-                .enumerate()
-                .try_for_each(|(place, table)| sorter.copy(place, table, bin_bytes))?;
+            let tables = self.format.tables.par_iter().enumerate();
+            tables.try_for_each(|(place, table)| sorter.copy(place, table, bin_bytes))?;
             let placed =
                 entries.into_iter().zip(0..).map(|(entry, slot)| Entry { part: part_of(slot).into(), slot, ..entry });
             for (bucket, entries) in by_year_bucket(placed.collect()) {
@@ -109,11 +106,8 @@ fn begin_copy(source: &Dataset, out: &str, layout: &Layout) -> Result<Session> {
     target.commit(CATALOG, &Catalog { is_partial_copy: true, ..Catalog::default() })?;
     for table in &copy.format.tables {
         let placeholder = file_name(table, 0, PLACEHOLDER);
-        copy.store
-            .table_files(table)?
-            .iter()
-            .filter(|name| **name != placeholder)
-            .try_for_each(|name| copy.store.delete(name))?;
+        let files = copy.store.table_files(table)?;
+        files.iter().filter(|name| **name != placeholder).try_for_each(|name| copy.store.delete(name))?;
     }
     Ok(target)
 }
@@ -156,10 +150,8 @@ impl Sorter<'_> {
                 let batches = file.batches(group, None)?;
                 waiting_bytes += batches.iter().map(RecordBatch::get_array_memory_size).sum::<usize>();
                 for (new, run) in runs.into_iter().filter_map(|run| Some((*slots.get(&run.slot)?, run))) {
-                    waiting
-                        .entry((ends[new as usize] / bin_bytes) as u32)
-                        .or_default()
-                        .push((new, slice(&batches, run.rows)));
+                    let bin = (ends[new as usize] / bin_bytes) as u32;
+                    waiting.entry(bin).or_default().push((new, slice(&batches, run.rows)));
                 }
             }
         }

@@ -12,15 +12,11 @@ use edgarmill_extract::rows::{Correction, CorrectionKind};
 
 /// Gathers the edits that decisions call for, by file.
 pub struct Deduplicator<'a> {
-    tables: &'a [String],
+    pub tables: &'a [String],
     pub edits: BTreeMap<String, Edit>,
 }
 
-impl<'a> Deduplicator<'a> {
-    pub fn new(tables: &'a [String]) -> Self {
-        Self { tables, edits: BTreeMap::new() }
-    }
-
+impl Deduplicator<'_> {
     /// Takes all the entries of an accession, and returns those that stay. `read` fetches a correction's row.
     pub fn resolve(
         &mut self,
@@ -45,14 +41,8 @@ impl<'a> Deduplicator<'a> {
     }
 
     fn distinct(&mut self, mut corrections: Vec<Entry>) -> Vec<Entry> {
-        corrections.sort_by_cached_key(|correction| {
-            (
-                correction.content_hash.clone(),
-                correction.source.clone(),
-                correction.member.clone(),
-                correction.generation,
-            )
-        });
+        corrections
+            .sort_by_cached_key(|it| (it.content_hash.clone(), it.source.clone(), it.member.clone(), it.generation));
         corrections.dedup_by(|later, kept| {
             let is_repeat = later.content_hash == kept.content_hash;
             if is_repeat {

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -104,7 +105,7 @@ impl Session {
     }
 
     fn absorb(&self, round: Vec<Entry>, catalog: &mut Catalog) -> Result<()> {
-        let mut deduplicator = Deduplicator::new(&self.dataset.format.tables);
+        let mut deduplicator = Deduplicator { tables: &self.dataset.format.tables, edits: BTreeMap::new() };
         let mut corrections = Corrections { store: self.store(), files: FxHashMap::default() };
         let successors = Successors::among(&round);
         for (bucket, mut entries) in by_year_bucket(round) {
@@ -113,15 +114,11 @@ impl Session {
                 catalog.index.take(&self.staging, &bucket, |old: &ByAccession| accessions.contains(&old.accession))?,
             );
             entries.sort_unstable_by(|a, b| a.accession.cmp(&b.accession));
-            let (mut kept, mut entries) = (Vec::with_capacity(entries.len()), entries.into_iter().peekable());
-            while let Some(first) = entries.next() {
-                let mut same: Vec<_> =
-                    std::iter::from_fn(|| entries.next_if(|next| next.accession == first.accession)).collect();
-                if same.is_empty() {
-                    kept.push(first);
-                } else {
-                    same.push(first);
-                    kept.extend(deduplicator.resolve(same, |correction| corrections.of(correction))?);
+            let mut kept = Vec::with_capacity(entries.len());
+            for (_, same) in &entries.into_iter().chunk_by(|entry| entry.accession.clone()) {
+                match same.exactly_one() {
+                    Ok(only) => kept.push(only),
+                    Err(several) => kept.extend(deduplicator.resolve(several.collect(), |it| corrections.of(it))?),
                 }
             }
             catalog.index.add(&self.staging, &bucket, kept)?;
