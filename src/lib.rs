@@ -1,6 +1,7 @@
 //! Turns SEC EDGAR submissions into rows: facts, statements, tables and section trees.
 
 pub mod audit;
+pub mod company_list;
 pub mod fetch;
 mod figures;
 pub mod job;

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use edgarmill::company_list::Ciks;
 use edgarmill::dataset::{Dataset, Layout};
 use edgarmill::job::{self, Extractor, Filings, Plan, Shard};
 use edgarmill::job_file::Job;
@@ -73,8 +74,8 @@ pub struct PlanArgs {
     #[arg(long, value_name = "YYYY-MM-DD")]
     until: Option<Date>,
     /// Only filings about these companies
-    #[arg(long, value_delimiter = ',', value_name = "CIK,...")]
-    ciks: Vec<i64>,
+    #[arg(long, value_name = "CIK,...")]
+    ciks: Vec<Ciks>,
     /// How many threads to use [default: one per core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -89,7 +90,7 @@ pub struct PlanArgs {
 impl PlanArgs {
     pub fn into_plan(self) -> Plan {
         let Self { inputs, out, forms, since, until, ciks, threads, shard, reprocess } = self;
-        let filter = Filter { forms, since, until, ciks };
+        let filter = Filter { forms, since, until, ciks: ciks.into_iter().flat_map(|ciks| ciks.0).collect() };
         Plan { inputs, out: out.unwrap_or_default(), filter, tables: Vec::new(), threads, shard, reprocess }
     }
 }
@@ -125,6 +126,7 @@ fn finish(dataset: &Dataset, waive: &[String]) -> Result<ExitCode> {
         log(STOPPED_NOTE);
         return Ok(STOPPED.into());
     }
+    dataset.compare_lists()?;
     log(format_args!("Finished {}.", dataset.location()));
     Ok(ExitCode::SUCCESS)
 }

@@ -40,6 +40,7 @@ pub fn write(status: &Status, out: &mut fmt::Formatter) -> fmt::Result {
         Some((first, last)) => writeln!(out, ", filed from {first} to {last}.")?,
         None => writeln!(out, ".")?,
     }
+    write!(out, "{}", status.completeness)?;
     write_contents(status, out)?;
     for (title, names) in status.lacks().iter().filter(|(_, names)| !names.is_empty()) {
         writeln!(out, "\n{title} ({}):", names.len())?;

@@ -1,7 +1,7 @@
 //! Requests to the SEC under its fair-access rules: a declared identity, a bounded rate, and silence while blocked.
 
 use std::io::Read;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -33,6 +33,9 @@ const FIRST_PAUSE: f64 = 1.0 / 600.0;
 const MOST_ATTEMPTS: u32 = 5;
 /// After an hour of blocks, something else is keeping the address blocked.
 const MOST_BLOCKS: u32 = 6;
+/// www.sec.gov refuses an identity with the page of a block, so before any other answer a block may be either.
+const SUSPECT_IDENTITY: &str = "it says the same when it refuses the identity, \
+    so check that EDGARMILL_IDENTITY gives your real organisation and address";
 /// How long a connection may stay silent.
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// How often a wait looks at the stop flag.
@@ -98,6 +101,8 @@ pub struct Client {
     interval: Duration,
     block_wait: Duration,
     next_request: Mutex<Instant>,
+    /// Whether any request has had an answer other than a refusal.
+    is_accepted: AtomicBool,
     pub(super) hooks: Hooks,
 }
 
@@ -119,6 +124,7 @@ impl Client {
             data_url: if is_sec { SEC_DATA_URL.into() } else { base_url.clone() },
             base_url,
             next_request: Instant::now().into(),
+            is_accepted: false.into(),
             hooks: Hooks::default(),
         })
     }
@@ -145,7 +151,10 @@ impl Client {
     pub(super) fn persist(&self, mut attempt: impl FnMut() -> Result<(), Miss>) -> Result<bool> {
         let (mut faults, mut blocks) = (0, 0);
         loop {
-            match attempt() {
+            let outcome = attempt();
+            let is_accepted = matches!(outcome, Ok(()) | Err(Miss::Absent));
+            let is_accepted = self.is_accepted.fetch_or(is_accepted, Ordering::Relaxed) || is_accepted;
+            match outcome {
                 Ok(()) => return Ok(true),
                 Err(Miss::Absent) => return Ok(false),
                 Err(Miss::Interrupted) => {}
@@ -155,11 +164,16 @@ impl Client {
                     self.keep_quiet(self.block_wait.mul_f64(FIRST_PAUSE) * (1 << faults));
                     faults += 1;
                 }
+                Err(Miss::Blocked) if blocks > 0 && !is_accepted => {
+                    bail!(Halt::Refused(format!("the server has blocked every request: {SUSPECT_IDENTITY}")))
+                }
                 Err(Miss::Blocked) if blocks == MOST_BLOCKS => {
                     bail!(Halt::Refused("the server keeps blocking this address: is another program using it?".into()))
                 }
                 Err(Miss::Blocked) => {
-                    let note = format!("The server says that the rate was exceeded; waiting {:.0?}.", self.block_wait);
+                    let doubt = if is_accepted { String::new() } else { format!(", but {SUSPECT_IDENTITY}") };
+                    let wait = self.block_wait;
+                    let note = format!("The server says that the rate was exceeded{doubt}; waiting {wait:.0?}.");
                     self.hooks.report(Progress::Note(&note));
                     self.keep_quiet(self.block_wait);
                     blocks += 1;

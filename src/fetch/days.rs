@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 use chrono_tz::America::New_York;
 
 use crate::rows::Date;
@@ -14,12 +15,14 @@ use edgarmill_extract::names;
 
 const FILE_NAME: &str = ".feed-days";
 /// A day's archive is built overnight, and now and then days late.
-const DAYS_TO_BUILD: i64 = 7;
+pub const DAYS_TO_BUILD: i64 = 7;
 
 names! {
     pub enum Day {
         Pending = "pending",
         Absent = "absent",
+        /// It has no archive, and whatever the index lists for it was fetched singly.
+        Filled = "filled",
         Fetched = "fetched",
     }
 }
@@ -32,7 +35,16 @@ pub struct Days {
 
 /// On EDGAR's clock.
 pub fn today() -> Date {
-    Utc::now().with_timezone(&New_York).date_naive()
+    day_of(SystemTime::now())
+}
+
+pub fn day_of(time: SystemTime) -> Date {
+    DateTime::<Utc>::from(time).with_timezone(&New_York).date_naive()
+}
+
+/// The archives of today and yesterday may still be on their way, although the index already lists their filings.
+pub fn is_due(day: Date) -> bool {
+    (today() - day).num_days() > 1
 }
 
 pub fn may_yet_be_built(day: Date) -> bool {
@@ -70,7 +82,15 @@ impl Days {
 
     /// Absence is believed only once a later day has arrived: a wrong server has no days at all.
     pub fn has_no_archive(&self, date: Date) -> bool {
-        self.days.get(&date) == Some(&Day::Absent) && Some(date) < self.last_fetched
+        matches!(self.days.get(&date), Some(Day::Absent | Day::Filled)) && Some(date) < self.last_fetched
+    }
+
+    pub fn is_filled(&self, date: Date) -> bool {
+        self.days.get(&date) == Some(&Day::Filled)
+    }
+
+    pub fn first(&self) -> Option<Date> {
+        self.days.keys().next().copied()
     }
 
     /// The days that earlier runs left open, then every day after their last. `None` if there was no run.

@@ -1,13 +1,16 @@
 //! One file's download. It resumes where it broke off, is verified, and gets its name only when it is whole.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use reqwest::StatusCode;
 use reqwest::blocking::Response;
-use reqwest::header::{CONTENT_RANGE, ETAG, HeaderMap, HeaderValue, IF_RANGE, LAST_MODIFIED, RANGE};
+use reqwest::header::{
+    ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_RANGE, ETAG, HeaderMap, HeaderValue, IF_RANGE, LAST_MODIFIED, RANGE,
+};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::client::{Client, Miss, meaning_of_page};
 use crate::source::Decompressor;
@@ -19,12 +22,19 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Checks a file's content, which it gets uncompressed.
 pub type Verify<'a> = &'a dyn Fn(&mut dyn Read) -> Result<()>;
 
+/// The fault of a file that is still worth keeping, if the server has no better one.
+#[derive(Debug, thiserror::Error)]
+#[error("only its start can be read: {0}")]
+pub struct PartlyReadable(pub io::Error);
+
 /// An unfinished download. Its files are hidden, so no run takes them for input.
 struct Partial {
     file: File,
     path: PathBuf,
     /// Holds the server's name for the version that is being downloaded.
     version_path: PathBuf,
+    /// A hash of the last download that failed its check.
+    rejected: Option<u64>,
 }
 
 impl Client {
@@ -35,39 +45,73 @@ impl Client {
             Ok(true)
         } else {
             self.persist(|| {
-                partial.receive(self, url)?;
+                partial.receive(self, url, target)?;
                 partial.publish(target, verify)
             })
         };
         partial.tidy();
         found.with_context(|| format!("cannot download {url}"))
     }
+
+    /// Whether the server now has another file than the damaged one that was kept. It costs no download.
+    pub(super) fn has_replaced(&self, url: &str, target: &Path) -> Result<bool> {
+        let (length, version) = (fs::metadata(target)?.len(), fs::read(damage_note(target))?);
+        let mut is_same = true;
+        let asked = self.persist(|| {
+            let response = self.request(url, resuming(length, &version).unwrap_or_default())?;
+            is_same = response.status() == StatusCode::RANGE_NOT_SATISFIABLE
+                || response.content_length() == Some(length) && version_of(&response) == version;
+            Ok(())
+        });
+        asked.map(|_| !is_same).with_context(|| format!("cannot download {url}"))
+    }
+}
+
+/// Lies beside a file that was kept although it is damaged, and holds the server's name for its version.
+pub fn damage_note(target: &Path) -> PathBuf {
+    beside(target, "damaged")
+}
+
+fn beside(target: &Path, ending: &str) -> PathBuf {
+    target.with_file_name(format!(".{}.{ending}", target.file_name().unwrap_or_default().display()))
+}
+
+/// The headers that ask for the rest of a version of a file.
+fn resuming(held: u64, version: &[u8]) -> Option<HeaderMap> {
+    let version = HeaderValue::from_bytes(version).ok().filter(|version| held > 0 && !version.is_empty())?;
+    Some(HeaderMap::from_iter([(IF_RANGE, version), (RANGE, format!("bytes={held}-").try_into().ok()?)]))
+}
+
+fn version_of(response: &Response) -> &[u8] {
+    let version = [ETAG, LAST_MODIFIED].iter().find_map(|name| response.headers().get(name));
+    version.map_or(&[], HeaderValue::as_bytes)
+}
+
+fn is_named_gz(target: &Path) -> bool {
+    target.extension().is_some_and(|extension| extension == "gz")
 }
 
 impl Partial {
     /// Waits for any other process that is downloading the same file.
     fn lock(target: &Path) -> io::Result<Self> {
-        let name = target.file_name().unwrap_or_default().display();
-        let [path, version_path] = ["part", "version"].map(|end| target.with_file_name(format!(".{name}.{end}")));
+        let [path, version_path] = ["part", "version"].map(|ending| beside(target, ending));
         fs::create_dir_all(target.parent().unwrap_or(Path::new(".")))?;
         loop {
             let file = File::options().read(true).append(true).create(true).open(&path)?;
             file.lock()?;
             // The process that held the lock may have published or removed the file.
             if path.exists() {
-                return Ok(Self { file, path, version_path });
+                return Ok(Self { file, path, version_path, rejected: None });
             }
         }
     }
 
-    fn receive(&mut self, client: &Client, url: &str) -> Result<(), Miss> {
+    fn receive(&mut self, client: &Client, url: &str, target: &Path) -> Result<(), Miss> {
         let held = self.file.metadata()?.len();
-        let version = fs::read(&self.version_path).ok().and_then(|version| HeaderValue::from_bytes(&version).ok());
-        let mut headers = HeaderMap::new();
-        if let Some(version) = version.filter(|version| held > 0 && !version.is_empty()) {
-            headers.insert(IF_RANGE, version);
-            headers.extend(HeaderValue::try_from(format!("bytes={held}-")).map(|range| (RANGE, range)));
-        }
+        let mut headers = resuming(held, &fs::read(&self.version_path).unwrap_or_default()).unwrap_or_default();
+        // What is compressed on the way can't be resumed, so after a break the file is asked for as it is.
+        let asks_for_gzip = held == 0 && !is_named_gz(target);
+        headers.extend(asks_for_gzip.then(|| (ACCEPT_ENCODING, HeaderValue::from_static("gzip"))));
         let mut response = client.request(url, headers)?;
         let continues = |range: &HeaderValue| range.as_bytes().starts_with(format!("bytes {held}-").as_bytes());
         match response.status() {
@@ -77,8 +121,8 @@ impl Partial {
             StatusCode::PARTIAL_CONTENT => return Err(self.discard(anyhow!("the server sent another range"))),
             _ => {
                 self.file.set_len(0)?;
-                let version = [ETAG, LAST_MODIFIED].iter().find_map(|name| response.headers().get(name));
-                fs::write(&self.version_path, version.map_or(&[][..], HeaderValue::as_bytes))?;
+                let is_encoded = asks_for_gzip && response.headers().contains_key(CONTENT_ENCODING);
+                fs::write(&self.version_path, if is_encoded { &[] } else { version_of(&response) })?;
             }
         }
         self.append(client, &mut response)
@@ -99,13 +143,11 @@ impl Partial {
     }
 
     fn publish(&mut self, target: &Path, verify: Verify) -> Result<(), Miss> {
-        if let Err(error) = verify(&mut uncompressed(&self.path)?) {
-            self.file.rewind()?;
-            let meaning = meaning_of_page(&self.file);
-            let fault = self.discard(error.context("what arrived is damaged"));
-            return Err(meaning.unwrap_or(fault));
+        match verify(&mut uncompressed(&self.path)?) {
+            Ok(()) => drop(fs::remove_file(damage_note(target))),
+            Err(error) => self.keep_damaged(error, target)?,
         }
-        if target.extension().is_none_or(|extension| extension != "gz") && is_gzip(&self.path)? {
+        if !is_named_gz(target) && is_gzip(&self.path)? {
             let bytes = read_all(&mut uncompressed(&self.path)?)?;
             self.file.set_len(0)?;
             fs::write(&self.version_path, "")?;
@@ -113,6 +155,27 @@ impl Partial {
         }
         self.file.sync_all()?;
         Ok(fs::rename(&self.path, target)?)
+    }
+
+    /// Succeeds if the file is to be kept. The same bytes twice show that the damage is the server's, and will last.
+    fn keep_damaged(&mut self, error: anyhow::Error, target: &Path) -> Result<(), Miss> {
+        self.file.rewind()?;
+        let meaning = meaning_of_page(&self.file);
+        let mut hash = Xxh3::new();
+        self.file.rewind()?;
+        let mut content = BufReader::with_capacity(BUFFER, &self.file);
+        while let length @ 1.. = content.fill_buf().inspect(|bytes| hash.update(bytes))?.len() {
+            content.consume(length);
+        }
+        let is_repeat = self.rejected.replace(hash.digest()) == Some(hash.digest());
+        if is_repeat && error.is::<PartlyReadable>() {
+            return Ok(fs::copy(&self.version_path, damage_note(target)).map(drop)?);
+        }
+        Err(match (self.discard(error.context("what arrived is damaged")), meaning) {
+            (_, Some(meaning)) => meaning,
+            (Miss::Passing(error), None) if is_repeat => Miss::Lasting(error),
+            (fault, None) => fault,
+        })
     }
 
     fn discard(&mut self, error: anyhow::Error) -> Miss {

@@ -1,23 +1,26 @@
-//! The SEC's lists: tickers, each company's filings, and the quarterly indexes.
+//! The SEC's lists: tickers, and each company's filings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, bail, ensure};
-use itertools::{Itertools, izip};
+use anyhow::{Context, Result, ensure};
+use itertools::izip;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
-use super::download::{read_all, uncompressed};
-use super::mirror::{Mirror, submission_path, year_of};
+use super::download::{Verify, read_all, uncompressed};
+use super::mirror::Mirror;
+use crate::company_list::names;
 use crate::rows::{Company, Date};
 use crate::submission::accession_in;
 
 /// Hidden, so that a run over the mirror doesn't meet them.
 const LISTS_FOLDER: &str = ".lists";
 /// How long a downloaded list is used before it is asked for again.
-const FRESH_FOR: Duration = Duration::from_secs(3600);
+pub const FRESH_FOR: Duration = Duration::from_secs(3600);
 
 /// A filing as a list gives it.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,37 +71,11 @@ struct Page {
 }
 
 impl Mirror {
-    /// The submission's file, downloaded unless the mirror has it. The CIK of any of its parties saves a search.
-    pub fn submission(&self, accession: &str, cik: Option<i64>) -> Result<PathBuf> {
-        let accession = &accession_in(accession).with_context(|| format!("`{accession}` is not an accession"))?;
-        let path = submission_path(&self.folder, accession);
-        // An accession starts with the submitter's CIK, which is the company's own unless an agent filed it.
-        let submitter = accession[..10].parse()?;
-        if path.is_file() || self.download_submission(accession, cik.unwrap_or(submitter))? {
-            return Ok(path);
-        }
-        match self.cik_in_indexes(accession)? {
-            Some(cik) if self.download_submission(accession, cik)? => Ok(path),
-            _ => bail!("EDGAR has no filing {accession}"),
-        }
-    }
-
-    fn cik_in_indexes(&self, accession: &str) -> Result<Option<i64>> {
-        let year = year_of(accession);
-        // What arrives on a year's last evening is dated in the next.
-        for (year, quarter) in (1..=4).map(|quarter| (year, quarter)).chain([(year + 1, 1)]) {
-            if let Some(listed) = self.quarter(year, quarter)?.iter().flatten().find(|row| row.accession == accession) {
-                return Ok(Some(listed.cik));
-            }
-        }
-        Ok(None)
-    }
-
     /// The SEC's list of current tickers, by CIK and ticker.
     pub fn companies(&self) -> Result<Vec<Company>> {
         let url = self.client.url("files/company_tickers.json");
         let tickers: BTreeMap<String, Ticker> =
-            self.list(&url, "company_tickers.json", json)?.with_context(|| format!("the server has no {url}"))?;
+            self.list(&url, "company_tickers.json")?.with_context(|| format!("the server has no {url}"))?;
         let by_key: BTreeMap<_, _> =
             tickers.into_values().map(|t| ((t.cik_str, t.ticker.to_uppercase()), t.title)).collect();
         Ok(by_key.into_iter().map(|((cik, ticker), name)| Company { cik, ticker, name }).collect())
@@ -116,15 +93,23 @@ impl Mirror {
             .cik)
     }
 
+    /// The CIKs of lists of tickers and CIKs, in order and once each.
+    pub fn ciks_of(&self, lists: &[String]) -> Result<Vec<i64>> {
+        let ciks = lists.iter().flat_map(|list| names(list)).map(|company| self.cik_of(company));
+        let ciks: BTreeSet<i64> = ciks.collect::<Result<_>>()?;
+        // No company at all would mean the whole feed.
+        ensure!(lists.is_empty() || !ciks.is_empty(), "the list of companies holds no ticker or CIK");
+        Ok(ciks.into_iter().collect())
+    }
+
     /// All of a company's filings, newest first.
     pub fn filings(&self, cik: i64) -> Result<Vec<Listed>> {
         let url = |name: &str| self.client.data_url(&format!("submissions/{name}"));
         let name = format!("CIK{cik:010}.json");
-        let file: CompanyFile =
-            self.list(&url(&name), &name, json)?.with_context(|| format!("no company has CIK {cik}"))?;
+        let file: CompanyFile = self.list(&url(&name), &name)?.with_context(|| format!("no company has CIK {cik}"))?;
         let mut pages = vec![file.filings.recent];
         for (number, OlderPage { name }) in file.filings.files.iter().enumerate() {
-            let page = self.list(&url(name), &format!("CIK{cik:010}-{number}.json"), json)?;
+            let page = self.list(&url(name), &format!("CIK{cik:010}-{number}.json"))?;
             pages.push(page.with_context(|| format!("the server has no {}", url(name)))?);
         }
         let mut filings = Vec::new();
@@ -140,41 +125,30 @@ impl Mirror {
         Ok(filings)
     }
 
-    /// A quarter's filings, once for each party. `None` if the quarter has no index.
-    pub(super) fn quarter(&self, year: i32, quarter: u32) -> Result<Option<Vec<Listed>>> {
-        let url = self.client.url(&format!("Archives/edgar/full-index/{year}/QTR{quarter}/master.gz"));
-        self.list(&url, &format!("{year}-QTR{quarter}-master.gz"), master_index)
-    }
-
-    fn list<T>(&self, url: &str, name: &str, parse: fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
-        let path = self.folder.join(LISTS_FOLDER).join(name);
-        let age = fs::metadata(&path).and_then(|metadata| metadata.modified()).map(|time| time.elapsed());
-        if matches!(age, Ok(Ok(age)) if age > FRESH_FOR) {
-            // Another process may have removed it first.
-            let _ = fs::remove_file(&path);
-        }
-        if !self.client.download(url, &path, &|content| parse(&read_all(content)?).map(drop))? {
+    fn list<T: DeserializeOwned>(&self, url: &str, name: &str) -> Result<Option<T>> {
+        let path = self.list_path(name);
+        let parse = |content: &mut dyn Read| -> Result<T> { Ok(serde_json::from_slice(&read_all(content)?)?) };
+        if !self.renew(url, &path, FRESH_FOR, &|content| parse(content).map(drop))? {
             return Ok(None);
         }
-        let read = || parse(&read_all(&mut uncompressed(&path)?)?);
+        let read = || parse(&mut uncompressed(&path)?);
         read().map(Some).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub(super) fn list_path(&self, name: &str) -> PathBuf {
+        self.folder.join(LISTS_FOLDER).join(name)
+    }
+
+    /// Downloads a list unless the mirror has a fresh one. `false` means that the server has none.
+    pub(super) fn renew(&self, url: &str, path: &Path, fresh_for: Duration, verify: Verify) -> Result<bool> {
+        if written_at(path).is_some_and(|time| time.elapsed().is_ok_and(|age| age > fresh_for)) {
+            // Another process may have removed it first.
+            let _ = fs::remove_file(path);
+        }
+        self.client.download(url, path, verify)
     }
 }
 
-fn json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    Ok(serde_json::from_slice(bytes)?)
-}
-
-/// Lines of `CIK|name|form|date|path`, after a preamble.
-fn master_index(bytes: &[u8]) -> Result<Vec<Listed>> {
-    let text = String::from_utf8_lossy(bytes);
-    ensure!(text.contains("CIK|Company Name|"), "it is not a master index");
-    let row = |line: &str| {
-        let (cik, rest) = line.split_once('|')?;
-        // From the right, since a name may hold the separator.
-        let (path, filed, form, company) = rest.rsplitn(4, '|').collect_tuple()?;
-        let (accession, cik, filed) = (accession_in(path)?, cik.parse().ok()?, filed.parse().ok()?);
-        Some(Listed { accession, cik, company: company.into(), form: form.into(), filed, period: None })
-    };
-    Ok(text.lines().filter_map(row).collect())
+pub fn written_at(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }

@@ -3,11 +3,13 @@
 mod client;
 mod days;
 mod download;
+mod index;
 mod lists;
 mod mirror;
 mod update;
 
-pub use client::{BASE_URL_VARIABLE, Client, IDENTITY_VARIABLE, Settings};
+pub use client::{BASE_URL_VARIABLE, Client, Halt, IDENTITY_VARIABLE, Settings};
+pub use days::{may_yet_be_built, today};
 pub use lists::Listed;
 pub use mirror::{Mirror, cached};
-pub use update::{Keeper, Selection};
+pub use update::{FIRST_DAY, FIRST_FEED_DAY, Keeper, Selection};

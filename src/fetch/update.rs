@@ -4,20 +4,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use chrono::{Datelike, Months};
 use rustc_hash::FxHashSet;
 
 use super::client::Halt;
-use super::days::{Day, Days, may_yet_be_built, today};
+use super::days::{Day, Days, is_due, may_yet_be_built, today};
 use super::lists::Listed;
 use super::mirror::{FIRST_YEAR, Mirror, feed_path, submission_path};
+use crate::dataset::Quarter;
 use crate::progress::{Fetched, Progress};
 use crate::rows::{Date, Filter, Key};
 use crate::submission::accession_in;
 
 /// Earlier filings come one by one, through the quarterly indexes.
-const FIRST_FEED_DAY: Date = Date::from_ymd_opt(1995, 9, 1).expect("a date");
-const FIRST_DAY: Date = Date::from_ymd_opt(FIRST_YEAR, 1, 1).expect("a date");
+pub const FIRST_FEED_DAY: Date = Date::from_ymd_opt(1995, 9, 1).expect("a date");
+pub const FIRST_DAY: Date = Date::from_ymd_opt(FIRST_YEAR, 1, 1).expect("a date");
 /// This many failures in a row mean that the server is down.
 const MOST_FAILURES_IN_A_ROW: u32 = 3;
 /// In days. A longer run with no archive is a gap in the feed, or a wrong server.
@@ -33,7 +33,7 @@ pub struct Selection {
     #[arg(long, value_name = "YYYY-MM-DD")]
     pub until: Option<Date>,
     /// Fetch these companies' filings, one by one
-    #[arg(long, visible_aliases = ["tickers", "ciks"], value_delimiter = ',', value_name = "TICKER_OR_CIK,...")]
+    #[arg(long, visible_aliases = ["tickers", "ciks"], value_name = "TICKER_OR_CIK,...")]
     pub companies: Vec<String>,
     /// Fetch filings of exactly these forms, one by one
     #[arg(long, value_delimiter = ',', value_name = "FORM,...")]
@@ -46,6 +46,12 @@ pub struct Selection {
     pub indexes: bool,
 }
 
+impl Selection {
+    pub fn is_by_index(&self) -> bool {
+        self.indexes || !self.forms.is_empty()
+    }
+}
+
 /// Takes the mirror's files as they become ready.
 pub trait Keeper {
     /// Whether the file that would lie here is of use.
@@ -53,9 +59,19 @@ pub trait Keeper {
         true
     }
 
-    /// The file is whole, whether it was just downloaded or already there.
+    /// The file is complete, whether it was just downloaded or already there.
     fn take(&mut self, _path: PathBuf) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether it needs to be offered each filing of this quarter's index.
+    fn wants_quarter(&self, _quarter: Quarter) -> bool {
+        true
+    }
+
+    /// Whether it will itself ask for the filings of days that have no archive.
+    fn fills_gaps(&self) -> bool {
+        false
     }
 }
 
@@ -71,9 +87,23 @@ struct Update<'a> {
 impl Mirror {
     /// A file that fails is reported and the rest go on. A refusal, or a server that is down, is an error.
     pub fn update(&self, selection: &Selection, keeper: &mut dyn Keeper) -> Result<Fetched> {
+        self.report_on(keeper, |update| update.all(selection))
+    }
+
+    /// As [`Self::update`], for filings given by accession and CIK.
+    pub fn update_singly(&self, filings: &[(String, i64)], keeper: &mut dyn Keeper) -> Result<Fetched> {
+        self.report_on(keeper, |update| filings.iter().try_for_each(|(accession, cik)| update.single(accession, *cik)))
+    }
+
+    /// The earliest day whose archive was ever asked for.
+    pub fn first_day(&self) -> Result<Option<Date>> {
+        Ok(Days::read(&self.folder)?.first())
+    }
+
+    fn report_on(&self, keeper: &mut dyn Keeper, work: impl FnOnce(&mut Update) -> Result<()>) -> Result<Fetched> {
         fs::create_dir_all(&self.folder).with_context(|| format!("cannot create {}", self.folder.display()))?;
         let mut update = Update { mirror: self, keeper, report: Fetched::default(), failures_in_a_row: 0 };
-        match update.all(selection) {
+        match work(&mut update) {
             Err(error) if matches!(error.downcast_ref(), Some(Halt::Stopped)) => update.report.stopped = true,
             outcome => outcome?,
         }
@@ -84,17 +114,17 @@ impl Mirror {
 
 impl Update<'_> {
     fn all(&mut self, selection: &Selection) -> Result<()> {
-        let Selection { since, until, companies, forms, accessions, indexes } = selection;
+        let Selection { since, until, companies, forms, accessions, .. } = selection;
         if let Some(since) = since {
             ensure!(until.is_none_or(|until| *since <= until), "the first day, {since}, is after the last");
         }
         let until = until.map_or(today(), |until| until.min(today()));
         let filter = Filter { forms: forms.clone(), since: *since, until: Some(until), ciks: Vec::new() };
         self.by_accession(accessions)?;
-        for company in companies {
-            self.by_list(self.mirror.filings(self.mirror.cik_of(company)?)?, &filter)?;
+        for cik in self.mirror.ciks_of(companies)? {
+            self.by_list(self.mirror.filings(cik)?, &filter)?;
         }
-        match (companies.is_empty(), *indexes || !forms.is_empty()) {
+        match (companies.is_empty(), selection.is_by_index()) {
             (true, true) => self.by_index(since.context("say from which day to fetch, with --since")?, until, &filter),
             (true, false) if accessions.is_empty() => self.by_day(*since, until),
             _ => Ok(()),
@@ -113,35 +143,45 @@ impl Update<'_> {
     }
 
     fn by_list(&mut self, filings: Vec<Listed>, filter: &Filter) -> Result<()> {
-        let (mirror, mut seen) = (self.mirror, FxHashSet::default());
+        let mut seen = FxHashSet::default();
         for Listed { accession, cik, form, filed, .. } in filings {
             let key = Key { accession, cik: Some(cik), form: Some(form), filed: Some(filed) };
             if filter.admits(&key) && seen.insert(key.accession.clone()) {
-                let path = submission_path(&mirror.folder, &key.accession);
-                let day = self.file(path, || mirror.download_submission(&key.accession, cik))?;
-                self.report.absent += u64::from(day == Some(Day::Absent));
+                self.single(&key.accession, cik)?;
             }
         }
         Ok(())
     }
 
+    fn single(&mut self, accession: &str, cik: i64) -> Result<()> {
+        let mirror = self.mirror;
+        let day =
+            self.file(submission_path(&mirror.folder, accession), || mirror.download_submission(accession, cik))?;
+        self.report.absent += u64::from(day == Some(Day::Absent));
+        Ok(())
+    }
+
     fn by_index(&mut self, since: Date, until: Date, filter: &Filter) -> Result<()> {
-        let since = since.max(FIRST_DAY);
-        let first = Date::from_ymd_opt(since.year(), since.quarter() * 3 - 2, 1);
-        let quarters = std::iter::successors(first, |start| start.checked_add_months(Months::new(3)));
-        for start in quarters.take_while(|start| *start <= until) {
-            match self.mirror.quarter(start.year(), start.quarter()) {
+        for quarter in Quarter::between(since.max(FIRST_DAY), until) {
+            if !self.keeper.wants_quarter(quarter) {
+                continue;
+            }
+            match self.listed(quarter) {
                 Ok(Some(filings)) => self.by_list(filings, filter)?,
-                Ok(None) if may_yet_be_built(start) => self.report.not_built += 1,
-                Ok(None) => self.fail(anyhow::anyhow!("the server has no index for the quarter from {start}"))?,
+                Ok(None) if may_yet_be_built(quarter.first_day()) => self.report.not_built += 1,
+                Ok(None) => self.fail(anyhow::anyhow!("the server has no index for {quarter}"))?,
                 Err(error) => self.fail(error)?,
             }
         }
         Ok(())
     }
 
+    fn listed(&self, quarter: Quarter) -> Result<Option<Vec<Listed>>> {
+        self.mirror.index(quarter, false)?.map(|index| index.filings()).transpose()
+    }
+
     fn by_day(&mut self, since: Option<Date>, until: Date) -> Result<()> {
-        let (mirror, mut days) = (self.mirror, Days::read(&self.mirror.folder)?);
+        let mut days = Days::read(&self.mirror.folder)?;
         let dates = match since {
             Some(since) => since.max(FIRST_FEED_DAY).iter_days().take_while(|date| *date <= until).collect(),
             None => {
@@ -154,33 +194,78 @@ impl Update<'_> {
         }
         let mut absent = Vec::new();
         for date in dates {
-            let outcome = match days.has_no_archive(date) {
-                true => Some(Day::Absent),
-                false => self.file(mirror.folder.join(feed_path(date)), || mirror.download_day(date))?,
-            };
-            let is_early = outcome == Some(Day::Absent) && may_yet_be_built(date);
-            self.report.not_built += u64::from(is_early);
-            absent.extend((outcome == Some(Day::Absent) && !is_early).then_some(date));
-            outcome.map_or(Ok(()), |day| days.record(date, if is_early { Day::Pending } else { day }))?;
-        }
-        self.explain(&absent, &days);
-        Ok(())
-    }
-
-    /// Tells the days on which EDGAR was closed from gaps in the feed, and from a server that has no feed.
-    fn explain(&mut self, absent: &[Date], days: &Days) {
-        self.report.absent += absent.len() as u64;
-        for run in absent.chunk_by(|day, next| day.succ_opt() == Some(*next)) {
-            let (first, last) = (run[0], run[run.len() - 1]);
-            if run.len() <= LONGEST_CLOSURE {
-                self.report.closed_days.extend(run.iter().filter(|date| days.has_no_archive(**date)));
-            } else {
-                let note =
-                    format!("The feed has no archive from {first} to {last}: check the base URL, or use --indexes.");
-                self.mirror.client.hooks.report(Progress::Note(&note));
-                self.report.failed += u64::from(!days.has_no_archive(last));
+            let outcome = if days.has_no_archive(date) { Some(Day::Absent) } else { self.archive(date)? };
+            match outcome {
+                Some(Day::Absent) if may_yet_be_built(date) => {
+                    self.report.not_built += 1;
+                    self.report.awaited_from = self.report.awaited_from.or((!is_due(date)).then_some(date));
+                    days.record(date, Day::Pending)?;
+                }
+                Some(Day::Absent) if days.is_filled(date) => self.report.absent += 1,
+                Some(Day::Absent) => {
+                    self.report.absent += 1;
+                    absent.push(date);
+                    days.record(date, Day::Absent)?;
+                }
+                Some(day) => days.record(date, day)?,
+                None => {}
             }
         }
+        if !self.keeper.fills_gaps() {
+            absent
+                .chunk_by(|a, b| Quarter::of(*a) == Quarter::of(*b))
+                .try_for_each(|some| self.fill(some, &mut days))?;
+            absent.retain(|date| !days.is_filled(*date));
+        }
+        self.name_long_gaps(&absent, &days)
+    }
+
+    /// A damaged archive is handed on for what can be read of it, and stays pending in case the server mends it.
+    fn archive(&mut self, date: Date) -> Result<Option<Day>> {
+        let (mirror, path) = (self.mirror, self.mirror.folder.join(feed_path(date)));
+        if mirror.has_damaged(date) && self.keeper.wants(&path) {
+            mirror.drop_if_replaced(date).or_else(|error| self.fail(error))?;
+        }
+        let downloaded = self.report.downloaded;
+        let outcome = self.file(path, || mirror.download_day(date))?;
+        if outcome != Some(Day::Fetched) || !mirror.has_damaged(date) {
+            return Ok(outcome);
+        }
+        let note = format!("The server's archive for {date} is damaged. It is kept for what can be read of it.");
+        mirror.client.hooks.report(Progress::Note(&note));
+        self.report.failed += self.report.downloaded - downloaded;
+        Ok(Some(Day::Pending))
+    }
+
+    /// Fetches singly what the index lists for some days of one quarter, given in order. On a holiday that is nothing.
+    fn fill(&mut self, dates: &[Date], days: &mut Days) -> Result<()> {
+        let mut filings = match self.listed(Quarter::of(dates[0])) {
+            Ok(Some(filings)) => filings,
+            Ok(None) => return Ok(()),
+            Err(error) => return self.fail(error),
+        };
+        filings.retain(|filing| dates.binary_search(&filing.filed).is_ok());
+        let failed = self.report.failed;
+        self.by_list(filings, &Filter::default())?;
+        dates.iter().filter(|_| self.report.failed == failed).try_for_each(|date| days.record(*date, Day::Filled))
+    }
+
+    /// With neither archives nor an index for longer than EDGAR ever closes, the server may be the wrong one.
+    fn name_long_gaps(&mut self, absent: &[Date], days: &Days) -> Result<()> {
+        let runs = absent.chunk_by(|day, next| day.succ_opt() == Some(*next));
+        for run in runs.filter(|run| run.len() > LONGEST_CLOSURE) {
+            let (first, last) = (run[0], run[run.len() - 1]);
+            match self.mirror.index(Quarter::of(first), false) {
+                Ok(Some(_)) => {}
+                Ok(None) => {
+                    let note = format!("There is no archive or index from {first} to {last}: check the base URL.");
+                    self.mirror.client.hooks.report(Progress::Note(&note));
+                    self.report.failed += u64::from(!days.has_no_archive(last));
+                }
+                Err(error) => self.fail(error)?,
+            }
+        }
+        Ok(())
     }
 
     /// Gets one file and hands it on. `None` if the keeper doesn't want it; pending if it failed.

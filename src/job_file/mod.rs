@@ -1,5 +1,7 @@
 //! Job files: fetch, extract and audit in one command.
 
+mod batch;
+mod measure;
 mod settings;
 mod steps;
 

@@ -9,6 +9,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::audit::Floor;
+use crate::company_list::Ciks;
 use crate::fetch::{BASE_URL_VARIABLE, IDENTITY_VARIABLE, Selection, Settings};
 use crate::job::Plan;
 use crate::rows::{Date, Filter, TableName};
@@ -51,7 +52,7 @@ struct JobKeys {
     forms: Vec<String>,
     since: Option<Day>,
     until: Option<Day>,
-    ciks: Vec<i64>,
+    ciks: Ciks,
     tables: Vec<TableName>,
     threads: Option<NonZeroUsize>,
     fetch: Option<FetchKeys>,
@@ -117,7 +118,7 @@ impl JobKeys {
             forms: or_else(flags.filter.forms, self.forms),
             since: flags.filter.since.or(self.since.map(|day| day.0)),
             until: flags.filter.until.or(self.until.map(|day| day.0)),
-            ciks: or_else(flags.filter.ciks, self.ciks),
+            ciks: or_else(flags.filter.ciks, self.ciks.0),
         };
         let fetch = self.fetch.map(|keys| keys.into_fetch(folder, &filter));
         let plan = Plan {

@@ -1,23 +1,26 @@
-//! Runs a job's steps: fetch, extract, audit, and drop what was downloaded.
+//! Runs a job's steps: fetch, extract, audit, and get what EDGAR lists and the dataset still lacks.
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::batch::Batch;
+use super::measure::{self, Measure};
 use super::settings::{Fetch, Job};
 use crate::audit::{self, Gates};
-use crate::dataset::Dataset;
-use crate::fetch::{Client, Keeper, Mirror, Settings};
+use crate::dataset::{Dataset, Quarter, Scope};
+use crate::fetch::{Client, FIRST_FEED_DAY, Halt, Mirror, Settings};
 use crate::job::{self, Filings, Plan};
-use crate::progress::{Fetched, Hooks, Progress, Summary};
-use crate::rows::Date;
+use crate::progress::{Hooks, Progress, Summary};
 
 impl Job {
     pub fn run(&self, hooks: &Hooks) -> Result<Summary> {
         match &self.fetch {
-            Some(fetch) => self.fetch_and_extract(fetch, hooks),
+            Some(fetch) => self.fetch_and_extract(fetch, hooks).or_else(|error| match error.downcast_ref() {
+                Some(Halt::Stopped) => Ok(stopped()),
+                _ => Err(error),
+            }),
             None => self.extract(&self.plan, true, hooks),
         }
     }
@@ -53,76 +56,93 @@ impl Job {
         plan.inputs.push(folder.display().to_string());
         plan.validate()?;
 
-        let limit = fetch.drop_archives.then_some(fetch.batch_bytes);
-        let mut batch =
-            Batch { job: self, hooks, held: job::held(&plan)?, plan, limit, files: Vec::new(), bytes: 0, errors: 0 };
         let mirror = Mirror::new(client, &folder);
-        let report = mirror.update(&fetch.selection, &mut batch)?;
-        if report.stopped {
-            return Ok(Summary { stopped: true, ..Summary::default() });
+        let scope = measure::scope(&mirror, &fetch.selection, &plan.filter)?;
+        let held = job::held(&plan)?;
+        let mut batch = Batch {
+            read: &|is_last| self.extract(&plan, is_last, hooks),
+            shard: plan.shard,
+            settled: scope.as_ref().map_or(Ok(BTreeSet::new()), |scope| settled(&plan, fetch, scope, &held))?,
+            held,
+            limit: fetch.drop_archives.then_some(fetch.batch_bytes),
+            files: Vec::new(),
+            bytes: 0,
+            errors: 0,
+        };
+        let fetched = mirror.update(&fetch.selection, &mut batch)?;
+        if fetched.stopped {
+            return Ok(stopped());
         }
-        let mut summary = batch.extract(true)?;
-        summary.errors = batch.errors + report.failed;
-        if !summary.stopped && self.plan.shard.is_none_or(|shard| shard.index == 0) {
-            summary.errors += self.annotate(&mirror, &report, hooks)?;
-        }
-        Ok(summary)
-    }
-
-    /// Tells the dataset the SEC's tickers, and which days not to count as missing. Returns the number of errors.
-    fn annotate(&self, mirror: &Mirror, report: &Fetched, hooks: &Hooks) -> Result<u64> {
-        let dataset = Dataset::open(&self.plan.out)?;
-        // This takes the whole dataset, which a shard can't.
-        if self.plan.shard.is_none() && !report.closed_days.is_empty() {
-            dataset.lock()?.waive(&report.closed_days.iter().map(Date::to_string).collect::<Vec<_>>())?;
-        }
-        match mirror.companies() {
-            Ok(companies) => dataset.write_companies(&companies).map(|()| 0),
-            Err(error) => {
-                hooks.report(Progress::Failure(&format!("`companies` was left as it is: {error:#}")));
-                Ok(1)
+        let mut summary = batch.extract(false)?;
+        let mut errors = fetched.failed;
+        if !summary.stopped && plan.shard.is_none_or(|shard| shard.index == 0) {
+            let dataset = Dataset::open(&plan.out)?;
+            errors += write_companies(&dataset, &mirror, hooks)?;
+            let last_day = fetched.awaited_from.and_then(|day| day.pred_opt());
+            let scope =
+                scope.map(|scope| Scope { until: last_day.map_or(scope.until, |day| day.min(scope.until)), ..scope });
+            let mut measure = scope.map(|scope| Measure::new(&dataset, &mirror, scope, hooks)).transpose()?;
+            errors += measure.as_mut().map_or(Ok(0), Measure::renew_lists)?;
+            // What is missing shows only once all shards have run.
+            if plan.shard.is_none() {
+                summary = self.complete(measure, &mut batch, summary, hooks)?;
             }
         }
+        Ok(Summary { errors: errors + batch.errors, ..summary })
     }
-}
 
-/// The mirror's files that wait to be extracted and dropped.
-struct Batch<'a> {
-    job: &'a Job,
-    hooks: &'a Hooks,
-    plan: Plan,
-    /// What the dataset held before the job, whether or not it is still in the mirror.
-    held: BTreeSet<String>,
-    /// How many bytes may wait; `None` if nothing is dropped.
-    limit: Option<u64>,
-    files: Vec<PathBuf>,
-    bytes: u64,
-    errors: u64,
-}
-
-impl Batch<'_> {
-    fn extract(&mut self, is_last: bool) -> Result<Summary> {
-        let summary = self.job.extract(&self.plan, is_last, self.hooks)?;
-        let finished: BTreeSet<&Path> = summary.finished.iter().map(Path::new).collect();
-        for file in self.files.drain(..).filter(|file| finished.contains(file.as_path())) {
-            fs::remove_file(&file).with_context(|| format!("cannot drop {}", file.display()))?;
+    /// Gets what the dataset lacks of EDGAR's lists, and then applies the audit's gates.
+    fn complete(
+        &self,
+        mut measure: Option<Measure>,
+        batch: &mut Batch,
+        so_far: Summary,
+        hooks: &Hooks,
+    ) -> Result<Summary> {
+        let fetched = measure.as_mut().map_or(Ok(None), |measure| measure.fetch_missing(&self.plan.filter, batch))?;
+        let has_gates = self.audit.iter().any(|audit| !audit.fail_under.is_empty() || audit.baseline.is_some());
+        let summary = match &fetched {
+            Some(fetched) if fetched.stopped => stopped(),
+            None if !has_gates => so_far,
+            _ => batch.extract(true)?,
+        };
+        if let Some(measure) = measure.as_mut().filter(|_| fetched.is_some() && !summary.stopped) {
+            let missing = measure.compare()?;
+            if let Some((first, _)) = missing.first() {
+                let failure = format!(
+                    "listed filings that are still missing: {}, such as {first}. `edgarmill status` names them.",
+                    missing.len()
+                );
+                hooks.report(Progress::Failure(&failure));
+            }
+            batch.errors += missing.len() as u64;
         }
-        (self.bytes, self.errors) = (0, self.errors + summary.errors);
         Ok(summary)
     }
 }
 
-impl Keeper for Batch<'_> {
-    fn wants(&self, path: &Path) -> bool {
-        let location = path.to_string_lossy();
-        // A file that is held but still here was not dropped, because the last run ended too soon.
-        self.plan.shard.is_none_or(|shard| shard.holds(&location)) && (!self.held.contains(&*location) || path.exists())
-    }
+fn stopped() -> Summary {
+    Summary { stopped: true, ..Summary::default() }
+}
 
-    fn take(&mut self, path: PathBuf) -> Result<()> {
-        let Some(limit) = self.limit else { return Ok(()) };
-        self.bytes += fs::metadata(&path)?.len();
-        self.files.push(path);
-        if self.bytes >= limit { self.extract(false).map(drop) } else { Ok(()) }
+/// The quarters whose indexes need not be gone through, filing by filing. There are none if a file that was read before
+/// must be read again, as for a new table, since only the index says where to download it.
+fn settled(plan: &Plan, fetch: &Fetch, scope: &Scope, held: &BTreeSet<String>) -> Result<BTreeSet<Quarter>> {
+    let reads_indexes = fetch.selection.is_by_index() || scope.since < FIRST_FEED_DAY;
+    let dataset = if reads_indexes && plan.shard.is_none() { Dataset::open_if_present(&plan.out)? } else { None };
+    match dataset {
+        Some(dataset) if dataset.ledger()?.inputs.len() == held.len() => Ok(measure::settled(&dataset.lists()?, scope)),
+        _ => Ok(BTreeSet::new()),
+    }
+}
+
+/// Gives the dataset the SEC's tickers. Returns the number of errors.
+fn write_companies(dataset: &Dataset, mirror: &Mirror, hooks: &Hooks) -> Result<u64> {
+    match mirror.companies() {
+        Ok(companies) => dataset.write_companies(&companies).map(|()| 0),
+        Err(error) => {
+            hooks.report(Progress::Failure(&format!("`companies` was left as it is: {error:#}")));
+            Ok(1)
+        }
     }
 }

@@ -79,8 +79,8 @@ pub struct Fetched {
     pub skipped: u64,
     /// Weekends, holidays and withdrawn filings.
     pub absent: u64,
-    /// The days that will never have an archive, because EDGAR was closed.
-    pub closed_days: Vec<Date>,
+    /// The first of the last days, whose archives are not due yet.
+    pub awaited_from: Option<Date>,
     /// Recent days that the next run asks for again.
     pub not_built: u64,
     pub failed: u64,

@@ -3,9 +3,11 @@
 //! Runs publish batches of files and never talk to each other. `finish` then removes duplicates, applies corrections,
 //! and brings the index up to date.
 //!
-//! Each module uses only those before it: `storage`, `columns`, `files`, `records`, `views`, `dataset`, `read`, `write`.
+//! Each module uses only those before it: `storage`, `columns`, `files`, `records`, `views`, `dataset`,
+//! `completeness`, `read`, `write`.
 
 mod columns;
+mod completeness;
 mod dataset;
 mod files;
 mod read;
@@ -15,6 +17,7 @@ mod views;
 mod write;
 
 pub use columns::{Column, KEY_COLUMNS, Rows, TableSchema};
+pub use completeness::{Completeness, List, ListedFiling, Lists, Missing, Quarter, Scope};
 pub use dataset::{Dataset, Session};
 pub use read::query::{Listing, Query};
 pub use read::status::{Status, TableSize};

@@ -1,5 +1,4 @@
 //! Answers questions about a dataset.
 
-pub mod calendar;
 pub mod query;
 pub mod status;

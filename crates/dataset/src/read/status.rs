@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::calendar::{feed_day, gaps};
+use crate::completeness::Completeness;
 use crate::dataset::Dataset;
 use crate::files::ParquetFile;
 use crate::records::{Catalog, Damage, Layout, Ledger, State, TableSet, WORK, file_name, year_of};
@@ -34,7 +34,8 @@ pub struct Status {
     /// Files that the index names and that are gone, by their path in the dataset.
     pub missing_files: Vec<String>,
     pub missing_shards: Vec<String>,
-    pub missing_days: Vec<Date>,
+    #[serde(flatten)]
+    pub completeness: Completeness,
     pub unfinished_inputs: Vec<String>,
     pub damaged_inputs: Vec<String>,
     /// The accessions of filings that lost something.
@@ -94,6 +95,7 @@ impl Dataset {
         status.needs_finish =
             catalog.is_partial_copy || !catalog.edits.is_empty() || !self.store.list(WORK)?.is_empty();
         status.count_inputs(&ledger);
+        status.completeness = self.completeness(&ledger)?;
 
         let version = layouts.iter().find(|layout| layout.kind == self.format.kind).map_or(0, |layout| layout.version);
         let filings = self.format.position(FilingRow::TABLE);
@@ -165,8 +167,6 @@ impl Status {
                 State::Damaged => self.damaged_inputs.push(location.clone()),
             }
         }
-        self.missing_days = gaps(&ledger.inputs.keys().filter_map(|location| feed_day(location)).collect());
-        self.missing_days.retain(|day| !ledger.waived.contains(&day.to_string()));
         if let Some((count, begun)) = &ledger.shards {
             self.missing_shards =
                 (0..*count).filter(|index| !begun.contains(index)).map(|index| format!("{index}/{count}")).collect();
@@ -184,11 +184,12 @@ impl Status {
     }
 
     /// Each kind of thing that keeps the dataset from being whole, with the names of those that do.
-    pub fn lacks(&self) -> [(&'static str, Vec<String>); 6] {
+    pub fn lacks(&self) -> [(&'static str, Vec<String>); 7] {
         [
             ("Files that are gone; restore them, or extract into a new folder", self.missing_files.clone()),
             ("Shards that have not run", self.missing_shards.clone()),
-            ("Missing days", self.missing_days.iter().map(Date::to_string).collect()),
+            ("Listed filings that are missing", self.completeness.missing_filings.clone()),
+            ("Missing days", self.completeness.missing_days.iter().map(Date::to_string).collect()),
             ("Unfinished inputs, which running again resumes", self.unfinished_inputs.clone()),
             ("Damaged inputs", self.damaged_inputs.clone()),
             (

@@ -126,6 +126,10 @@ impl Index {
         self.year_buckets.values().flatten().map(|segment| segment.file.as_str())
     }
 
+    pub fn files_of(&self, bucket: &str) -> impl Iterator<Item = &str> {
+        self.year_buckets.get(bucket).into_iter().flatten().map(|segment| segment.file.as_str())
+    }
+
     /// The entries that pass a test on the columns of `P`, as rows of `R`.
     pub fn select<P: Row, R: Row + Send>(&self, store: &Store, passes: impl Fn(&P) -> bool + Sync) -> Result<Vec<R>> {
         select(store, self.files().collect(), passes)

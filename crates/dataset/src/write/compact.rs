@@ -91,7 +91,9 @@ impl Dataset {
         target.drop_replaced_segments(&copy)?;
         target.dataset.write_views()?;
         target.store().sync()?;
+        self.copy_lists(&target.dataset)?;
         target.commit(CATALOG, &copy)?;
+        target.dataset.compare_lists()?;
         Ok(target.dataset.clone())
     }
 }

@@ -1,4 +1,4 @@
-//! The days on which EDGAR publishes a feed, to tell which a dataset lacks.
+//! The days on which EDGAR publishes a feed, to tell which a dataset lacks where it has no list to go by.
 
 use std::collections::BTreeSet;
 

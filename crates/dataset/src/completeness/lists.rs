@@ -1,0 +1,185 @@
+//! The lists that a dataset keeps, one for each quarter, and how each last compared.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::compare::{Comparison, ListedFiling, Missing, compare};
+use super::quarter::Quarter;
+use super::scope::Scope;
+use crate::columns::TableSchema;
+use crate::dataset::Dataset;
+use crate::files::{ParquetFile, Staging};
+use crate::records::{Index, year_bucket};
+use crate::storage::unique_name;
+use edgarmill_extract::rows::{CompactString, Date};
+
+const RECORD: &str = "_edgarmill/listed.json";
+const FOLDER: &str = "_edgarmill/listed";
+
+/// One quarter's list.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct List {
+    /// Its days lie within the quarter, and end no later than `reach`.
+    pub scope: Scope,
+    /// Of what EDGAR served.
+    pub version: String,
+    /// The last day that EDGAR's list covered.
+    pub reach: Date,
+    file: String,
+    /// The parts of the dataset's index that bear on it.
+    year_buckets: BTreeSet<String>,
+    /// Filings that the list puts in the scope and their own header doesn't, such as a Form 4 listed under its owner.
+    filtered_out: BTreeSet<CompactString>,
+    /// A hash of the names of the index's segments that `comparison` was made from. Segments never change.
+    compared_with: Option<u64>,
+    pub(super) comparison: Comparison,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub quarters: BTreeMap<Quarter, List>,
+    /// Quarters for which a job could get no list.
+    pub unmeasured: BTreeSet<Quarter>,
+}
+
+/// Changes last only once they are saved.
+pub struct Lists {
+    dataset: Dataset,
+    pub(super) record: Record,
+    is_changed: bool,
+}
+
+impl Dataset {
+    pub fn lists(&self) -> Result<Lists> {
+        let advice = "delete that file, and run the job again to measure completeness anew";
+        let bytes = self.store.get(RECORD)?;
+        let record = bytes.map(|bytes| serde_json::from_slice::<Record>(&bytes)).transpose();
+        let record = record.with_context(|| format!("{}: {advice}", self.store.failed("understand", RECORD)))?;
+        let mut record = record.unwrap_or_default();
+        if !record.quarters.is_empty() {
+            // The next job gets a lost list again.
+            let files = BTreeSet::from_iter(self.store.list(FOLDER)?);
+            let lost = record.quarters.extract_if(.., |_, list| !files.contains(&list.file));
+            record.unmeasured.extend(lost.map(|(quarter, _)| quarter));
+        }
+        Ok(Lists { dataset: self.clone(), record, is_changed: false })
+    }
+
+    pub(crate) fn copy_lists(&self, copy: &Dataset) -> Result<()> {
+        let Lists { record, .. } = self.lists()?;
+        for List { file, .. } in record.quarters.values() {
+            copy.store.put(file, &self.store.get(file)?.with_context(|| self.store.failed("read", file))?)?;
+        }
+        Lists { dataset: copy.clone(), is_changed: !record.quarters.is_empty(), record }.save()
+    }
+
+    /// Saves every later `status` from making the comparisons that are out of date.
+    pub fn compare_lists(&self) -> Result<()> {
+        let mut lists = self.lists()?;
+        lists.compare()?;
+        lists.save()
+    }
+}
+
+impl List {
+    /// As of the last comparison.
+    pub fn missing(&self) -> impl Iterator<Item = &Missing> {
+        self.comparison.missing.iter().filter(|missing| !self.filtered_out.contains(&missing.accession))
+    }
+
+    fn segments<'a>(&self, index: &'a Index) -> Vec<&'a str> {
+        self.year_buckets.iter().flat_map(|bucket| index.files_of(bucket)).collect()
+    }
+
+    fn state_of(&self, index: &Index) -> Option<u64> {
+        Some(xxh3_64(self.segments(index).concat().as_bytes()))
+    }
+}
+
+impl Lists {
+    pub fn get(&self, quarter: Quarter) -> Option<&List> {
+        self.record.quarters.get(&quarter)
+    }
+
+    /// Replaces a quarter's list. `filings` has a row for each line of EDGAR's, so an accession may repeat.
+    pub fn put(&mut self, scope: Scope, version: String, reach: Date, mut filings: Vec<ListedFiling>) -> Result<()> {
+        filings.sort_unstable_by(|a, b| (&a.accession, b.wanted_under).cmp(&(&b.accession, a.wanted_under)));
+        filings.dedup_by(|later, kept| later.accession == kept.accession);
+        let (store, quarter) = (&self.dataset.store, Quarter::of(scope.since));
+        let file = format!("{FOLDER}/{}.parquet", unique_name());
+        store.publish(&Staging::new(store, "")?.rows(&TableSchema::bare::<ListedFiling>(), &filings)?, &file)?;
+
+        // An accession's year is not always that of its filing date: a few in each quarter are years off.
+        let own_year = format!("{:02}", quarter.year() % 100);
+        let buckets: BTreeSet<&str> = filings.iter().map(|filing| year_bucket(&filing.accession)).collect();
+        let year_buckets = buckets.into_iter().map(String::from).chain([own_year]).collect();
+        let earlier = self.record.quarters.remove(&quarter);
+        let earlier = earlier.filter(|list| list.scope.has_filters_of(&scope) && list.scope.since == scope.since);
+        // A header dated past the earlier scope's end may be inside this one.
+        let earlier = earlier.filter(|list| list.scope.until == scope.until || list.scope.until == list.reach);
+        let filtered_out = earlier.map(|list| list.filtered_out).unwrap_or_default();
+        let (compared_with, comparison) = (None, Comparison::default());
+        let list = List { scope, version, reach, file, year_buckets, filtered_out, compared_with, comparison };
+        self.record.quarters.insert(quarter, list);
+        self.record.unmeasured.remove(&quarter);
+        self.is_changed = true;
+        Ok(())
+    }
+
+    /// Notes that a quarter's list could not be had. An earlier list of it stands.
+    pub fn lacks(&mut self, quarter: Quarter) {
+        self.is_changed |= self.get(quarter).is_none() && self.record.unmeasured.insert(quarter);
+    }
+
+    /// Takes these missing filings off their lists, since the job's filters reject their headers.
+    pub fn filter_out(&mut self, accessions: &BTreeSet<CompactString>) {
+        for list in self.record.quarters.values_mut() {
+            for missing in list.comparison.missing.iter().filter(|missing| accessions.contains(&missing.accession)) {
+                self.is_changed |= list.filtered_out.insert(missing.accession.clone());
+            }
+        }
+    }
+
+    /// Compares the lists that have changed, or under which the dataset has.
+    pub fn compare(&mut self) -> Result<()> {
+        if self.record.quarters.is_empty() {
+            return Ok(());
+        }
+        let store = &self.dataset.store;
+        let compared = self.dataset.with_index(|index| {
+            let lists = self.record.quarters.iter();
+            let stale: Vec<_> = lists.filter(|(_, list)| list.compared_with != list.state_of(index)).collect();
+            let mut compared = Vec::new();
+            // A year's quarters need much the same segments.
+            for year in stale.chunk_by(|(a, _), (b, _)| a.year() == b.year()) {
+                let segments: BTreeSet<&str> = year.iter().flat_map(|(_, list)| list.segments(index)).collect();
+                let mut lists = Vec::new();
+                for (_, list) in year {
+                    lists.push((&list.scope, ParquetFile::open_existing(store, &list.file)?.all_rows()?));
+                }
+                let states = year.iter().map(|(quarter, list)| (**quarter, list.state_of(index)));
+                compared.extend(states.zip(compare(store, &Vec::from_iter(segments), &lists)?));
+            }
+            Ok(compared)
+        })?;
+        for ((quarter, state), comparison) in compared {
+            let list = self.record.quarters.entry(quarter);
+            list.and_modify(|list| (list.compared_with, list.comparison) = (state, comparison));
+            self.is_changed = true;
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        if !std::mem::take(&mut self.is_changed) {
+            return Ok(());
+        }
+        let store = &self.dataset.store;
+        store.put_json(RECORD, &self.record)?;
+        let current: BTreeSet<&String> = self.record.quarters.values().map(|list| &list.file).collect();
+        store.list(FOLDER)?.iter().filter(|file| !current.contains(file)).try_for_each(|file| store.delete(file))
+    }
+}
