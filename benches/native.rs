@@ -75,7 +75,7 @@ fn split(stored: &Stored, into_blocks: bool) {
         let format = document.format();
         if edgarmill_extract::submission::reason_to_skip(format).is_none() {
             let body = document.body();
-            black_box(into_blocks.then(|| Content::read(format, &body.bytes)));
+            black_box(into_blocks.then(|| Content::read(format, body.text.as_bytes())));
         }
     }
 }

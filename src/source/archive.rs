@@ -12,7 +12,7 @@ use super::limits::{LARGEST_SUBMISSION, Meter, Metered, load, refuse};
 use super::unpack::{Event, Outcome, Place, Stop, Unpacker};
 use crate::dataset::storage::Object;
 use crate::rows::{Problem, Stage};
-use crate::submission::{StoredAs, accession_in, file_name};
+use crate::submission::{StoredAs, accession_in, file_name, path_text};
 
 const TAR_BLOCK: u64 = 512;
 /// How much of a folder is held back in case it turns out to be one filing, while nothing says that it is.
@@ -46,7 +46,7 @@ impl Unpacker<'_> {
                 end = entry.raw_file_position().saturating_add(size);
                 this.budget.expect(size);
                 if entry.header().entry_type().is_file() {
-                    let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                    let path = path_text(&entry.path_bytes());
                     this.member(root, folders, &path, &mut entry, size, &meter)?;
                 }
             }
@@ -61,8 +61,7 @@ impl Unpacker<'_> {
     pub fn zip(&mut self, place: &Place, input: impl Read + Seek) -> Outcome {
         self.archive(place, |this, root, folders| {
             let mut archive = ZipArchive::new(input).map_err(unreadable_zip)?;
-            let mut paths: Vec<(String, usize)> =
-                archive.file_names_raw().map(|name| String::from_utf8_lossy(name).into_owned()).zip(0..).collect();
+            let mut paths: Vec<(String, usize)> = archive.file_names_raw().map(path_text).zip(0..).collect();
             paths.sort();
             for (path, index) in paths.into_iter().filter(|(path, _)| !path.ends_with('/')) {
                 match archive.by_index(index) {
@@ -177,7 +176,7 @@ impl Unpacker<'_> {
         for group in filing_folders::filings(&self.name(&place), &names, &|at| Some(files[at].1.clone())) {
             group.files.iter().for_each(|&at| is_alone[at] = false);
             let place = place.join(group.known_by.map_or("", |at| names[at]));
-            let files = group.files.iter().map(|&at| files[at].clone()).collect();
+            let files = group.files.iter().map(|&at| (files[at].0.clone(), files[at].1.clone().into())).collect();
             self.filing(&place, StoredAs::Files { files, may_lack_some })?;
         }
         for ((name, bytes), _) in files.into_iter().zip(is_alone).filter(|(_, is_alone)| *is_alone) {

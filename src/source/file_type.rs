@@ -2,13 +2,13 @@
 
 use std::io;
 
-use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
 
 use super::limits::refuse;
+use super::split::control_block;
 use crate::rows::Format;
 use crate::submission::{
-    Document, accession_in, has_ending, is_complete_submission, is_envelope, is_report, without_compression,
+    Document, accession_in, has_ending, is_complete_submission, path_text, start_of, without_compression,
 };
 
 /// One tar block, which is enough to tell every kind.
@@ -16,8 +16,9 @@ pub const HEAD: usize = 512;
 const ARCHIVE_ENDINGS: [&str; 3] = [".tar", ".tgz", ".zip"];
 /// How much of a file that is not what it should be is quoted.
 const QUOTED: usize = 120;
-/// How much of a file in UTF-16 is decoded to tell a filing from a stray.
-const UTF16_SAMPLE: usize = 512 << 10;
+/// What a browser writes in the headers of a page that it saves as one file, and how early.
+const WEB_ARCHIVE: &str = "\nContent-Type: multipart/related";
+const WEB_ARCHIVE_HEAD: usize = 4 << 10;
 /// Packings that may well hold filings, so passing them over as strays would lose those unseen.
 const OTHER_PACKINGS: [(&[u8], &str); 4] =
     [(b"BZh", "bzip2"), (b"\xfd7zXZ\0", "xz"), (b"7z\xbc\xaf\x27\x1c", "7z"), (b"Rar!\x1a\x07", "RAR")];
@@ -51,7 +52,7 @@ pub fn of(head: &[u8], name: &str) -> FileType {
         {
             FileType::Zip
         }
-        _ if is_complete_submission(head) => FileType::Submissions,
+        _ if is_complete_submission(&start_of(&head[control_block(head)..], HEAD)) => FileType::Submissions,
         _ if is_tar(head, name) => FileType::Tar,
         _ => FileType::Loose,
     }
@@ -88,8 +89,10 @@ pub fn is_named_as_submission(name: &str) -> bool {
 pub fn check_loose(name: &str, bytes: &[u8]) -> io::Result<()> {
     if let Some((_, packing)) = OTHER_PACKINGS.iter().find(|(magic, _)| bytes.starts_with(magic)) {
         Err(refuse("unsupported_packing", format!("it is packed with {packing}: unpack it, or use gzip, zstd or zip")))
-    } else if from_utf16(bytes).is_some_and(|text| is_envelope(text.as_bytes()) || is_report(name, text.as_bytes())) {
-        Err(refuse("unsupported_encoding", "it was saved as UTF-16: convert it to UTF-8, or get it again"))
+    } else if is_web_archive(bytes) {
+        Err(refuse("unsupported_packing", "it is a browser's web archive (MHTML): save the page as HTML only"))
+    } else if has_ending(name, &[".htm", ".html", ".txt", ".nc"]) && bytes.starts_with(&[0; HEAD]) {
+        Err(refuse("hole_of_zeros", "it starts with zeros, as an unfinished download does: get it again"))
     } else if let Some(words) = error_page_words(bytes).filter(|_| !is_named_as_submission(name)) {
         Err(refuse("error_page", format!("it is a server's error page, which says {words:?}: get it again")))
     } else {
@@ -97,14 +100,13 @@ pub fn check_loose(name: &str, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
-/// The start of a text that has a UTF-16 byte order mark.
-fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let (encoding, _) = Encoding::for_bom(bytes).filter(|(encoding, _)| *encoding != UTF_8)?;
-    Some(encoding.decode(&bytes[..bytes.len().min(UTF16_SAMPLE)]).0.into_owned())
+fn is_web_archive(bytes: &[u8]) -> bool {
+    let opens_with_header = bytes.first().is_some_and(u8::is_ascii_alphabetic);
+    opens_with_header && memmem::find(&start_of(bytes, WEB_ARCHIVE_HEAD), WEB_ARCHIVE.as_bytes()).is_some()
 }
 
 fn error_page_words(bytes: &[u8]) -> Option<&'static str> {
-    let head = &bytes[..bytes.len().min(ERROR_PAGE_HEAD)];
+    let head = &*start_of(bytes, ERROR_PAGE_HEAD);
     let ends_element =
         |words: &&str| memmem::find_iter(head, words).any(|at| head[at + words.len()..].starts_with(b"</"));
     [UNDECLARED, BLOCKED].into_iter().chain(ABSENT).find(ends_element)
@@ -112,7 +114,7 @@ fn error_page_words(bytes: &[u8]) -> Option<&'static str> {
 
 /// The error for a file whose name promised an archive or a submission. It is usually a server's error page.
 pub fn not_as_named(code: &'static str, promised: &str, bytes: &[u8]) -> io::Error {
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD)]);
+    let start = path_text(&start_of(bytes, HEAD));
     let start: String = start.split_whitespace().flat_map(|word| word.chars().chain([' '])).take(QUOTED).collect();
     let content = if bytes.is_empty() { "is empty".into() } else { format!("starts with {:?}", start.trim_end()) };
     refuse(code, format!("it is named as {promised} but {content}: get it again"))

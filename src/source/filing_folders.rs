@@ -4,7 +4,7 @@ use bytes::Bytes;
 use rustc_hash::FxHashMap;
 
 use super::file_type::{is_named_as_archive, is_named_as_submission};
-use crate::submission::{Listing, accession_in, has_ending, is_metadata, without_compression};
+use crate::submission::{Listing, accession_in, as_filed, has_ending, is_metadata};
 
 const PAGE_ENDINGS: [&str; 3] = [".htm", ".html", ".xhtml"];
 const DOCUMENT_ENDINGS: [&str; 6] = [".htm", ".html", ".xhtml", ".txt", ".xml", ".pdf"];
@@ -18,7 +18,7 @@ pub struct Group {
 
 /// Whether a file of this name suggests that its folder holds a filing's separate files.
 pub fn is_sign_of_filing(name: &str) -> bool {
-    let name = without_compression(name);
+    let name = as_filed(name);
     is_metadata(name) || is_summary(name) || has_ending(name, &[".xsd"]) || may_be_index_page(name)
 }
 
@@ -37,7 +37,7 @@ pub fn filings(folder_name: &str, names: &[&str], read: &dyn Fn(usize) -> Option
     if !is_named_for_filing && !names.iter().any(|name| is_sign_of_filing(name)) {
         return Vec::new();
     }
-    let names: Vec<&str> = names.iter().map(|name| without_compression(name)).collect();
+    let names: Vec<&str> = names.iter().map(|name| as_filed(name)).collect();
     let all = |test: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&at| test(names[at])).collect::<Vec<_>>();
     let listing = |at: usize| Some((at, Listing::read(names[at], &read(at)?)?));
     let schemas = all(&|name| has_ending(name, &[".xsd"]));

@@ -10,15 +10,18 @@ use super::file_type::{self, FileType};
 use super::limits::{
     Budget, DEEPEST_NESTING, LARGEST_SUBMISSION, MOST_LAYERS, Meter, Metered, Refusal, check_size, refuse,
 };
-use super::split::Splitter;
+use super::split::{Splitter, control_block};
 use crate::dataset::storage::is_bucket_error;
 use crate::rows::{Problem, Stage};
-use crate::submission::{self, Stored, StoredAs, accession_in, file_name, has_ending, without_compression};
+use crate::submission::{self, Stored, StoredAs, StoredFile, accession_in, file_name, has_ending, without_compression};
 
 /// Decoders slow down when they are asked for little at a time.
 const BUFFER: usize = 128 << 10;
 /// How much of a run of submissions is read between scans.
 const CHUNK: u64 = 1 << 20;
+
+/// How much of a loose file tells a report from a stray: a cover page lies within half of this, even in UTF-16.
+const LOOSE_HEAD: usize = 512 << 10;
 
 /// A larger binary file is no filing's image or PDF, so it is not held in memory.
 const LARGEST_BINARY: u64 = 256 << 20;
@@ -106,12 +109,18 @@ impl Unpacker<'_> {
         self.emit(Event::Filing(stored))
     }
 
+    fn one(&mut self, place: &Place, file: StoredFile) -> Outcome {
+        let block = control_block(file.bytes());
+        self.filing(place, StoredAs::One(if block > 0 { file.bytes().slice(block..).into() } else { file }))
+    }
+
     /// Turns a failure into a problem, so that reading goes on.
     pub fn report(&mut self, place: &Place, outcome: Outcome) -> Outcome {
         let Err(Stop::Failed(error)) = outcome else { return outcome };
         let code = match error.get_ref().and_then(|inner| inner.downcast_ref::<Refusal>()) {
             Some(refusal) => refusal.code,
             None if error.kind() == io::ErrorKind::UnexpectedEof => "truncated_archive",
+            None if error.kind() == io::ErrorKind::OutOfMemory => "out_of_memory",
             None if error.raw_os_error().is_some() || is_bucket_error(&error) => "unreadable",
             None => "damaged_archive",
         };
@@ -140,13 +149,13 @@ impl Unpacker<'_> {
             // Its start is enough to tell a stray from a bad download.
             return self.bytes(place, head.into())?.map_or(Ok(()), |head| self.alone(place, head)).map(|()| None);
         }
-        let input = &mut head.chain(input);
+        let input = &mut head.as_slice().chain(input);
         match file_type {
             FileType::Gzip | FileType::Zstd => return self.inflate(place, file_type, input),
             FileType::Tar => self.tar(place, input)?,
             FileType::Submissions if accession_in(&name).is_some() => self.submission(place, input, size)?,
-            FileType::Submissions => self.submissions(place, input)?,
-            FileType::Zip | FileType::Loose => {
+            FileType::Submissions if !submission::is_wide(&head) => self.submissions(place, input)?,
+            FileType::Submissions | FileType::Zip | FileType::Loose => {
                 let mut bytes = Vec::new();
                 read_all(input, size, &mut bytes)?;
                 return self.bytes(place, bytes.into());
@@ -156,18 +165,18 @@ impl Unpacker<'_> {
     }
 
     /// As [`Self::stream`], without copying what is not compressed.
-    pub fn bytes(&mut self, place: &Place, mut bytes: Bytes) -> Outcome<Option<Bytes>> {
+    pub fn bytes(&mut self, place: &Place, bytes: Bytes) -> Outcome<Option<Bytes>> {
         let name = self.name(place);
         match file_type::of(&bytes, &name) {
             FileType::Gzip | FileType::Zstd | FileType::Tar => return self.stream(place, &mut &bytes[..], None),
             // It may be one of a filing's files, and is opened if it turns out to stand alone.
             FileType::Zip if has_ending(&name, &["-xbrl.zip"]) => return Ok(Some(bytes)),
             FileType::Zip => self.zip(place, Cursor::new(bytes))?,
-            FileType::Submissions if accession_in(&name).is_some() => self.filing(place, StoredAs::One(bytes))?,
+            FileType::Submissions if accession_in(&name).is_some() => self.one(place, bytes.into())?,
             FileType::Submissions => {
                 let mut count = 0;
-                self.leading_submissions(place, &mut bytes, Splitter::default(), true, &mut count)?;
-                self.filing(&numbered(place, count, true), StoredAs::One(bytes))?;
+                let last = self.leading_submissions(place, bytes.into(), Splitter::default(), true, &mut count)?;
+                self.one(&numbered(place, count, true), last)?;
             }
             FileType::Loose if file_type::is_named_as_archive(&name) || is_bad_download(place, &name, &bytes) => {
                 return Err(file_type::not_as_named("not_an_archive", "an archive", &bytes).into());
@@ -180,10 +189,12 @@ impl Unpacker<'_> {
     /// Emits a loose file that belongs to no group: a report, or a stray.
     pub fn alone(&mut self, place: &Place, bytes: Bytes) -> Outcome {
         let name = self.name(place);
+        let is_filing =
+            |head: &[u8]| submission::is_envelope(head) || submission::is_report(without_compression(&name), head);
         if file_type::of(&bytes, &name) == FileType::Zip {
             self.zip(place, Cursor::new(bytes))
-        } else if submission::is_envelope(&bytes) || submission::is_report(without_compression(&name), &bytes) {
-            self.filing(place, StoredAs::One(bytes))
+        } else if is_filing(&submission::start_of(&bytes, LOOSE_HEAD)) {
+            self.one(place, bytes.into())
         } else if !file_type::is_named_as_submission(&name) {
             self.emit(Event::Stray)
         } else if bytes.is_empty() {
@@ -218,7 +229,7 @@ impl Unpacker<'_> {
     fn last_submission(&mut self, place: &Place, bytes: Vec<u8>, read: io::Result<()>) -> Outcome {
         let is_cut = |error: &io::Error| error.kind() == io::ErrorKind::UnexpectedEof;
         if read.as_ref().err().is_none_or(|error| is_cut(error) && submission::has_document(&bytes)) {
-            self.filing(place, StoredAs::One(bytes.into()))?;
+            self.one(place, bytes.into())?;
         }
         Ok(read?)
     }
@@ -229,9 +240,8 @@ impl Unpacker<'_> {
             let read = input.take(CHUNK).read_to_end(&mut buffer);
             let is_all = !matches!(read, Ok(length) if length as u64 == CHUNK);
             if splitter.next_start(&buffer, is_all).is_some() {
-                let mut rest = Bytes::from(buffer);
-                self.leading_submissions(place, &mut rest, std::mem::take(&mut splitter), is_all, &mut count)?;
-                buffer = rest.to_vec();
+                let splitter = std::mem::take(&mut splitter);
+                buffer = self.leading_submissions(place, buffer.into(), splitter, is_all, &mut count)?.bytes().to_vec();
             }
             if is_all {
                 return self.last_submission(&numbered(place, count, true), buffer, read.map(drop));
@@ -240,21 +250,21 @@ impl Unpacker<'_> {
         }
     }
 
-    /// Emits each submission that another follows, and leaves the last in `bytes`.
+    /// Emits each submission that another follows, and returns the last.
     fn leading_submissions(
         &mut self,
         place: &Place,
-        bytes: &mut Bytes,
+        file: StoredFile,
         mut splitter: Splitter,
         is_all: bool,
         count: &mut usize,
-    ) -> Outcome {
-        while let Some(start) = splitter.next_start(bytes, is_all) {
-            splitter = Splitter::default();
-            self.filing(&numbered(place, *count, false), StoredAs::One(bytes.split_to(start)))?;
-            *count += 1;
+    ) -> Outcome<StoredFile> {
+        let (markup, mut start) = (file.markup(), 0);
+        while let Some(length) = std::mem::take(&mut splitter).next_start(&markup[start..], is_all) {
+            self.one(&numbered(place, *count, false), file.part(start..start + length))?;
+            (start, *count) = (start + length, *count + 1);
         }
-        Ok(())
+        Ok(if start == 0 { file } else { file.part(start..markup.len()) })
     }
 }
 

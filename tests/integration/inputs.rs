@@ -221,12 +221,65 @@ fn an_error_page_is_not_taken_for_a_filing_or_a_stray() {
 }
 
 #[test]
-fn filings_in_an_unread_packing_or_encoding_are_not_strays() {
-    let utf16 = |text: &str| ["\u{feff}", text].concat().encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    assert_eq!(read_one("a.htm", utf16(REPORT)).errors, ["unsupported_encoding"]);
-    assert_eq!(read_one("a.txt", utf16(str::from_utf8(&filing(1).1).unwrap())).errors, ["unsupported_encoding"]);
-    assert_eq!(read_one("notes.txt", utf16("call the auditor")).strays, 1);
+fn filings_in_an_unread_packing_are_not_strays() {
     assert_eq!(read_one("a.tar.xz", b"\xfd7zXZ\0\0\x04").errors, ["unsupported_packing"]);
+    let saved =
+        format!("From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n{REPORT}");
+    let found = read_one("a.mhtml", saved);
+    assert_eq!((found.filings.len(), found.errors), (0, vec!["unsupported_packing".into()]));
+    assert_eq!(read_one("a.htm", "\0".repeat(4096) + REPORT).errors, ["hole_of_zeros"]);
+}
+
+#[test]
+fn utf16_is_read_alone_in_a_run_among_separate_files_and_in_an_archive() {
+    let joined = file("all.txt", [filing(2).1, filing(3).1].concat());
+    let mut files = vec![filing(1), joined, file("a.htm", REPORT), file("notes.txt", "call the auditor")];
+    files.extend(xbrl_files("0009900099-24-000004/", "mill-20240630"));
+    let summary = |found: Found| {
+        let filings = found.extracted().into_iter();
+        let mut rows: Vec<_> =
+            filings.map(|it| (it.key.cik, it.key.form, it.documents.len(), it.sections.len())).collect();
+        rows.sort();
+        (rows, found.strays, found.errors)
+    };
+    let expected = summary(read_files(&files));
+    assert_eq!((expected.0.len(), expected.1), (5, 1));
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let wide =
+            |text: &[u8]| ["\u{feff}", str::from_utf8(text).unwrap()].concat().encode_utf16().flat_map(unit).collect();
+        let files: Files = files.iter().map(|(name, bytes)| (name.clone(), wide(bytes))).collect();
+        assert_eq!(summary(read_files(&files)), expected);
+        assert_eq!(summary(read_one("a.tar.gz", gzip(&tar(&files)))), expected);
+    }
+}
+
+#[test]
+fn the_control_blocks_of_oldloads_belong_to_no_submission() {
+    let block = |number: usize| format!("{:<266}", format!("{}8-K{:17}TEST <WORKS>\u{4}\u{1}", accession(number), ""));
+    let day: Vec<u8> = (1..=3).flat_map(|number| [block(number).into_bytes(), filing(number).1].concat()).collect();
+    let hashes = |found: Found| found.filings.iter().map(|it| it.submission().content_hash).collect::<Vec<_>>();
+    let expected = hashes(read_files(&(1..=3).map(filing).collect()));
+    assert_eq!(hashes(read_one("20240102.gz", gzip(&day))), expected);
+    assert_eq!(hashes(read_one("20240102", day)), expected);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn names_that_differ_in_a_latin1_accent_are_two_files() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = tempfile::tempdir().unwrap();
+    for (name, number) in [(b"caf\xe8.txt", 1), (b"caf\xe9.txt", 2)] {
+        fs::write(folder.path().join(std::ffi::OsStr::from_bytes(name)), filing(number).1).unwrap();
+    }
+    assert_eq!(read(folder.path()).accessions(), [accession(1), accession(2)]);
+}
+
+#[test]
+fn a_schema_that_a_browser_renamed_still_gathers_its_filing() {
+    let mut files = xbrl_files("", "mill-20240630");
+    files[1].0 += ".xml";
+    let [filing] = &read_files(&files).extracted()[..] else { panic!("not one filing") };
+    assert_eq!(filing.documents[1].r#type.as_deref(), Some("EX-101.SCH"));
 }
 
 #[test]

@@ -9,9 +9,8 @@ use crate::rows::{
     TableName,
 };
 use crate::sections::Sections;
-use crate::span::OffsetMap;
 use crate::statements::{Finding, Statements};
-use crate::submission::{Body, Document, Exhibit, Header, Stored, Submission};
+use crate::submission::{Body, BodyOffsets, Document, Exhibit, Header, Stored, Submission};
 use crate::tables::TableSet;
 use crate::xbrl::Cover;
 use crate::{financials, rating, sections, statements, tables, xbrl};
@@ -100,7 +99,7 @@ fn document_row(document: &Document) -> DocumentRow {
         tag_density: None,
         parsed: reason.is_none(),
         reason: reason.map(String::from),
-        span: document.span,
+        span: document.stored_span(),
     }
 }
 
@@ -111,12 +110,12 @@ pub fn parse<'a>(
     read: fn(Format, &[u8]) -> Content,
     problems: &mut Vec<Problem>,
 ) -> Parsed<'a> {
-    let (sequence, bytes) = (document.sequence, &*body.bytes);
+    let (sequence, source) = (document.sequence, &*body.text);
     let r#type = document.r#type.as_deref().unwrap_or_default().to_ascii_uppercase();
     let file_name = document.file_name.as_deref();
-    let mut parsed = Parsed { sequence, r#type, file_name, format, bytes, content: Content::default() };
+    let mut parsed = Parsed { sequence, r#type, file_name, format, source, content: Content::default() };
     if !parsed.is_schedule() {
-        parsed.content = contain(Stage::Document, Some(sequence), problems, |_| read(format, bytes));
+        parsed.content = contain(Stage::Document, Some(sequence), problems, |_| read(format, source.as_bytes()));
     }
     problems.extend(parsed.content.problems.drain(..).map(|problem| problem.in_document(sequence)));
     parsed
@@ -201,8 +200,8 @@ fn name_nodes(tables: &mut [Table], tree: &Sections) {
     }
 }
 
-/// Extractors count in a document's repaired bytes; rows count in the stored submission.
-fn point_into_stored_bytes(filing: &mut Filing, mut offsets: Vec<(u32, &OffsetMap)>) {
+/// Extractors count in a document's repaired text; rows count in the stored submission.
+fn point_into_stored_bytes(filing: &mut Filing, mut offsets: Vec<(u32, &BodyOffsets)>) {
     offsets.sort_by_key(|(sequence, _)| *sequence);
     filing.map_spans(|document, span| {
         let found = offsets.binary_search_by_key(&document, |(sequence, _)| *sequence);

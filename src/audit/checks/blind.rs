@@ -35,10 +35,16 @@ struct Page {
 pub fn extract(evidence: &Evidence) -> Blinded {
     let pages: Vec<_> = evidence.pages().filter(|(page, _)| !page.r#type.starts_with("EX-FILING")).collect();
     let untagged: Vec<Option<Page>> =
-        pages.iter().map(|(page, _)| (page.format == Format::InlineXbrl).then(|| untag(page.bytes))).collect();
+        pages.iter().map(|(page, _)| (page.format == Format::InlineXbrl).then(|| untag(page.bytes()))).collect();
     let documents = pages.iter().zip(&untagged).map(|((page, (document, _)), untagged)| {
-        let stored = untagged.as_ref().map_or(page.bytes, |page| &page.bytes);
-        Document { stored, span: Span::new(0, stored.len()), wrapper: None, in_pem: false, ..(*document).clone() }
+        let stored = untagged.as_ref().map_or(page.bytes(), |page| &page.bytes);
+        Document {
+            stored,
+            span: Span::new(0, stored.len()),
+            wrapper: None,
+            transport: Default::default(),
+            ..(*document).clone()
+        }
     });
     let (header, documents) = (evidence.submission.header.clone(), documents.collect());
     let submission = Submission { header, documents, content_hash: 0, problems: Vec::new() };

@@ -28,6 +28,8 @@ impl Evidence<'_> {
     pub fn report(&self) -> Option<(u32, Span)> {
         let form = self.filing.key.form.as_deref()?;
         let is_report = |page: &Parsed| page.r#type.is_empty() || page.r#type.eq_ignore_ascii_case(form);
-        self.pages().find(|(page, _)| is_report(page)).map(|(page, (document, _))| (page.sequence, document.span))
+        self.pages()
+            .find(|(page, _)| is_report(page))
+            .map(|(page, (document, _))| (page.sequence, document.stored_span()))
     }
 }

@@ -44,11 +44,15 @@ pub fn statements(documents: &[Document]) -> Vec<Statement> {
     let read = |(role, name): (String, String)| {
         let document = by_name.remove(name.as_str())?;
         let body = document.body();
-        let mut cells = if name.ends_with(".xml") { cells_of_xml(&body.bytes) } else { cells_of_html(&body.bytes) };
+        let mut cells = if name.ends_with(".xml") {
+            cells_of_xml(body.text.as_bytes())
+        } else {
+            cells_of_html(body.text.as_bytes())
+        };
         cells.iter_mut().for_each(|cell| cell.span = body.offsets.span(cell.span));
         (!cells.is_empty()).then_some(Statement { role, document: document.sequence, cells })
     };
-    listed(&summary.body().bytes).into_iter().filter_map(read).collect()
+    listed(summary.body().text.as_bytes()).into_iter().filter_map(read).collect()
 }
 
 /// The role and file of each statement in `FilingSummary.xml`.

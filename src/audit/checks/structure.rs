@@ -110,7 +110,7 @@ fn coverage(evidence: &Evidence, tally: &mut Tally) {
         if all - kept >= FEWEST_LOST && (kept as f64) < LEAST_COVERAGE * all as f64 {
             let [expected, actual] = [all, kept].map(|count| Some(format!("{count} characters")));
             let subject = format!("text of {}", page.file_name.unwrap_or(&page.r#type));
-            let place = Some((page.sequence, document.span));
+            let place = Some((page.sequence, document.stored_span()));
             tally.miss(Measure::TextCoverage, mismatch(&subject, expected, actual, place));
         }
     }

@@ -13,7 +13,7 @@ use object_store::{ObjectMeta, ObjectStore};
 use parking_lot::Mutex;
 
 use super::s3::{BucketReader, block_on, get_range};
-use edgarmill_extract::submission::file_name;
+use edgarmill_extract::submission::{file_name, path_text};
 
 /// Mapping costs more than reading below this size, and a process may hold only so many maps.
 const SMALLEST_MAPPED: u64 = 128 << 10;
@@ -51,7 +51,7 @@ impl Object {
         let size = metadata.as_ref().map_or(0, fs::Metadata::len);
         let modified = metadata.and_then(|metadata| metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok());
         let version = format!("{size}@{}", modified.unwrap_or_default().as_nanos());
-        let location = path.to_string_lossy().into_owned();
+        let location = path_text(path.as_os_str().as_encoded_bytes());
         Self::new(location, size, version, Home::Disk(path.to_str().is_none().then_some(path), None))
     }
 

@@ -13,13 +13,17 @@ pub struct Parsed<'a> {
     pub r#type: String,
     pub file_name: Option<&'a str>,
     pub format: Format,
-    /// Its repaired bytes.
-    pub bytes: &'a [u8],
+    /// Its markup or typed text, repaired and decoded.
+    pub source: &'a str,
     /// Empty unless it is HTML or plain text.
     pub content: Content,
 }
 
-impl Parsed<'_> {
+impl<'a> Parsed<'a> {
+    pub fn bytes(&self) -> &'a [u8] {
+        self.source.as_bytes()
+    }
+
     pub fn exhibit(&self) -> Option<Exhibit> {
         Exhibit::of(&self.r#type)
     }

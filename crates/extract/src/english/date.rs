@@ -16,6 +16,11 @@ pub const MONTHS: [&str; 12] = [
     "august, aug", "september, sept, sep", "october, oct", "november, nov", "december, dec",
 ];
 
+/// An earlier year is mistyped, as in `0224-12-31`, and Spark refuses a whole table for one such date.
+pub fn is_possible(date: &impl Datelike) -> bool {
+    date.year() >= *YEARS.start() as i32
+}
+
 /// A date with parts missing, such as "June 30" or "2023". A missing part is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PartialDate {

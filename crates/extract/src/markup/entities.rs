@@ -6,7 +6,7 @@ use compact_str::CompactString;
 
 use crate::scan::find;
 
-/// Bytes as text, with U+FFFD for what is not UTF-8.
+/// A piece of a document's decoded text. Where the piece was cut inside a character, that becomes U+FFFD.
 pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
 }
@@ -26,7 +26,18 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// As [`decode`], for text. XML's references are among HTML's.
-pub fn unescape(mut text: &str) -> Cow<'_, str> {
+pub fn unescape(text: &str) -> Cow<'_, str> {
+    replace_references(text, reference)
+}
+
+/// As [`unescape`], for text that is not HTML: a reference needs its semicolon, so that `SMITH&REGAL` stays as it is.
+pub fn unescape_closed(text: &str) -> Cow<'_, str> {
+    replace_references(text, |bytes| {
+        Some(reference(bytes)).filter(|(_, end)| bytes[end - 1] == b';').unwrap_or(('&', 1))
+    })
+}
+
+fn replace_references(mut text: &str, reference: impl Fn(&[u8]) -> (char, usize)) -> Cow<'_, str> {
     let mut decoded = String::new();
     while let Some(at) = find(b'&', text.as_bytes()) {
         let (character, length) = reference(&text.as_bytes()[at..]);

@@ -3,5 +3,5 @@
 mod entities;
 mod tokenizer;
 
-pub use entities::{collapse_space, decode, reference, text_of, unescape};
+pub use entities::{collapse_space, decode, reference, text_of, unescape, unescape_closed};
 pub use tokenizer::{Token, Tokenizer, attributes};

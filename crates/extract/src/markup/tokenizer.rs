@@ -41,11 +41,13 @@ pub struct Tokenizer<'a> {
     bytes: &'a [u8],
     start: usize,
     position: usize,
+    /// Whether a comment was found to have no end, so that no later one has.
+    has_open_comment: bool,
 }
 
 impl<'a> Tokenizer<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, start: 0, position: 0 }
+        Self { bytes, start: 0, position: 0, has_open_comment: false }
     }
 
     /// Where the last token starts.
@@ -111,11 +113,14 @@ impl<'a> Tokenizer<'a> {
         Token::Text(&rest[..length])
     }
 
+    /// A comment that never closes ends at its first `>`. A browser would hide the rest of the report.
     fn skip_comment(&mut self) {
         // Counted from the opening dashes, which may also close it: `<!-->`.
         let rest = &self.bytes[self.start + 2..];
         let closes = |&at: &usize| rest[..at].ends_with(b"--") || (at >= 5 && rest[..at].ends_with(b"--!"));
-        self.position = self.start + 2 + memchr::memchr_iter(b'>', rest).find(closes).map_or(rest.len(), |at| at + 1);
+        let end = if self.has_open_comment { None } else { memchr::memchr_iter(b'>', rest).find(closes) };
+        self.has_open_comment = end.is_none();
+        self.position = self.start + 2 + end.or_else(|| memchr(b'>', rest)).map_or(rest.len(), |at| at + 1);
     }
 }
 

@@ -9,6 +9,11 @@ use crate::markup::{Token, Tokenizer, collapse_space, decode};
 const MARKUP_WINDOW: usize = 256 << 10;
 const TEXT_WINDOW: usize = 1500;
 
+/// What covers say, as [`CoverPage`] keeps it.
+const ADDRESS: &str = "exchangecommissionwashington";
+const UNDER_THE_ACT: [&str; 2] = ["reportpursuantto", "reportundersection"];
+const OTHER_SIGNS: [&str; 4] = [ADDRESS, "exchangecommissionform", "commissionfilen", "nameofregistrant"];
+
 /// A short fact ends within this much markup.
 const FACT_WINDOW: usize = 2048;
 
@@ -37,13 +42,21 @@ impl CoverPage {
 
     /// Whether it reads as a report to the SEC, and not as a page that merely mentions one.
     pub fn is_report(&self) -> bool {
-        let says = |words: &str| self.0.contains(words);
-        says("exchangecommissionwashington")
-            || (self.form().is_some() && (says("reportpursuantto") || says("reportundersection")))
+        self.says_any(&[ADDRESS]) || (self.says_any(&UNDER_THE_ACT) && self.named_form().is_some())
     }
 
+    /// The form that its heading names. A press release may mention one, but has nothing else of a cover.
     pub fn form(&self) -> Option<String> {
+        let is_cover = self.0.starts_with("form") || self.says_any(&OTHER_SIGNS) || self.says_any(&UNDER_THE_ACT);
+        self.named_form().filter(|_| is_cover)
+    }
+
+    fn named_form(&self) -> Option<String> {
         self.0.split("form").skip(1).find_map(Form::report_named_by)
+    }
+
+    fn says_any(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|words| self.0.contains(words))
     }
 }
 

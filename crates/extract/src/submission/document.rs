@@ -1,8 +1,10 @@
 //! One document of a submission, as stored.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::repair::{self, Body};
+use super::encoding::StoredFile;
+use super::repair::{self, Body, Transport};
 use super::tags;
 use crate::span::Span;
 
@@ -14,11 +16,10 @@ pub struct Document<'a> {
     pub description: Option<String>,
     /// Its text as stored, without the `<XBRL>`, `<XML>` or `<PDF>` wrapper.
     pub stored: &'a [u8],
-    /// Where `stored` lies in the submission, or in its own file.
+    /// Where `stored` lies in the markup of the submission, or of its own file. Rows give [`Self::stored_span`].
     pub span: Span,
     pub wrapper: Option<Wrapper>,
-    /// Whether it came in a PEM message, whose transport escaped dashes and cut long lines.
-    pub in_pem: bool,
+    pub transport: Arc<Transport<'a>>,
 }
 
 /// The tag that EDGAR puts around some documents' text.
@@ -37,13 +38,21 @@ impl<'a> Document<'a> {
         Self { file_name: Some(name.into()), stored, span, ..Self::default() }
     }
 
+    pub(super) fn of_file(name: &str, file: &'a StoredFile) -> Self {
+        Self { transport: Transport::of_document(file).into(), ..Self::whole(name, file.markup()) }
+    }
+
+    pub fn stored_span(&self) -> Span {
+        self.transport.recoding.map_or(self.span, |recoding| recoding.span(self.span))
+    }
+
     pub fn body(&self) -> Body<'a> {
-        repair::repair(self.stored, self.span.start as usize, self.in_pem)
+        repair::body(self.stored, self.span.start as usize, &self.transport)
     }
 
     /// The start of its body, at no cost for the rest.
     pub fn head(&self, length: usize) -> Cow<'a, [u8]> {
         let head = &self.stored[..self.stored.len().min(length)];
-        if self.in_pem { repair::repair(head, 0, true).bytes } else { head.into() }
+        if self.transport.in_pem { repair::repair(head, 0, &self.transport).0 } else { head.into() }
     }
 }

@@ -1,11 +1,15 @@
 //! Splits a complete submission into its header and its documents.
 
+use std::sync::Arc;
+
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::document::{Document, Wrapper};
+use super::encoding::{self, StoredFile};
 use super::fields::{field, lines};
 use super::header::{self, Dialect, Header};
+use super::repair::Transport;
 use super::tags::{self, without_preamble};
 use crate::rows::{Problem, Stage};
 use crate::scan::{starts_in_any_case, strip_end_in_any_case};
@@ -106,16 +110,18 @@ pub fn header(bytes: &[u8]) -> Header {
         _ if tags::find(text, ACCESSION_NUMBER).is_some() => Dialect::Tagged,
         _ => Dialect::Indented,
     };
-    let mut header = header::build(lines(text).filter_map(field), dialect);
+    let mut header = header::build(lines(&encoding::text(text)).filter_map(field), dialect);
     if dialect == Dialect::Absent {
-        let r#type = lines(documents).nth(1).and_then(field).filter(|field| field.name == "TYPE");
+        let start = encoding::text(&documents[..documents.len().min(FIRST_FIELDS_WITHIN)]);
+        let r#type = lines(&start).nth(1).and_then(field).filter(|field| field.name == "TYPE");
         header.key.form = r#type.map(|field| field.value.to_ascii_uppercase()).filter(|form| !form.is_empty());
     }
     header
 }
 
-pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Document<'a>> {
-    let in_pem = without_preamble(bytes).starts_with(PEM_START);
+pub fn documents<'a>(file: &'a StoredFile, problems: &mut Vec<Problem>) -> Vec<Document<'a>> {
+    let bytes = file.markup();
+    let transport = Arc::new(Transport::of_submission(file, without_preamble(bytes).starts_with(PEM_START)));
     let mut documents = Vec::new();
     let (mut at, mut last_is_cut) = (0, false);
     let closer = closer(from_opener(bytes)).unwrap_or(b"</SEC-DOCUMENT>");
@@ -126,7 +132,7 @@ pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Docume
             break;
         }
         let end = document_end(&bytes[start..]).map(|length| start + length);
-        documents.push(Document { in_pem, ..document(&bytes[..end.unwrap_or(bytes.len())], start) });
+        documents.push(document(&bytes[..end.unwrap_or(bytes.len())], start, transport.clone()));
         (at, last_is_cut) = (end.unwrap_or(bytes.len()), end.is_none());
     }
     make_sequences_unique(&mut documents);
@@ -135,8 +141,8 @@ pub fn documents<'a>(bytes: &'a [u8], problems: &mut Vec<Problem>) -> Vec<Docume
     let after = if closes_header(closer) { bytes } else { &bytes[at..] };
     let document = documents.last().filter(|_| last_is_cut).map(|document| document.sequence);
     if last_is_cut || tags::find(after, closer).is_none() {
-        let missing = String::from_utf8_lossy(if last_is_cut { DOCUMENT_END } else { closer });
-        let message = format!("the submission ends after {} bytes without {missing}: get it again", bytes.len());
+        let missing = if last_is_cut { DOCUMENT_END } else { closer }.escape_ascii();
+        let message = format!("the submission ends after {} bytes without {missing}: get it again", file.bytes().len());
         problems.push(Problem { document, ..Problem::error(Stage::Submission, "truncated_submission", message) });
     }
     documents
@@ -161,10 +167,11 @@ fn document_end(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The document that runs from its opening tag at `start` to the end of `bytes`.
-fn document(bytes: &[u8], start: usize) -> Document<'_> {
+fn document<'a>(bytes: &'a [u8], start: usize, transport: Arc<Transport<'a>>) -> Document<'a> {
     let text = tags::find(&bytes[start..], TEXT).map_or(bytes.len(), |at| start + at);
-    let mut document = Document::default();
-    for field in lines(&bytes[start + DOCUMENT.len()..text]).filter_map(field).filter(|field| !field.value.is_empty()) {
+    let mut document = Document { transport, ..Document::default() };
+    let fields = encoding::text(&bytes[start + DOCUMENT.len()..text]);
+    for field in lines(&fields).filter_map(field).filter(|field| !field.value.is_empty()) {
         match field.name.as_str() {
             "TYPE" => document.r#type = Some(field.value.into()),
             "SEQUENCE" => document.sequence = sequence(&field.value),
@@ -176,7 +183,7 @@ fn document(bytes: &[u8], start: usize) -> Document<'_> {
     let rest = &bytes[bytes.len().min(text + TEXT.len())..];
     // Only the tag's own line end goes: the first line's indent belongs to the text.
     let mut rest = [&b"\r\n"[..], b"\n", b"\r"].iter().find_map(|end| rest.strip_prefix(*end)).unwrap_or(rest);
-    let mut stored = strip_end_in_any_case(rest.trim_ascii_end(), TEXT_END).unwrap_or(rest);
+    let mut stored = before_closing_tag(rest, &bytes[text..]);
     // Among capitals, `<xbrl>` or `<xml>` is the document's own first tag.
     let opens = if tags::is_in_capitals(&bytes[start..]) { <[u8]>::starts_with } else { starts_in_any_case };
     if let Some((opener, closer, wrapper)) = WRAPPERS.iter().find(|(tag, ..)| opens(stored.trim_ascii_start(), tag)) {
@@ -187,6 +194,17 @@ fn document(bytes: &[u8], start: usize) -> Document<'_> {
     }
     let start = bytes.len() - rest.len();
     Document { stored, span: Span::new(start, start + stored.len()), ..document }
+}
+
+/// A document's text without its closing tag, or the page marker that may follow that. Where something does follow,
+/// the tag must start a line and be spelled as `opening` is, since a page that is cut short may hold an SVG's `</text>`.
+fn before_closing_tag<'a>(text: &'a [u8], opening: &[u8]) -> &'a [u8] {
+    let earlier = || {
+        let end_tag = [b"</", opening.get(1..TEXT.len())?].concat();
+        let starts_line = |&at: &usize| matches!(text[..at], [] | [.., b'\n' | b'\r']);
+        memmem::rfind_iter(text, &end_tag).find(starts_line).map(|at| &text[..at])
+    };
+    strip_end_in_any_case(text.trim_ascii_end(), TEXT_END).or_else(earlier).unwrap_or(text)
 }
 
 /// Numbers the documents whose sequence number is missing or taken after all the others.

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use memchr::memchr2;
-use smallvec::SmallVec;
 
+use crate::markup::unescape_closed;
 use crate::rows::CompactString;
 
 /// The indented dialect's names, with dashes for spaces, where the tagged dialect has another.
@@ -31,38 +31,35 @@ pub struct Field<'a> {
     pub name: CompactString,
     /// Empty for a container, a flag or a blank value.
     pub value: Cow<'a, str>,
-    /// Whether it is known to lie outside every party.
+    /// Whether it is a line of the indented dialect with no indent.
     pub at_top: bool,
 }
 
 /// Lines that end in CR, LF or both, without the empty ones.
-pub fn lines(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
     let all = std::iter::from_fn(move || {
-        let end = memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len());
-        let line = (!bytes.is_empty()).then_some(&bytes[..end]);
-        bytes = &bytes[bytes.len().min(end + 1)..];
+        let end = memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
+        let line = (!text.is_empty()).then_some(&text[..end]);
+        text = &text[text.len().min(end + 1)..];
         line
     });
     all.filter(|line| !line.is_empty())
 }
 
 /// Splits `<NAME>value` or `NAME: value` at the first bracket or colon, since values may hold either.
-pub fn field(line: &[u8]) -> Option<Field<'_>> {
+pub fn field(line: &str) -> Option<Field<'_>> {
     // Headers of the mid-1990s push the bracket that closes an SIC code onto the next line.
-    let line = line.strip_prefix(b"]").unwrap_or(line);
-    let (text, separator) = match line.trim_ascii() {
-        [b'<', tag @ ..] => (tag, b'>'),
-        text => (text, b':'),
-    };
-    let end = text.iter().position(|&byte| byte == separator)?;
-    let dashed = |&byte: &u8| if matches!(byte, b' ' | b'_') { b'-' } else { byte.to_ascii_uppercase() };
-    let name: SmallVec<[u8; 64]> = text[..end].trim_ascii().iter().map(dashed).collect();
-    let mut name = CompactString::new(String::from_utf8_lossy(&name));
-    if separator == b':'
+    let line = line.strip_prefix(']').unwrap_or(line);
+    let text = line.trim_ascii();
+    let (text, separator) = text.strip_prefix('<').map_or((text, ':'), |tag| (tag, '>'));
+    let (name, value) = text.split_once(separator)?;
+    let dashed = |c: char| if matches!(c, ' ' | '_') { '-' } else { c.to_ascii_uppercase() };
+    let mut name: CompactString = name.trim_ascii().chars().map(dashed).collect();
+    if separator == ':'
         && let Some((_, tagged)) = TAGGED_NAMES.iter().find(|(indented, _)| name == *indented)
     {
         name = CompactString::const_new(tagged);
     }
-    let at_top = separator == b':' && !line[0].is_ascii_whitespace();
-    Some(Field { name, value: String::from_utf8_lossy(text[end + 1..].trim_ascii()), at_top })
+    let at_top = separator == ':' && !line.starts_with(char::is_whitespace);
+    Some(Field { name, value: unescape_closed(value.trim_ascii()), at_top })
 }

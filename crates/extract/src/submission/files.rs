@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cover_page::{self, CoverPage};
 use super::header::{Dialect, Header};
 use super::path::{accession_in, has_ending};
-use super::{Document, Exhibit, Listing, envelope, tags};
+use super::{Document, Exhibit, Listing, StoredFile, envelope, holes, tags};
 use crate::rows::{Format, Problem, Stage};
 
 const EXTRACTED_INSTANCE: &str = "_htm.xml";
@@ -16,6 +16,7 @@ const EXTRACTED_INSTANCE: &str = "_htm.xml";
 const TRAILER: usize = 16 << 10;
 /// Those before its root are shorter than this.
 const ROOT_WITHIN: usize = 4 << 10;
+const TEXT_ENDINGS: [&str; 5] = [".htm", ".html", ".txt", ".xml", ".xsd"];
 const DOCUMENT_TYPE: &str = "dei:DocumentType";
 /// The types that EDGAR gives XBRL files, by the ending of their names.
 const XBRL_TYPES: [(&str, &str); 5] = [
@@ -29,20 +30,26 @@ const XBRL_TYPES: [(&str, &str); 5] = [
 const ANNUAL_REPORT_NAMES: [&str; 6] = ["ex13", "ex-13", "ex_13.", "exv13", "exhibit13", "exhibit-13"];
 
 /// The header lacks an accession unless the files give one.
-pub fn assemble<'a>(files: &[(&str, &'a [u8])], problems: &mut Vec<Problem>) -> (Header, Vec<Document<'a>>) {
+pub fn assemble<'a>(files: &[(&str, &'a StoredFile)], problems: &mut Vec<Problem>) -> (Header, Vec<Document<'a>>) {
     let mut listings = Vec::new();
     let mut documents = Vec::new();
     let mut unclosed = FxHashSet::default();
-    for &(name, bytes) in files {
+    for &(name, file) in files {
+        let (bytes, first) = (file.markup(), documents.len());
         let listing = Listing::read(name, bytes);
         if listing.is_none() && envelope::is_envelope(bytes) {
             // EDGAR serves a single document inside its `<DOCUMENT>` tags.
             let named = |document: Document<'a>| Document { file_name: Some(name.into()), ..document };
-            documents.extend(envelope::documents(bytes, problems).into_iter().map(named));
+            documents.extend(envelope::documents(file, problems).into_iter().map(named));
         } else if listing.is_none() || Document::whole(name, bytes).format() == Format::IndexPage {
-            let document = Document::whole(name, bytes);
+            let document = Document::of_file(name, file);
             unclosed.extend(is_unclosed(&document).then_some(name));
             documents.push(document);
+        }
+        // A binary file of an unknown kind may well hold zeros.
+        if documents[first..].first().is_some_and(|it| it.format() != Format::Binary) || has_ending(name, &TEXT_ENDINGS)
+        {
+            problems.extend(holes::problem(name, bytes, &documents[first..]));
         }
         listings.extend(listing);
     }
@@ -114,8 +121,8 @@ fn describe(listing: &Listing, documents: &mut [Document], problems: &mut Vec<Pr
     let mut missing: FxHashMap<_, _> = listing.documents.iter().map(|listed| (&listed.file_name, listed)).collect();
     for document in documents {
         if let Some(listed) = missing.remove(&document.file_name) {
-            *document =
-                Document { stored: document.stored, span: document.span, wrapper: document.wrapper, ..listed.clone() };
+            let Document { sequence, r#type, description, .. } = Document::clone(listed);
+            (document.sequence, document.r#type, document.description) = (sequence, r#type, description);
         }
     }
     if let Some(primary) = listing.documents.first().filter(|primary| missing.contains_key(&primary.file_name)) {

@@ -95,7 +95,12 @@ fn is_binary(head: &[u8]) -> bool {
     let uuencoded = matches!(head.strip_prefix(b"begin "), Some([b'0'..=b'7', b'0'..=b'7', b'0'..=b'7', b' ', ..]));
     let start = &head[..head.len().min(NULS_WITHIN)];
     let has_nuls = start.iter().filter(|&&byte| byte == 0).count() > MOST_NULS;
-    uuencoded || has_nuls || BINARY_STARTS.iter().any(|start| head.starts_with(start))
+    uuencoded || has_nuls || starts_as_binary(head)
+}
+
+/// Whether it opens as an image, a PDF, a zip or an Office file does.
+pub(super) fn starts_as_binary(head: &[u8]) -> bool {
+    BINARY_STARTS.iter().any(|start| head.starts_with(start))
 }
 
 /// The name of the first element without its prefix, unless text comes before it.

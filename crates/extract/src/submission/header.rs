@@ -6,6 +6,7 @@ use chrono_tz::America::New_York;
 use super::fields::Field;
 use super::form::{self, Form};
 use super::path::accession_in;
+use crate::english::date::is_possible;
 use crate::rows::{CompactString, Date, Key, Party, Timestamp};
 
 /// The roles of the company that a filing is about, best first. Failing these it is the first party.
@@ -74,6 +75,22 @@ pub enum Dialect {
     HeaderOnly,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Block {
+    #[default]
+    Other,
+    /// A party's file number and what goes with it.
+    FilingValues,
+    RemovedFilingValues,
+    Series,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Removal {
+    Deletion,
+    Transfer,
+}
+
 #[derive(Default)]
 struct Builder {
     header: Header,
@@ -81,13 +98,24 @@ struct Builder {
     container: CompactString,
     /// The role of the party that is open.
     role: Option<CompactString>,
+    /// Whether the open party's fields are indented, so that a field at the margin ends it. Some tools strip indents.
+    is_indented: bool,
     in_mail_address: bool,
+    /// The block that is open, of those in which a removal means something of its own.
+    block: Block,
+    /// A removal that the next field will explain: of a party if that opens its data, and otherwise of the filing.
+    removal: Option<Removal>,
+    /// The ordinals of the parties that a correction takes away.
+    removed: Vec<u32>,
     timestamp: Option<Timestamp>,
 }
 
 pub fn build<'a>(fields: impl Iterator<Item = Field<'a>>, dialect: Dialect) -> Header {
     let mut builder = Builder { header: Header { dialect, ..Header::default() }, ..Builder::default() };
     for field in fields {
+        if !matches!(field.name.as_str(), "COMPANY-DATA" | "OWNER-DATA") {
+            builder.settle_removal();
+        }
         if field.value.is_empty() {
             builder.container(field);
         } else {
@@ -98,20 +126,25 @@ pub fn build<'a>(fields: impl Iterator<Item = Field<'a>>, dialect: Dialect) -> H
 }
 
 impl Builder {
-    fn container(&mut self, Field { name, .. }: Field) {
+    fn container(&mut self, Field { name, at_top, .. }: Field) {
         match name.as_str() {
             // Any role counts, known or not: a party is whatever holds a company's or an owner's data.
             "COMPANY-DATA" | "OWNER-DATA" => {
                 let role = self.container.as_str().to_ascii_lowercase().replace('-', "_");
                 let ordinal = self.header.parties.len() as u32;
                 self.header.parties.push(Party { ordinal, role, ..Party::default() });
-                self.role = Some(self.container.clone());
+                self.removed.extend(self.removal.take().map(|_| ordinal));
+                (self.role, self.is_indented, self.block) = (Some(self.container.clone()), !at_top, Block::Other);
             }
             "BUSINESS-ADDRESS" => self.in_mail_address = false,
             "MAIL-ADDRESS" => self.in_mail_address = true,
             "CORRECTION" if self.header.action == Action::File => self.header.action = Action::Correct(None),
-            "DELETION" => self.header.action = Action::Delete(None),
-            "SERIES-AND-CLASSES-CONTRACTS-DATA" => self.role = None,
+            "DELETION" => self.remove(Removal::Deletion),
+            "TRANSFER-DELETE" => self.remove(Removal::Transfer),
+            "TRANSFER-ADD" => {}
+            "FILING-VALUES" => self.block = Block::FilingValues,
+            "/FILING-VALUES" | "/SERIES-AND-CLASSES-CONTRACTS-DATA" => self.block = Block::Other,
+            "SERIES-AND-CLASSES-CONTRACTS-DATA" => (self.role, self.block) = (None, Block::Series),
             flag if FLAGS.contains(&flag) => self.header.other_fields.push(format!("{flag}=")),
             other => match other.strip_prefix('/') {
                 Some(closed) => self.role = self.role.take().filter(|role| role != closed),
@@ -120,11 +153,27 @@ impl Builder {
         }
     }
 
+    fn remove(&mut self, removal: Removal) {
+        match (self.block, self.header.parties.last()) {
+            (Block::FilingValues | Block::RemovedFilingValues, _) => self.block = Block::RemovedFilingValues,
+            (Block::Series, _) => {}
+            (Block::Other, Some(party)) if self.role.is_some() => self.removed.push(party.ordinal),
+            (Block::Other, _) => self.removal = Some(removal),
+        }
+    }
+
+    fn settle_removal(&mut self) {
+        if self.removal.take() == Some(Removal::Deletion) {
+            self.header.action = Action::Delete(None);
+        }
+    }
+
     fn value(&mut self, Field { name, value, at_top }: &Field) {
-        if *at_top {
+        if *at_top && self.is_indented {
             self.role = None;
         }
         match self.header.parties.last_mut() {
+            _ if self.block == Block::RemovedFilingValues => {}
             Some(party) if self.role.is_some() => {
                 if party_value(party, name, value, self.in_mail_address).is_none() {
                     party.other_fields.push([name, "=", value].concat());
@@ -159,8 +208,11 @@ impl Builder {
         Some(())
     }
 
-    fn finish(self) -> Header {
+    fn finish(mut self) -> Header {
+        self.settle_removal();
         let mut header = self.header;
+        header.parties.retain(|party| self.removed.binary_search(&party.ordinal).is_err());
+        header.parties.iter_mut().zip(0..).for_each(|(party, ordinal)| party.ordinal = ordinal);
         if let Action::Correct(when) | Action::Delete(when) = &mut header.action {
             *when = self.timestamp;
         }
@@ -233,11 +285,11 @@ fn digits(value: &str, count: usize) -> Option<CompactString> {
 }
 
 fn date(value: &str) -> Option<Date> {
-    Date::parse_from_str(&digits(value, 8)?, "%Y%m%d").ok()
+    Date::parse_from_str(&digits(value, 8)?, "%Y%m%d").ok().filter(is_possible)
 }
 
 /// EDGAR's clock is New York's.
 fn timestamp(value: &str) -> Option<Timestamp> {
-    let local = NaiveDateTime::parse_from_str(&digits(value, 14)?, "%Y%m%d%H%M%S").ok()?;
+    let local = NaiveDateTime::parse_from_str(&digits(value, 14)?, "%Y%m%d%H%M%S").ok().filter(is_possible)?;
     Some(local.and_local_timezone(New_York).earliest()?.to_utc())
 }

@@ -7,7 +7,7 @@ use super::fields::Field;
 use super::header::{self, Dialect, Header};
 use super::path::file_name;
 use super::tags::without_preamble;
-use super::{Document, cover_page, envelope};
+use super::{Document, cover_page, encoding, envelope};
 use crate::markup::Tokenizer;
 use crate::rows::Format;
 
@@ -36,13 +36,15 @@ impl Listing {
     /// `None` if the file is none of the three kinds.
     pub fn read(name: &str, bytes: &[u8]) -> Option<Listing> {
         if bytes.len() > LARGEST_LISTING {
-            None
-        } else if is_metadata(name) {
+            return None;
+        }
+        let bytes = &*encoding::start_of(bytes, LARGEST_LISTING);
+        if is_metadata(name) {
             metadata(bytes)
         } else if envelope::is_bare_header(bytes) {
             Some(Listing { header: envelope::header(bytes), documents: Vec::new() })
         } else if Document::whole(name, bytes).format() == Format::IndexPage {
-            index_page(&String::from_utf8_lossy(bytes))
+            index_page(&encoding::text(bytes))
         } else {
             None
         }
@@ -65,7 +67,7 @@ fn listed(sequence: &str, r#type: &str, name: &str, description: &str) -> Docume
 }
 
 fn metadata(bytes: &[u8]) -> Option<Listing> {
-    let mut object: Map<String, Value> = serde_json::from_slice(without_preamble(bytes)).ok()?;
+    let mut object: Map<String, Value> = serde_json::from_str(&encoding::text(without_preamble(bytes))).ok()?;
     let documents = object.remove("documents").unwrap_or_default();
     let documents = documents.as_array().into_iter().flatten().map(|document| {
         let text = |key: &str| document[key].as_str().unwrap_or_default();

@@ -2,12 +2,14 @@
 
 mod cover_page;
 mod document;
+mod encoding;
 mod envelope;
 mod fields;
 mod files;
 mod form;
 mod format;
 mod header;
+mod holes;
 mod listing;
 mod path;
 mod repair;
@@ -17,13 +19,14 @@ mod tags;
 mod tests;
 
 pub use document::{Document, Wrapper};
+pub use encoding::{StoredFile, is_wide, start_of};
 pub use envelope::{PEM_PREAMBLE, PEM_START, has_capital_tags, has_document, is_complete_submission, is_envelope};
 pub use files::is_report;
 pub use form::{Exhibit, Family, Form};
 pub use format::reason_to_skip;
 pub use header::{Action, Dialect, Header};
 pub use listing::{Listing, is_metadata};
-pub use path::{accession_in, file_name, has_ending, without_compression};
-pub use repair::Body;
+pub use path::{accession_in, as_filed, file_name, has_ending, path_text, without_compression};
+pub use repair::{Body, BodyOffsets, Transport};
 pub use stored::{Stored, StoredAs, Submission};
 pub use tags::{find_accession, without_preamble};

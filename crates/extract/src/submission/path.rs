@@ -36,6 +36,22 @@ pub fn cik(path: &str) -> Option<i64> {
     path.rsplit_once("edgar/data/")?.1.split_once('/')?.0.parse().ok()
 }
 
+/// A path or a member's name as text. A byte that is not UTF-8 is written as in a URL, so that names stay distinct.
+pub fn path_text(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+    }
+    text
+}
+
+/// A file's name without what keeping it added: compression, or the ending that a browser gives a schema.
+pub fn as_filed(name: &str) -> &str {
+    let name = without_compression(name);
+    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| has_ending(stem, &[".xsd"])).unwrap_or(name)
+}
+
 /// A file's name without the ending that compressing it added.
 pub fn without_compression(name: &str) -> &str {
     let ending = [".gz", ".zst"].into_iter().find(|ending| has_ending(name, &[ending]));

@@ -1,11 +1,10 @@
 //! A filing's bytes, and the submission that they are split into.
 
-use bytes::Bytes;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::header::Header;
-use super::path::{self, file_name, without_compression};
-use super::{Document, envelope, files};
+use super::path::{self, as_filed, file_name};
+use super::{Document, StoredFile, envelope, files, holes};
 use crate::rows::{Problem, Stage};
 
 /// A filing's bytes as they are kept, uncompressed.
@@ -21,9 +20,9 @@ pub struct Stored {
 #[derive(Clone, Debug)]
 pub enum StoredAs {
     /// A complete submission, or a lone report.
-    One(Bytes),
+    One(StoredFile),
     /// One filing's separate files, by name. Some may be lacking if their archive or folder could not be read in full.
-    Files { files: Vec<(String, Bytes)>, may_lack_some: bool },
+    Files { files: Vec<(String, StoredFile)>, may_lack_some: bool },
 }
 
 pub struct Submission<'a> {
@@ -38,15 +37,15 @@ impl Stored {
     /// The bytes it holds.
     pub fn size(&self) -> usize {
         match &self.form {
-            StoredAs::One(bytes) => bytes.len(),
-            StoredAs::Files { files, .. } => files.iter().map(|(_, bytes)| bytes.len()).sum(),
+            StoredAs::One(file) => file.bytes().len(),
+            StoredAs::Files { files, .. } => files.iter().map(|(_, file)| file.bytes().len()).sum(),
         }
     }
 
     /// For filters. Of a complete submission, it reads no further than the header.
     pub fn header(&self) -> Header {
         match self.envelope() {
-            Some(bytes) => self.identified(envelope::header(bytes)),
+            Some(file) => self.identified(envelope::header(file.markup())),
             None => self.identified(files::assemble(&self.files(), &mut Vec::new()).0),
         }
     }
@@ -54,7 +53,11 @@ impl Stored {
     pub fn submission(&self) -> Submission<'_> {
         let mut problems = Vec::new();
         let (header, documents) = match self.envelope() {
-            Some(bytes) => (envelope::header(bytes), envelope::documents(bytes, &mut problems)),
+            Some(file) => {
+                let documents = envelope::documents(file, &mut problems);
+                problems.extend(holes::problem("the submission", file.markup(), &documents));
+                (envelope::header(file.markup()), documents)
+            }
             None => files::assemble(&self.files(), &mut problems),
         };
         if matches!(self.form, StoredAs::Files { may_lack_some: true, .. }) {
@@ -64,30 +67,30 @@ impl Stored {
         Submission { header: self.identified(header), documents, content_hash: self.content_hash(), problems }
     }
 
-    fn envelope(&self) -> Option<&[u8]> {
+    fn envelope(&self) -> Option<&StoredFile> {
         match &self.form {
-            StoredAs::One(bytes) if envelope::is_envelope(bytes) => Some(bytes),
+            StoredAs::One(file) if envelope::is_envelope(file.markup()) => Some(file),
             _ => None,
         }
     }
 
     /// In order of name, however they were packed.
-    fn files(&self) -> Vec<(&str, &[u8])> {
+    fn files(&self) -> Vec<(&str, &StoredFile)> {
         let mut files = match &self.form {
-            StoredAs::One(bytes) => vec![(file_name(self.member.as_ref().unwrap_or(&self.source)), &bytes[..])],
-            StoredAs::Files { files, .. } => files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect(),
+            StoredAs::One(file) => vec![(file_name(self.member.as_ref().unwrap_or(&self.source)), file)],
+            StoredAs::Files { files, .. } => files.iter().map(|(name, file)| (name.as_str(), file)).collect(),
         };
-        files.iter_mut().for_each(|(name, _)| *name = without_compression(name));
+        files.iter_mut().for_each(|(name, _)| *name = as_filed(name));
         files.sort_by_key(|(name, _)| *name);
         files
     }
 
     fn content_hash(&self) -> u128 {
-        if let StoredAs::One(bytes) = &self.form {
-            return xxh3_128(bytes);
+        if let StoredAs::One(file) = &self.form {
+            return xxh3_128(file.bytes());
         }
         let mut hasher = Xxh3::new();
-        self.files().iter().for_each(|(_, bytes)| hasher.update(bytes));
+        self.files().iter().for_each(|(_, file)| hasher.update(file.bytes()));
         hasher.digest128()
     }
 

@@ -83,7 +83,7 @@ const DOCUMENTS: &str = "<DOCUMENT>\n<TYPE>8-K\n<SEQUENCE>1\n<TEXT>\n  Indented.
     </DOCUMENT>\n";
 
 fn stored(path: &str, text: &str) -> Stored {
-    Stored { source: path.into(), member: None, form: StoredAs::One(text.to_owned().into()) }
+    Stored { source: path.into(), member: None, form: StoredAs::One(text.as_bytes().to_vec().into()) }
 }
 
 fn feed_member() -> String {
@@ -91,7 +91,7 @@ fn feed_member() -> String {
 }
 
 fn bodies(submission: &Submission) -> Vec<String> {
-    submission.documents.iter().map(|document| String::from_utf8_lossy(&document.body().bytes).into()).collect()
+    submission.documents.iter().map(|document| document.body().text.into()).collect()
 }
 
 #[test]

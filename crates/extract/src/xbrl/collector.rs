@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::facts::{Facts, Printed, Schedule};
 use super::names::Names;
 use super::{duplicates, xml};
-use crate::rows::{Date, Dimensions, Fact, Problem, Stage};
+use crate::rows::{Date, Dimensions, Fact, Problem, Severity, Stage};
 
 /// Nested facts, shared continuations and shared footnotes repeat text. A filing may repeat this many bytes for each
 /// of its own, beyond [`FREE_TEXT`].
@@ -31,6 +31,7 @@ pub struct Collector<'a> {
     allowance: Option<usize>,
     problems: &'a mut Vec<Problem>,
     errors: usize,
+    warnings: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -97,6 +98,7 @@ impl<'a> Collector<'a> {
             allowance: Some(FREE_TEXT + TEXT_PER_BYTE * input_size),
             problems,
             errors: 0,
+            warnings: 0,
         }
     }
 
@@ -145,9 +147,16 @@ impl<'a> Collector<'a> {
     }
 
     pub fn error(&mut self, document: u32, code: &'static str, message: impl FnOnce() -> String) {
-        self.errors += 1;
-        if self.errors <= MOST_PROBLEMS {
-            self.problems.push(Problem::error(Stage::Xbrl, code, message()).in_document(document));
+        self.report(Severity::Error, document, code, message);
+    }
+
+    /// For problems that every fact or context could have. Errors and warnings are counted apart.
+    pub fn report(&mut self, severity: Severity, document: u32, code: &'static str, message: impl FnOnce() -> String) {
+        let count = if severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
+        *count += 1;
+        if *count <= MOST_PROBLEMS {
+            self.problems
+                .push(Problem { severity, ..Problem::error(Stage::Xbrl, code, message()) }.in_document(document));
         }
     }
 
@@ -156,10 +165,12 @@ impl<'a> Collector<'a> {
     }
 
     pub fn finish(self) -> Facts {
-        let Self { mut facts, mut printed, mut schedules, errors, problems, .. } = self;
-        if errors > MOST_PROBLEMS {
-            let message = format!("{} more problems with facts are not listed", errors - MOST_PROBLEMS);
-            problems.push(Problem::error(Stage::Xbrl, "more_problems", message));
+        let Self { mut facts, mut printed, mut schedules, errors, warnings, problems, .. } = self;
+        for (severity, count) in [(Severity::Error, errors), (Severity::Warning, warnings)] {
+            if count > MOST_PROBLEMS {
+                let message = format!("{} more problems with facts are not listed", count - MOST_PROBLEMS);
+                problems.push(Problem { severity, ..Problem::error(Stage::Xbrl, "more_problems", message) });
+            }
         }
         let ids = duplicates::collapse(&mut facts, &self.context_of_fact);
         let scheduled = schedules.iter_mut().flat_map(|schedule| &mut schedule.facts);

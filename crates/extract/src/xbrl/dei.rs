@@ -2,6 +2,7 @@
 
 use super::facts::Facts;
 use super::resources::iso_date;
+use crate::english::date::is_possible;
 use crate::rows::Date;
 
 /// What filers write where a security has no symbol.
@@ -34,7 +35,7 @@ impl Facts {
             cik: first("EntityCentralIndexKey").and_then(|text| text.parse().ok()),
             company: first("EntityRegistrantName").map(String::from),
             form: first("DocumentType").map(String::from),
-            period: first("DocumentPeriodEndDate").and_then(iso_date),
+            period: first("DocumentPeriodEndDate").and_then(iso_date).filter(is_possible),
             fiscal_year_end: first("CurrentFiscalYearEndDate")
                 .and_then(|text| Some(text.strip_prefix("--")?.get(..5)?.replace('-', ""))),
             tickers: symbols

@@ -13,8 +13,8 @@ use super::resources::{Ids, Resources};
 use super::transforms::Transform;
 use super::xml::{self, Xml};
 use crate::document::{InlineKind, Parsed};
-use crate::markup::{collapse_space, text_of};
-use crate::rows::{CompactString, Fact, Origin};
+use crate::markup::collapse_space;
+use crate::rows::{CompactString, Fact, Origin, Severity};
 
 /// A longer value is prose, even if it is not escaped: it keeps the breaks between its paragraphs and cells.
 const LONGEST_PLAIN_VALUE: usize = 400;
@@ -64,14 +64,14 @@ pub fn read<'a>(documents: impl Iterator<Item = &'a Parsed<'a>>, collector: &mut
 }
 
 fn prefixes(document: &Parsed) -> Prefixes {
-    let root = String::from_utf8_lossy(&document.bytes[document.content.root.range()]);
+    let root = &document.source[document.content.root.range()];
     Prefixes::new(xml::attributes(root.trim_end_matches('>')))
 }
 
 impl<'a> Set<'a> {
     fn read_resources(&mut self, piece: Piece, prefixes: &Prefixes, collector: &mut Collector) {
-        let (source, document) = (text_of(piece.inner()), piece.sequence());
-        let mut xml = Xml::new(&source);
+        let (source, document) = (piece.inner(), piece.sequence());
+        let mut xml = Xml::new(source);
         while let Some(element) = xml.next() {
             match element.local_name() {
                 "relationship" => self.add_relationship(document, element.attributes()),
@@ -166,7 +166,9 @@ impl<'a> Set<'a> {
         Some(transform.and_then(apply).ok_or_else(|| {
             let code = if transform.is_some() { "failed_transform" } else { "unknown_transform" };
             let message = || format!("{format} can't read `{}`, the text of {}", excerpt(&text), attributes.name);
-            collector.error(piece.sequence(), code, message);
+            // The raw text of a name or a date is still its value, but a number is lost.
+            let severity = if piece.tag.kind == InlineKind::NonFraction { Severity::Error } else { Severity::Warning };
+            collector.report(severity, piece.sequence(), code, message);
             collapse_space(&text)
         }))
     }

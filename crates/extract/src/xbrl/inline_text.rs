@@ -8,7 +8,7 @@ use super::collector::{Attributes, Collector, STEP_COST};
 use super::resources::Ids;
 use super::xml;
 use crate::document::{Content, InlineKind, InlineTag, Parsed, html};
-use crate::markup::{Token, Tokenizer, decode};
+use crate::markup::{Token, Tokenizer, unescape};
 use crate::rows::CompactString;
 use crate::scan;
 
@@ -44,16 +44,13 @@ impl<'a> Piece<'a> {
         self.page.document.sequence
     }
 
-    pub fn inner(self) -> &'a [u8] {
-        &self.page.document.bytes[self.tag.inner.range()]
+    pub fn inner(self) -> &'a str {
+        &self.page.document.source[self.tag.inner.range()]
     }
 
-    /// Its start tag's names and values. Those that XBRL reads are ASCII, so they end at any invalid byte.
+    /// Its start tag's names and values.
     pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let bytes = &self.page.document.bytes[self.tag.attributes.range()];
-        xml::attributes(
-            str::from_utf8(bytes).unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |it| it.valid())),
-        )
+        xml::attributes(&self.page.document.source[self.tag.attributes.range()])
     }
 
     fn excludes(self) -> &'a [&'a InlineTag] {
@@ -65,14 +62,14 @@ impl<'a> Piece<'a> {
     pub fn exact(self, collector: &mut Collector) -> Option<Cow<'a, str>> {
         let inner = self.inner();
         // Only nested elements and continuations can be read twice.
-        if self.tag.kind != InlineKind::Continuation && scan::find(b'<', inner).is_none() {
-            return Some(decode(inner));
+        if self.tag.kind != InlineKind::Continuation && scan::find(b'<', inner.as_bytes()).is_none() {
+            return Some(unescape(inner));
         }
         collector.spend(self.sequence(), inner.len()).then(|| {
             let (mut text, start) = (String::new(), self.tag.inner.start);
             let holes = self.excludes().iter().map(|tag| (tag.span.start - start, tag.span.end - start));
             for range in kept(inner.len(), holes) {
-                text.extend(Tokenizer::new(&inner[range]).filter_map(Token::text));
+                text.extend(Tokenizer::new(&inner.as_bytes()[range]).filter_map(Token::text));
             }
             text.into()
         })
@@ -82,7 +79,7 @@ impl<'a> Piece<'a> {
     pub fn readable(self, collector: &mut Collector) -> Option<Cow<'a, str>> {
         let Piece { page, tag } = self;
         if tag.hidden {
-            return collector.spend(self.sequence(), tag.inner.len()).then(|| readable(self.inner()).into());
+            return collector.spend(self.sequence(), tag.inner.len()).then(|| readable(self.inner().as_bytes()).into());
         }
         let excludes = self.excludes();
         let room = collector.spend(self.sequence(), tag.text.len() + STEP_COST * excludes.len());

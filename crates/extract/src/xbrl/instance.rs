@@ -11,9 +11,9 @@ use super::number;
 use super::resources::Resources;
 use super::xml::{self, Element, Xml};
 use crate::document::Parsed;
-use crate::markup::{collapse_space, text_of};
+use crate::markup::collapse_space;
 use crate::rows::{ArcStr, Fact, Origin};
-use crate::span::{OffsetMap, Span};
+use crate::span::Span;
 
 /// A fact as written. Its context may come later in the document.
 struct Written<'a> {
@@ -24,9 +24,8 @@ struct Written<'a> {
 
 pub fn read(document: &Parsed, collector: &mut Collector) {
     let sequence = document.sequence;
-    let source = text_of(document.bytes);
-    let offsets = if source.len() == document.bytes.len() { OffsetMap::default() } else { offsets(document.bytes) };
-    let mut xml = Xml::new(&source);
+    let source = document.source;
+    let mut xml = Xml::new(source);
     let prefixes = xml.next().map(|root| Prefixes::new(root.attributes())).unwrap_or_default();
     if source[..xml.offset()].contains("<!ENTITY") {
         collector.error(sequence, "entity_declared", || "its entities are left as written, never expanded".into());
@@ -36,7 +35,7 @@ pub fn read(document: &Parsed, collector: &mut Collector) {
         let attributes = Attributes { name: element.name, ..Attributes::new(element.attributes()) };
         if attributes.context.is_some() {
             let text = xml.text(&element);
-            let span = offsets.span(Span::new(element.start, xml.offset()));
+            let span = Span::new(element.start, xml.offset());
             written.extend(xml.error().is_none().then_some(Written { attributes, text, span }));
         } else if element.local_name() == "footnoteLink" {
             links.push(FootnoteLink::read(&element, &mut xml));
@@ -54,17 +53,6 @@ pub fn read(document: &Parsed, collector: &mut Collector) {
         by_id.extend(fact.attributes.id.zip(index).filter(|_| !links.is_empty()));
     }
     links.iter().for_each(|link| link.attach(sequence, &by_id, collector));
-}
-
-/// From the lossy text back to `bytes`: a replacement character is seldom as long as what it replaces.
-fn offsets(bytes: &[u8]) -> OffsetMap {
-    let (mut offsets, mut copy, mut original) = (OffsetMap::default(), 0, 0);
-    for chunk in bytes.utf8_chunks() {
-        offsets.mark(copy, original);
-        copy += chunk.valid().len() + char::REPLACEMENT_CHARACTER.len_utf8();
-        original += chunk.valid().len() + chunk.invalid().len();
-    }
-    offsets
 }
 
 fn add(

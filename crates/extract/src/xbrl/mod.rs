@@ -23,7 +23,7 @@ use collector::Collector;
 
 /// The distinct facts of a filing's documents.
 pub fn read(documents: &[Parsed], problems: &mut Vec<Problem>) -> Facts {
-    let mut collector = Collector::new(documents.iter().map(|document| document.bytes.len()).sum(), problems);
+    let mut collector = Collector::new(documents.iter().map(|document| document.source.len()).sum(), problems);
     inline::read(documents.iter().filter(|document| !document.content.tags.is_empty()), &mut collector);
     for document in documents {
         if document.format == Format::XbrlInstance {

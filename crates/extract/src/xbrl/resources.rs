@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::collector::{Attributes, Collector, Context};
 use super::names::{Names, Prefixes};
 use super::xml::{self, Element, Xml};
-use crate::rows::{ArcStr, CompactString, Date, Dimensions};
+use crate::english::date::is_possible;
+use crate::rows::{ArcStr, CompactString, Date, Dimensions, Severity};
 
 /// Every fact repeats its dimensions and unit, which count only when they are longer than this.
 const FREE_NAMES: usize = 1 << 10;
@@ -70,7 +71,18 @@ impl Resources {
         let id = || element.attribute("id").unwrap_or_default();
         match element.local_name() {
             "context" => match context(element, xml, prefixes, &mut to.names) {
-                Ok(context) => self.contexts.insert(document, id(), to.context(context)),
+                Ok(mut context) => {
+                    // Both dates go, since an end with no start would pass for an instant.
+                    if let Some(date) =
+                        [context.start, context.end].into_iter().flatten().find(|date| !is_possible(date))
+                    {
+                        let message =
+                            || format!("context `{}` has the date `{date}`, so its facts have no period", id());
+                        to.report(Severity::Warning, document, "mistyped_date", message);
+                        (context.start, context.end) = (None, None);
+                    }
+                    self.contexts.insert(document, id(), to.context(context));
+                }
                 Err(date) => to.error(document, "bad_context", || format!("context `{}` has the date `{date}`", id())),
             },
             "unit" => self.units.insert(document, id(), to.names.get(&unit(element, xml))),
@@ -83,14 +95,15 @@ impl Resources {
 fn context(element: &Element, xml: &mut Xml, prefixes: &Prefixes, names: &mut Names) -> Result<Context, String> {
     let (mut start, mut end, mut pairs) = (None, None, Vec::new());
     while let Some(child) = xml.next_in(element) {
+        // Tools that save a report as HTML put its tag names in lower case.
         match child.local_name() {
-            "startDate" => start = Some(date(&xml.text(&child), false)?),
-            "endDate" | "instant" => end = Some(date(&xml.text(&child), true)?),
-            kind @ ("explicitMember" | "typedMember") => {
+            "startDate" | "startdate" => start = Some(date(&xml.text(&child), false)?),
+            "endDate" | "enddate" | "instant" => end = Some(date(&xml.text(&child), true)?),
+            kind @ ("explicitMember" | "explicitmember" | "typedMember" | "typedmember") => {
                 let axis = names.qualified(child.attribute("dimension").unwrap_or_default(), prefixes);
                 let text = xml.text(&child);
                 let member =
-                    if kind == "typedMember" { names.get(text.trim()) } else { names.qualified(&text, prefixes) };
+                    if kind.starts_with("typed") { names.get(text.trim()) } else { names.qualified(&text, prefixes) };
                 pairs.push((axis, member));
             }
             _ => {}
@@ -115,7 +128,7 @@ fn unit(element: &Element, xml: &mut Xml) -> String {
     let mut sides = vec![Vec::new()];
     while let Some(child) = xml.next_in(element) {
         match (child.local_name(), sides.last_mut()) {
-            ("unitDenominator", _) => sides.push(Vec::new()),
+            ("unitDenominator" | "unitdenominator", _) => sides.push(Vec::new()),
             ("measure", Some(side)) => side.push(xml::local(xml.text(&child).trim()).to_owned()),
             _ => {}
         }

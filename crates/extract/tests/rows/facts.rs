@@ -202,7 +202,7 @@ fn an_instance_gives_dimensions_footnotes_and_readable_text() {
     .into_bytes();
     bytes.iter_mut().filter(|byte| **byte == b'^').for_each(|byte| *byte = 0xe9);
     let filing = rows_of(bytes.clone());
-    assert_eq!(texts(&filing), ["R&D\nrose", "caf\u{fffd} < bar", "-0.5"]);
+    assert_eq!(texts(&filing), ["R&D\nrose", "café < bar", "-0.5"]);
     assert_eq!(&*filing.facts[1].concept, "us-gaap:Cafe");
     let fact = &filing.facts[2];
     assert_eq!(fact.dimensions.key(), "us-gaap:AreaAxis=tw:NorthMember;us-gaap:LoanAxis=A & B");

@@ -271,7 +271,7 @@ fn corpus_reads_as_in_html5ever() {
         for document in stored.submission().documents {
             if matches!(document.format(), Format::Html | Format::InlineXbrl) {
                 documents += 1;
-                match compare(&String::from_utf8_lossy(&document.body().bytes)) {
+                match compare(&document.body().text) {
                     Some((same, 0)) => grids += same,
                     other => disagreements.push(format!("{} #{}: {other:?}", path.display(), document.sequence)),
                 }

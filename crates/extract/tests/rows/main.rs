@@ -6,6 +6,7 @@ mod html;
 mod layout;
 mod printed_financials;
 mod samples;
+mod saved_files;
 mod section_trees;
 mod sections;
 mod snapshots;

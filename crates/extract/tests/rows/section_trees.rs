@@ -110,8 +110,8 @@ fn check_trees(stored: &Stored) -> Result<(), String> {
         let (body, mut content) = (document.body(), Content::default());
         match row.format {
             _ if !row.parsed || row.r#type.as_ref().is_some_and(|name| name.starts_with("EX-27")) => continue,
-            Format::Html | Format::InlineXbrl => content = document::html::read(&body.bytes),
-            Format::Text => document::text::read(&body.bytes, &OffsetMap::default(), &mut content),
+            Format::Html | Format::InlineXbrl => content = document::html::read(body.text.as_bytes()),
+            Format::Text => document::text::read(body.text.as_bytes(), &OffsetMap::default(), &mut content),
             _ => continue,
         }
         let nodes: Vec<&Section> = filing.sections.iter().filter(|node| node.document == row.document).collect();

@@ -100,7 +100,7 @@ impl<'a> Pages<'a> {
 
     /// The passage that the first link in these passages leads to. An anchor below all text leads one past the last.
     pub fn link_target(&self, first: usize, last: usize) -> Option<usize> {
-        let Parsed { content, bytes, .. } = self.document;
+        let (content, bytes) = (&self.document.content, self.document.bytes());
         // A link's start tag comes before the first visible character.
         let from = first.checked_sub(1).map_or(0, |before| self.passages[before].span.end);
         let link = content.links.get(content.links.partition_point(|link| link.offset < from));
@@ -129,7 +129,14 @@ mod tests {
         let page = |n| format!("<p>Statements of Equity<p>Sales rose by {n}%.<p>See accompanying notes.<p>F-{n}<hr>");
         let bytes = (1..=3).map(page).collect::<String>().into_bytes();
         let (r#type, content) = ("EX-13".into(), Content::read(Html, &bytes));
-        let document = Parsed { sequence: 1, r#type, file_name: None, format: Html, bytes: &bytes, content };
+        let document = Parsed {
+            sequence: 1,
+            r#type,
+            file_name: None,
+            format: Html,
+            source: str::from_utf8(&bytes).unwrap(),
+            content,
+        };
         let pages = Pages::of(&document);
         assert_eq!([5, 6, 7, 8].map(|block| pages.is_furniture(block)), [false, false, true, true]);
         assert_eq!((pages.is_break(8), pages.is_break(9), pages.page_of(10)), (false, true, 2));

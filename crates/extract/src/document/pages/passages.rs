@@ -83,7 +83,7 @@ pub struct PassageList<'a> {
 
 impl<'a> PassageList<'a> {
     pub fn new(document: &'a Parsed) -> Self {
-        let (content, bytes) = (&document.content, document.bytes);
+        let (content, bytes) = (&document.content, document.bytes());
         Self { list: Vec::with_capacity(content.blocks.len()), page: 0, styles: Styles::of(content), content, bytes }
     }
 

@@ -13,8 +13,6 @@ mod statement;
 mod sums;
 mod tree;
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashSet;
 
 use columns::Usages;
@@ -25,7 +23,6 @@ use linkbase::{LinkKind, Linkbases};
 use statement::Statement;
 
 use crate::document::Parsed;
-use crate::markup::text_of;
 use crate::rows::{Format, Problem, Stage};
 use crate::tables::TableSet;
 use crate::xbrl::Facts;
@@ -35,10 +32,10 @@ const MAX_PLACEMENTS: usize = 1_000_000;
 
 /// One table for each statement, numbered from `first_id`.
 pub fn read(documents: &[Parsed], facts: &Facts, first_id: usize, problems: &mut Vec<Problem>) -> TableSet {
-    let texts: Vec<(u32, Cow<str>)> = documents
+    let texts: Vec<(u32, &str)> = documents
         .iter()
         .filter(|document| document.format == Format::Linkbase)
-        .map(|document| (document.sequence, text_of(document.bytes)))
+        .map(|document| (document.sequence, document.source))
         .collect();
     let mut linkbases = Linkbases::new(&texts);
     let projections = projections(&mut linkbases, facts, first_id, problems);

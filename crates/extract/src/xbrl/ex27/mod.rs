@@ -9,8 +9,9 @@ use super::collector::{Collector, Context, excerpt};
 use super::facts::Schedule;
 use super::number::{self, Number};
 use crate::document::Parsed;
+use crate::english::date::is_possible;
 use crate::english::figure::Figure;
-use crate::markup::collapse_space;
+use crate::markup::{collapse_space, text_of};
 use crate::rows::{ArcStr, CompactString, Date, Dimensions, Fact, Origin};
 use crate::span::Span;
 use vocabulary::{Measure, Timing};
@@ -34,7 +35,7 @@ struct ColumnValue {
 }
 
 pub fn read(document: &Parsed, collector: &mut Collector) {
-    let lines = lines(document.bytes);
+    let lines = lines(document.bytes());
     let before = collector.schedules.len();
     for lines in lines.chunk_by(|_, next| next.tag != "ARTICLE") {
         read_schedule(document, lines, collector);
@@ -64,7 +65,7 @@ fn lines(bytes: &[u8]) -> Vec<TaggedLine<'_>> {
 fn split_tag(bytes: &[u8]) -> Option<(String, &[u8])> {
     let bytes = bytes.strip_prefix(b"<")?;
     let length = bytes.iter().take(LONGEST_TAG).position(|&byte| byte == b'>')?;
-    Some((String::from_utf8_lossy(&bytes[..length]).trim().to_ascii_uppercase(), &bytes[length + 1..]))
+    Some((text_of(&bytes[..length]).trim().to_ascii_uppercase(), &bytes[length + 1..]))
 }
 
 fn is_mark(tag: &str) -> bool {
@@ -73,7 +74,7 @@ fn is_mark(tag: &str) -> bool {
 
 impl TaggedLine<'_> {
     fn text(&self) -> CompactString {
-        collapse_space(&String::from_utf8_lossy(self.rest))
+        collapse_space(&text_of(self.rest))
     }
 
     fn entries(&self) -> Vec<ColumnValue> {
@@ -97,7 +98,7 @@ fn footnotes(bytes: &[u8], lines: &[TaggedLine]) -> FxHashMap<String, CompactStr
     let note = |(at, line): (usize, &TaggedLine)| {
         let end = lines.get(at + 1).map_or(line.span.end, |next| next.span.start) as usize;
         let text = &bytes[line.span.end as usize - line.rest.len()..end];
-        (line.tag.clone(), collapse_space(&String::from_utf8_lossy(text)))
+        (line.tag.clone(), collapse_space(&text_of(text)))
     };
     notes.map(note).collect()
 }
@@ -109,7 +110,7 @@ fn read_schedule(document: &Parsed, lines: &[TaggedLine], collector: &mut Collec
     let multiplier = entries("MULTIPLIER").first().and_then(|entry| amount(&entry.text, 0)?.value);
     let mut reader = ColumnReader {
         lines,
-        footnotes: footnotes(document.bytes, lines),
+        footnotes: footnotes(document.bytes(), lines),
         dimensions: dimensions(lines, collector),
         currency: vocabulary::currency(excerpt(&find("CURRENCY").map(TaggedLine::text).unwrap_or_default())),
         columns: ends.len().min(MOST_COLUMNS),
@@ -245,7 +246,7 @@ fn amount(text: &str, scale: i32) -> Option<Number> {
 
 fn date(text: &str) -> Option<Date> {
     // `%Y` alone would take 98 for the first century.
-    ["%b-%d-%y", "%b-%d-%Y"].iter().find_map(|format| Date::parse_from_str(text, format).ok())
+    ["%b-%d-%y", "%b-%d-%Y"].iter().find_map(|format| Date::parse_from_str(text, format).ok()).filter(is_possible)
 }
 
 /// The start of a period of the stated length, such as `YEAR` or `9-MOS`.

@@ -63,8 +63,10 @@ pub fn state(text: &str) -> Option<CompactString> {
     code(&STATES, &letters(text), 0)
 }
 
+/// EDGAR's own list names a province with its country: "British Columbia, Canada".
 pub fn edgar_place(text: &str) -> Option<CompactString> {
-    code(&COUNTRIES, &initials(text), 1).or_else(|| code(&STATES, &letters(text), 1))
+    let name = letters(text);
+    code(&COUNTRIES, &initials(text), 1).or_else(|| code(&STATES, name.strip_suffix("canada").unwrap_or(&name), 1))
 }
 
 pub fn exchange(text: &str) -> Option<CompactString> {

@@ -79,6 +79,7 @@ mod tests {
             ("numwordsen", "one two", None),
             ("stateprovnameen", "DELAWARE", Some("DE")),
             ("edgarprovcountryen", "Cayman Islands", Some("E9")),
+            ("edgarprovcountryen", "British Columbia, Canada", Some("A1")),
             ("exchnameen", "The Nasdaq Global Select Market", Some("NASDAQ")),
             ("entityfilercategoryen", "Non-Accelerated filer", Some("Non-accelerated Filer")),
         ];

@@ -149,7 +149,7 @@ fn deep_and_shared_branches_take_linear_work() {
 
 #[test]
 fn a_statement_past_the_limit_is_refused_and_the_facts_are_kept() {
-    let dates: Vec<String> = (1000..2001).map(|year| format!("{year}-12-31")).collect();
+    let dates: Vec<String> = (2000..3001).map(|year| format!("{year}-12-31")).collect();
     let values: Vec<(&str, i64)> = dates.iter().map(|date| (date.as_str(), 1)).collect();
     let filing = Report::default().facts("Cash", &values).statement(TITLE, &"Cash\n".repeat(1000)).read();
     assert_eq!((filing.facts.len(), codes(&filing)), (1001, vec![("statement_too_large", Severity::Error)]));

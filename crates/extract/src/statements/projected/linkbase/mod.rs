@@ -6,8 +6,6 @@ mod network;
 mod outline;
 mod roles;
 
-use std::borrow::Cow;
-
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,30 +18,34 @@ pub use roles::Role;
 use super::concepts::{Concept, Concepts};
 use crate::rows::{Problem, Stage};
 
+#[derive(Default)]
 pub struct Linkbases<'a> {
     outline: Outline<'a>,
     /// Indexes into the outline's links.
     by_role: FxHashMap<&'a str, Vec<usize>>,
+    /// The kinds of link that there are, which every statement asks about.
+    kinds: FxHashSet<LinkKind>,
     /// The documents that could not be read to their end, and why.
     faults: Vec<(u32, String)>,
 }
 
 impl<'a> Linkbases<'a> {
     /// Takes the number and text of each schema and linkbase.
-    pub fn new(documents: &'a [(u32, Cow<'a, str>)]) -> Self {
-        let mut linkbases = Self { outline: Outline::default(), by_role: FxHashMap::default(), faults: Vec::new() };
+    pub fn new(documents: &[(u32, &'a str)]) -> Self {
+        let mut linkbases = Self::default();
         for (document, text) in documents {
             let result = linkbases.outline.read(text, *document);
             note_fault(&mut linkbases.faults, *document, result);
         }
         for (at, link) in linkbases.outline.links.iter().enumerate() {
             linkbases.by_role.entry(link.role).or_default().push(at);
+            linkbases.kinds.insert(link.kind);
         }
         linkbases
     }
 
     pub fn has(&self, kind: LinkKind) -> bool {
-        self.outline.links.iter().any(|link| link.kind == kind)
+        self.kinds.contains(&kind)
     }
 
     pub fn declares_roles(&self) -> bool {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::xbrl::xml::{Element, Xml};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LinkKind {
     Presentation,
     Label,
