@@ -9,31 +9,14 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
-from stand_in import BLOCKED
+from stand_in import BLOCKED, DAY, TICKERS, Filed, feed_path, index_path, submission_path
 from support import EDGARMILL, accession, edgarmill, feed_archive, filing, query
 
-DAY = date(2024, 1, 2)
-TICKERS = "/files/company_tickers.json"
 ONE_DAY = ["--since", DAY, "--until", DAY]
-
-
-def feed_path(day):
-    return f"/Archives/edgar/Feed/{day.year}/QTR{(day.month + 2) // 3}/{day:%Y%m%d}.nc.tar.gz"
-
-
-def submission_path(number, cik=77):
-    return f"/Archives/edgar/data/{cik}/{accession(number)}.txt"
 
 
 def visible_files(mirror):
     return {path.name: path.read_bytes() for path in mirror.rglob("[0-9]*.*") if ".lists" not in path.parts}
-
-
-def serve_index(sec, year, quarter, rows):
-    lines = [f"{cik}|A | B CO|{form}|{filed}|edgar/data/{cik}/{accession(n)}.txt" for n, cik, form, filed in rows]
-    text = "\n".join(["Description: Master Index", "CIK|Company Name|Form Type|Date Filed|Filename", "---", *lines])
-    sec.files[f"/Archives/edgar/full-index/{year}/QTR{quarter}/master.gz"] = gzip.compress(text.encode())
-    sec.files.update({submission_path(number, cik): filing(number) for number, cik, _, _ in rows})
 
 
 @pytest.fixture
@@ -44,7 +27,7 @@ def mirror(tmp_path):
 @pytest.fixture
 def archive(sec):
     sec.files[feed_path(DAY)] = feed_archive(range(3))
-    sec.files[TICKERS] = json.dumps({"0": {"cik_str": 77, "ticker": "MILL-B", "title": "Mill Co"}}).encode()
+    sec.serve_tickers()
     return sec.files[feed_path(DAY)]
 
 
@@ -69,6 +52,19 @@ def test_a_refused_identity_stops_at_once(sec, fetch):
     assert len(sec.requests) == 1
 
 
+def test_a_block_from_the_first_request_on_names_the_identity(sec, fetch):
+    sec.faults[feed_path(DAY)] = [(403, BLOCKED)] * 9
+    waiting, stopping = fetch(*ONE_DAY, expect=2).stderr.splitlines()
+    assert "EDGARMILL_IDENTITY" in waiting
+    assert "EDGARMILL_IDENTITY" in stopping
+    assert len(sec.requests) == 2
+
+
+def test_blocks_after_an_answer_are_waited_out_and_blamed_on_the_rate(sec, fetch, archive):
+    sec.faults[feed_path(DAY)] = [(403, BLOCKED)] * 3
+    assert "IDENTITY" not in fetch("--since", DAY - timedelta(1), "--until", DAY).stderr
+
+
 def test_an_unexplained_refusal_is_not_taken_for_an_absent_day(sec, fetch, archive, mirror):
     sec.faults[feed_path(DAY)] = [(403, b"Forbidden")]
     fetch(*ONE_DAY, expect=2)
@@ -78,9 +74,11 @@ def test_an_unexplained_refusal_is_not_taken_for_an_absent_day(sec, fetch, archi
 
 def test_a_range_is_mirrored_once_and_absent_days_are_remembered(sec, fetch, archive, mirror):
     days = ["--since", DAY - timedelta(3), "--until", DAY]
+    sec.serve_index([Filed(0, DAY), Filed(9, DAY - timedelta(4))])
     assert "absent 3" in fetch(*days).stderr
     assert (mirror / "Feed/2024/QTR1/20240102.nc.tar.gz").read_bytes() == archive
-    assert len(sec.take_paths()) == 4
+    # Four days, and the index of each of their quarters.
+    assert len(sec.take_paths()) == 6
     fetch(*days)
     assert sec.take_paths() == []
 
@@ -149,8 +147,25 @@ def test_a_later_run_resumes_only_the_same_version(sec, fetch, archive, mirror, 
     assert [path.name for path in (mirror / "Feed/2024/QTR1").iterdir()] == ["20240102.nc.tar.gz"]
 
 
-def test_a_damaged_archive_never_gets_its_name(sec, fetch, archive, mirror):
-    for damaged in [archive[:-9], archive[:-8] + bytes(8), b"<html>Oops</html>", gzip.compress(b"Oops"), b""]:
+def test_damage_on_the_way_is_not_kept(sec, fetch, archive, mirror):
+    sec.faults[feed_path(DAY)] = [(200, archive[:-9]), (200, archive[:-8] + bytes(8))]
+    fetch(*ONE_DAY)
+    assert list(visible_files(mirror).values()) == [archive]
+
+
+def test_an_archive_that_the_server_has_cut_is_kept_until_it_has_another(sec, fetch, archive, mirror):
+    cut = sec.files[feed_path(DAY)] = archive[:-900]
+    assert "damaged" in fetch(*ONE_DAY, expect=1).stderr
+    assert (list(visible_files(mirror).values()), len(sec.take_paths())) == ([cut], 2)
+    fetch("--until", DAY)
+    assert [request.range for request in sec.requests] == [f"bytes={len(cut)}-"]
+    sec.files[feed_path(DAY)] = archive
+    assert "damaged" not in fetch("--until", DAY).stderr
+    assert [path.read_bytes() for path in (mirror / "Feed/2024/QTR1").iterdir()] == [archive]
+
+
+def test_what_is_no_archive_never_gets_its_name(sec, fetch, archive, mirror):
+    for damaged in [b"<html>Oops</html>", gzip.compress(b"Oops"), b""]:
         sec.files[feed_path(DAY)] = damaged
         assert "damaged" in fetch(*ONE_DAY, expect=1).stderr
         assert visible_files(mirror) == {}
@@ -173,30 +188,66 @@ def test_a_ticker_finds_recent_and_older_filings_of_a_form(sec, fetch, archive, 
     sec.files.update({submission_path(1): filing(1), submission_path(3): gzip.compress(filing(3))})
     fetch("--companies", "mill.b", "--forms", "10-k")
     assert visible_files(mirror) == {f"{accession(n)}.txt": filing(n) for n in (1, 3)}
+    fetch("--ciks", "\ufeff77\r\n 77, mill.b\n", "--forms", "10-k")
+    assert "no ticker or CIK" in fetch("--ciks", " ", expect=2).stderr
     assert "NOPE" in fetch("--companies", "nope", expect=2).stderr
 
 
 def test_an_accession_is_found_through_the_indexes(sec, fetch, mirror):
-    serve_index(sec, 2024, 2, [(1, 77, "10-K", "2024-05-01")])
+    filed = Filed(1, date(2024, 5, 1))
+    sec.serve_index([filed])
     fetch("--accessions", accession(1).replace("-", ""))
-    assert visible_files(mirror) == {f"{accession(1)}.txt": filing(1)}
+    assert visible_files(mirror) == {f"{accession(1)}.txt": filed.text()}
     assert "has no filing" in fetch("--accessions", accession(2), expect=1).stderr
 
 
 def test_years_before_the_feed_come_through_the_indexes(sec, fetch, mirror):
-    serve_index(
-        sec, 1995, 3, [(1, 77, "10-K", "1995-08-31"), (1, 78, "10-K", "1995-08-31"), (2, 77, "4", "1995-09-01")]
-    )
+    sec.serve_index([Filed(1, date(1995, 8, 31)), Filed(2, date(1995, 9, 1))], also_under={1: 78})
     sec.files[feed_path(date(1995, 9, 1))] = feed_archive([2])
     fetch("--since", "1995-08-01", "--until", "1995-09-01")
     assert sorted(visible_files(mirror)) == [f"{accession(1)}.txt", "19950901.nc.tar.gz"]
 
 
 def test_a_submission_cut_short_is_not_kept(sec, fetch, mirror):
-    serve_index(sec, 2024, 1, [(1, 77, "10-K", DAY), (2, 77, "10-K", DAY)])
+    sec.serve_index([Filed(1, DAY), Filed(2, DAY)])
     sec.files[submission_path(1)] = filing(1)[:-200]
     fetch(*ONE_DAY, "--forms", "10-K", expect=1)
     assert list(visible_files(mirror)) == [f"{accession(2)}.txt"]
+    # The same damage twice is not worth a third download.
+    assert sec.take_paths().count(submission_path(1)) == 2
+
+
+@pytest.mark.parametrize("opening", [b"", b"<SEC-DOCUMENT>\n"])
+def test_a_submission_that_is_only_a_header_is_kept(sec, fetch, mirror, opening):
+    sec.serve_index([Filed(1, DAY)])
+    sec.files[submission_path(1)] = opening + Filed(1, DAY).header()
+    fetch(*ONE_DAY, "--indexes")
+    assert list(visible_files(mirror).values()) == [sec.files[submission_path(1)]]
+
+
+def test_text_is_asked_for_as_gzip_and_as_it_is_after_a_break(sec, fetch, archive, mirror):
+    filings = [Filed(1, DAY), Filed(2, DAY)]
+    sec.serve_index(filings)
+    sec.faults[submission_path(2)] = [100, 100]
+    fetch(*ONE_DAY, "--indexes")
+    assert sec.gzipped == [submission_path(1), submission_path(2)]
+    assert [request.range for request in sec.requests[-3:]] == [None, None, "bytes=100-"]
+    assert visible_files(mirror) == {f"{accession(filed.number)}.txt": filed.text() for filed in filings}
+
+
+@pytest.mark.parametrize(("first", "absent"), [(DAY, 3), (date(1995, 9, 1), 14)])
+def test_days_without_an_archive_come_singly_if_the_index_lists_filings(sec, fetch, mirror, first, absent):
+    last = first + timedelta(absent)
+    sec.serve_index([Filed(1, first), Filed(2, first + timedelta(2)), Filed(3, last)])
+    sec.faults[submission_path(2)] = [(503, b"")] * 5
+    fetch("--since", first, "--until", last - timedelta(1), expect=1)
+    fetch("--since", first, "--until", last - timedelta(1))
+    sec.serve_day(last, [Filed(3, last)])
+    fetch("--since", first, "--until", last)
+    assert set(visible_files(mirror)) == {f"{accession(1)}.txt", f"{accession(2)}.txt", f"{last:%Y%m%d}.nc.tar.gz"}
+    sec.take_paths()
+    fetch("--since", first, "--until", last)
+    assert sec.take_paths() == []
 
 
 @pytest.mark.skipif("EDGARMILL_CORPUS" not in os.environ, reason="needs the corpus")
@@ -231,6 +282,7 @@ def write_job(folder, more, top=""):
 
 def test_a_job_fetches_extracts_audits_and_drops(sec, archive, tmp_path, mirror):
     sec.files[feed_path(DAY + timedelta(3))] = feed_archive([3, 4])
+    sec.serve_index([Filed(number, DAY + timedelta(number // 3 * 3)) for number in range(5)])
     job = write_job(tmp_path, 'drop_archives = true\nbatch_mib = 0\n[audit]\nout = "audit"')
     log = edgarmill("run", "--job", job, env=sec.env).stderr
     assert log.index("Audit report") < log.index("20240105.nc.tar.gz")
@@ -238,7 +290,7 @@ def test_a_job_fetches_extracts_audits_and_drops(sec, archive, tmp_path, mirror)
     assert query(tmp_path / "dataset", "companies", "cik, ticker") == [(77, "MILL-B")]
     assert list((tmp_path / "audit").rglob("*.html"))
     assert visible_files(mirror) == {}
-    # The two weekdays between the archives are not missing.
+    # The index lists nothing for the two weekdays between the archives.
     edgarmill("status", tmp_path / "dataset")
 
     sec.take_paths()
@@ -276,5 +328,7 @@ def test_shards_of_a_job_fetch_each_day_once(sec, archive, tmp_path):
     for shard in range(3):
         edgarmill("run", "--job", job, "--shard", f"{shard}/3", env=sec.env)
     edgarmill("finish", tmp_path / "dataset")
-    assert sorted(path for path in sec.take_paths() if path != TICKERS) == sorted(set(sec.files) - {TICKERS})
+    assert sorted(path for path in sec.take_paths() if path not in (TICKERS, index_path(DAY))) == sorted(
+        set(sec.files) - {TICKERS}
+    )
     assert len(query(tmp_path / "dataset", "filings", "accession")) == 4
