@@ -84,7 +84,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def send_file(self, content, cut_after):
         headers = {"ETag": f'"{zlib.crc32(content)}"'}
-        if "gzip" in self.headers.get("Accept-Encoding", ""):
+        if "gzip" in self.headers.get("Accept-Encoding", "") and not content.startswith(b"\x1f\x8b"):
             self.server.gzipped.append(self.path)
             return self.answer(200, gzip.compress(content), headers | {"Content-Encoding": "gzip"}, cut_after)
         if not self.headers["Range"] or self.headers["If-Range"] != headers["ETag"]:

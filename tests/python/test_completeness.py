@@ -42,7 +42,7 @@ class Job:
     def let_pass(self, **span):
         """Ages the mirror's lists."""
         for path in (self.mirror / ".lists").iterdir():
-            os.utime(path, [time.time() - timedelta(**span).total_seconds()] * 2)
+            os.utime(path, (time.time() - timedelta(**span).total_seconds(),) * 2)
 
 
 @pytest.fixture
