@@ -38,6 +38,8 @@ row! {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Comparison {
+    /// A hash of the names of the index's segments, which never change; `None` until it is made.
+    pub made_from: Option<u64>,
     pub held: u64,
     /// Listed filings that a notice has deleted.
     pub deleted: u64,
@@ -62,7 +64,7 @@ enum Found {
     Deleted,
 }
 
-/// One comparison for each list. `segments` must hold every entry that a list names.
+/// One comparison for each list. The segments and the lists must be of the same year bucket.
 pub fn compare(store: &Store, segments: &[&str], lists: &[(&Scope, Vec<ListedFiling>)]) -> Result<Vec<Comparison>> {
     let listed = || lists.iter().flat_map(|(_, filings)| filings);
     let mut found = FxHashMap::with_capacity_and_hasher(listed().count(), Default::default());

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -29,13 +30,10 @@ pub struct List {
     /// The last day that EDGAR's list covered.
     pub reach: Date,
     file: String,
-    /// The parts of the dataset's index that bear on it.
-    year_buckets: BTreeSet<String>,
     /// Filings that the list puts in the scope and their own header doesn't, such as a Form 4 listed under its owner.
     filtered_out: BTreeSet<CompactString>,
-    /// A hash of the names of the index's segments that `comparison` was made from. Segments never change.
-    compared_with: Option<u64>,
-    pub(super) comparison: Comparison,
+    /// By the year in the accession, as the dataset's index is kept, so that new filings outdate only their own year's.
+    pub(super) comparisons: BTreeMap<String, Comparison>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -87,15 +85,8 @@ impl Dataset {
 impl List {
     /// As of the last comparison.
     pub fn missing(&self) -> impl Iterator<Item = &Missing> {
-        self.comparison.missing.iter().filter(|missing| !self.filtered_out.contains(&missing.accession))
-    }
-
-    fn segments<'a>(&self, index: &'a Index) -> Vec<&'a str> {
-        self.year_buckets.iter().flat_map(|bucket| index.files_of(bucket)).collect()
-    }
-
-    fn state_of(&self, index: &Index) -> Option<u64> {
-        Some(xxh3_64(self.segments(index).concat().as_bytes()))
+        let missing = self.comparisons.values().flat_map(|comparison| &comparison.missing);
+        missing.filter(|missing| !self.filtered_out.contains(&missing.accession))
     }
 }
 
@@ -115,14 +106,14 @@ impl Lists {
         // An accession's year is not always that of its filing date: a few in each quarter are years off.
         let own_year = format!("{:02}", quarter.year() % 100);
         let buckets: BTreeSet<&str> = filings.iter().map(|filing| year_bucket(&filing.accession)).collect();
-        let year_buckets = buckets.into_iter().map(String::from).chain([own_year]).collect();
+        let comparisons =
+            buckets.into_iter().chain([&*own_year]).map(|it| (it.into(), Comparison::default())).collect();
         let earlier = self.record.quarters.remove(&quarter);
         let earlier = earlier.filter(|list| list.scope.has_filters_of(&scope) && list.scope.since == scope.since);
         // A header dated past the earlier scope's end may be inside this one.
         let earlier = earlier.filter(|list| list.scope.until == scope.until || list.scope.until == list.reach);
         let filtered_out = earlier.map(|list| list.filtered_out).unwrap_or_default();
-        let (compared_with, comparison) = (None, Comparison::default());
-        let list = List { scope, version, reach, file, year_buckets, filtered_out, compared_with, comparison };
+        let list = List { scope, version, reach, file, filtered_out, comparisons };
         self.record.quarters.insert(quarter, list);
         self.record.unmeasured.remove(&quarter);
         self.is_changed = true;
@@ -137,7 +128,8 @@ impl Lists {
     /// Takes these missing filings off their lists, since the job's filters reject their headers.
     pub fn filter_out(&mut self, accessions: &BTreeSet<CompactString>) {
         for list in self.record.quarters.values_mut() {
-            for missing in list.comparison.missing.iter().filter(|missing| accessions.contains(&missing.accession)) {
+            let missing = list.comparisons.values().flat_map(|comparison| &comparison.missing);
+            for missing in missing.filter(|missing| accessions.contains(&missing.accession)) {
                 self.is_changed |= list.filtered_out.insert(missing.accession.clone());
             }
         }
@@ -148,29 +140,39 @@ impl Lists {
         if self.record.quarters.is_empty() {
             return Ok(());
         }
-        let store = &self.dataset.store;
+        let buckets: BTreeSet<String> =
+            self.record.quarters.values().flat_map(|list| list.comparisons.keys().cloned()).collect();
         let compared = self.dataset.with_index(|index| {
-            let lists = self.record.quarters.iter();
-            let stale: Vec<_> = lists.filter(|(_, list)| list.compared_with != list.state_of(index)).collect();
-            let mut compared = Vec::new();
-            // A year's quarters need much the same segments.
-            for year in stale.chunk_by(|(a, _), (b, _)| a.year() == b.year()) {
-                let segments: BTreeSet<&str> = year.iter().flat_map(|(_, list)| list.segments(index)).collect();
-                let mut lists = Vec::new();
-                for (_, list) in year {
-                    lists.push((&list.scope, ParquetFile::open_existing(store, &list.file)?.all_rows()?));
-                }
-                let states = year.iter().map(|(quarter, list)| (**quarter, list.state_of(index)));
-                compared.extend(states.zip(compare(store, &Vec::from_iter(segments), &lists)?));
-            }
-            Ok(compared)
+            buckets.iter().map(|bucket| self.compare_bucket(index, bucket)).collect::<Result<Vec<_>>>()
         })?;
-        for ((quarter, state), comparison) in compared {
-            let list = self.record.quarters.entry(quarter);
-            list.and_modify(|list| (list.compared_with, list.comparison) = (state, comparison));
-            self.is_changed = true;
+        for (bucket, compared) in buckets.iter().zip(compared) {
+            for (quarter, comparison) in compared {
+                let list = self.record.quarters.entry(quarter);
+                list.and_modify(|list| _ = list.comparisons.insert(bucket.clone(), comparison));
+                self.is_changed = true;
+            }
         }
         Ok(())
+    }
+
+    /// New comparisons for the quarters whose last is out of date.
+    fn compare_bucket(&self, index: &Index, bucket: &str) -> Result<Vec<(Quarter, Comparison)>> {
+        let (store, segments) = (&self.dataset.store, Vec::from_iter(index.files_of(bucket)));
+        let made_from = Some(xxh3_64(segments.concat().as_bytes()));
+        let is_stale = |list: &List| list.comparisons.get(bucket).is_some_and(|last| last.made_from != made_from);
+        let (quarters, stale): (Vec<Quarter>, Vec<&List>) =
+            self.record.quarters.iter().filter(|(_, list)| is_stale(list)).unzip();
+        if stale.is_empty() {
+            return Ok(Vec::new());
+        }
+        let lists = stale.par_iter().map(|list| {
+            let mut filings: Vec<ListedFiling> = ParquetFile::open_existing(store, &list.file)?.all_rows()?;
+            filings.retain(|filing| year_bucket(&filing.accession) == bucket);
+            filings.shrink_to_fit();
+            Ok((&list.scope, filings))
+        });
+        let comparisons = compare(store, &segments, &lists.collect::<Result<Vec<_>>>()?)?;
+        Ok(quarters.into_iter().zip(comparisons.into_iter().map(|new| Comparison { made_from, ..new })).collect())
     }
 
     pub fn save(&mut self) -> Result<()> {

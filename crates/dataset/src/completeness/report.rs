@@ -47,14 +47,16 @@ impl Dataset {
         for list in lists.record.quarters.values() {
             let (waived, missing): (Vec<_>, Vec<_>) =
                 list.missing().map(|missing| missing.accession.to_string()).partition(|it| ledger.waived.contains(it));
-            measure.listed += list.comparison.held + (waived.len() + missing.len()) as u64;
-            measure.held += list.comparison.held;
             measure.waived += waived.len() as u64;
-            measure.deleted += list.comparison.deleted;
-            measure.no_longer_listed.extend(list.comparison.unlisted.iter().cloned());
+            for comparison in list.comparisons.values() {
+                measure.held += comparison.held;
+                measure.deleted += comparison.deleted;
+                measure.no_longer_listed.extend(comparison.unlisted.iter().cloned());
+            }
             measure.add_scope(&list.scope);
             missing_filings.extend(missing);
         }
+        measure.listed = measure.held + measure.waived + missing_filings.len() as u64;
         let is_measured = |day: Date| measure.scopes.iter().any(|scope| scope.fetches_all() && scope.has_day(day));
         let mut missing_days = gaps(&ledger.inputs.keys().filter_map(|location| feed_day(location)).collect());
         missing_days.retain(|day| !is_measured(*day) && !ledger.waived.contains(&day.to_string()));
