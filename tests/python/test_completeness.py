@@ -166,6 +166,22 @@ def test_the_running_quarter_is_measured_as_far_as_both_index_and_feed_go(sec, j
     assert (job.singles(), job.counts()) == ([4], (5, 5))
 
 
+def test_a_filing_is_found_whatever_year_its_accession_bears(sec, job):
+    filings = [Filed(0, DAY - timedelta(5)), Filed(1, DAY)]
+    sec.serve_index(filings)
+    sec.serve_day(filings[0].day, filings[:1])
+    job.run(since=filings[0].day)
+    assert (job.singles(), job.counts()) == ([1], (2, 2))
+
+
+def test_a_server_error_on_the_index_fails_the_job_and_loses_nothing(sec, job, week):
+    sec.faults[index_path(DAY)] = [(503, b"")] * 5
+    assert "2024 Q1 was not measured" in job.run(expect=1)
+    assert (job.status(1)["completeness"], job.status(1)["filings"]) == (None, 3)
+    job.run()
+    assert job.counts() == (8, 8)
+
+
 def test_a_nightly_job_carries_on_the_count_of_a_backfill(sec, job, week):
     job.run(until=DAY + timedelta(1))
     job.run(since=DAY + timedelta(2))
