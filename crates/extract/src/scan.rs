@@ -70,6 +70,12 @@ pub fn unprintable(lanes: Lanes) -> Lanes {
     below(lanes, b' ') | !below(lanes, 0x7f)
 }
 
+/// How many ASCII letters the text opens with.
+#[inline(always)]
+pub fn letter_count(bytes: &[u8]) -> usize {
+    position(bytes, |lanes| !below((lanes | Lanes::splat(0x20)) - Lanes::splat(b'a'), 26)).unwrap_or(bytes.len())
+}
+
 /// Up to sixteen bytes, and zeros after them. Two loads that overlap are far quicker than a copy.
 #[inline(always)]
 fn padded(bytes: &[u8]) -> Lanes {
@@ -112,12 +118,13 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
-        fn searches_agree_with_a_plain_loop(text in "(a{0,20}|a{120,140})[a <\t\0]{0,20}") {
+        fn searches_agree_with_a_plain_loop(text in "(a{0,20}|a{120,140})[aZ@\\[`{é <\t\0]{0,20}") {
             let bytes = text.as_bytes();
             let is_control = |lanes| below(lanes, b' ');
             let control = bytes.iter().position(|&byte| byte < b' ');
             prop_assert_eq!(find(b'<', bytes), text.find('<'));
             prop_assert_eq!(position(bytes, is_control), control);
+            prop_assert_eq!(letter_count(bytes), bytes.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
             let stop = control.into_iter().chain(text.find("  ")).min().unwrap_or(bytes.len());
             prop_assert_eq!(until(bytes, |lanes, next| is_control(lanes) | doubled(lanes, next, b' ')), stop);
         }

@@ -8,6 +8,8 @@
 
 use std::ops::Range;
 
+use crate::scan::letter_count;
+
 /// What a byte is to the matcher: a letter or digit is its own symbol, from [`FIRST_LETTER`] on.
 type Symbol = u8;
 const GAP: Symbol = 0;
@@ -38,11 +40,21 @@ pub struct Match<T> {
 
 /// Phrases and what each means, as a trie of symbols.
 pub struct Lexicon<T> {
-    /// For each node, the node that each symbol leads to. Zero, the root, stands for none.
-    next: Vec<[u16; SYMBOLS]>,
-    /// For each node, the phrases that end there.
+    /// The first is the root.
+    nodes: Vec<Node>,
+    /// The phrases that end at one node. The first list is empty, and serves every node where none does.
     endings: Vec<Vec<Ending<T>>>,
 }
+
+#[derive(Clone, Copy)]
+struct Node {
+    /// The node that each symbol leads to, or zero for none.
+    next: [u16; SYMBOLS],
+    /// Its place in [`Lexicon::endings`].
+    endings: u16,
+}
+
+const LEAF: Node = Node { next: [0; SYMBOLS], endings: 0 };
 
 /// Phrases that all mean the same.
 pub type Phrases = Lexicon<()>;
@@ -57,7 +69,7 @@ struct Ending<T> {
 impl<T: Copy> Lexicon<T> {
     /// Takes each meaning with its list of phrases.
     pub fn new<'a>(entries: impl IntoIterator<Item = (T, &'a str)>) -> Self {
-        let mut lexicon = Self { next: vec![[0; SYMBOLS]], endings: vec![Vec::new()] };
+        let mut lexicon = Self { nodes: vec![LEAF], endings: vec![Vec::new()] };
         for (meaning, list) in entries {
             list.split(',').map(str::trim).filter(|phrase| !phrase.is_empty()).for_each(|p| lexicon.add(meaning, p));
         }
@@ -69,19 +81,22 @@ impl<T: Copy> Lexicon<T> {
         while let Some(word) = next_word(phrase.as_bytes(), at) {
             let gap = (at > 0).then_some(GAP);
             for symbol in gap.into_iter().chain(symbols(&phrase.as_bytes()[word.clone()])) {
-                if self.next[node][symbol as usize] == 0 {
-                    self.next[node][symbol as usize] = self.next.len().try_into().expect("a lexicon is small");
-                    self.next.push([0; SYMBOLS]);
-                    self.endings.push(Vec::new());
-                }
-                node = self.next[node][symbol as usize] as usize;
+                node = self.step(node, symbol).unwrap_or_else(|| {
+                    self.nodes[node].next[symbol as usize] = self.nodes.len().try_into().expect("a lexicon is small");
+                    self.nodes.push(LEAF);
+                    self.nodes.len() - 1
+                });
             }
             at = word.end;
         }
         assert!(node != 0, "the phrase `{phrase}` has no word");
         let is_stem = phrase.trim_end_matches('$').ends_with('*');
         let (opens_text, closes_text) = (phrase.starts_with('^'), phrase.ends_with('$'));
-        self.endings[node].push(Ending { meaning, is_stem, opens_text, closes_text });
+        if self.nodes[node].endings == 0 {
+            self.nodes[node].endings = self.endings.len() as u16;
+            self.endings.push(Vec::new());
+        }
+        self.endings[self.nodes[node].endings as usize].push(Ending { meaning, is_stem, opens_text, closes_text });
     }
 
     /// Shows `visit` each phrase that starts with the word, shortest first, until it returns something.
@@ -101,7 +116,11 @@ impl<T: Copy> Lexicon<T> {
                     continue;
                 }
                 node = self.step(node, symbol)?;
-                for ending in &self.endings[node] {
+                let endings = self.nodes[node].endings as usize;
+                if endings == 0 {
+                    continue;
+                }
+                for ending in &self.endings[endings] {
                     if (ending.is_stem || at + 1 == word.end)
                         && (is_first || !ending.opens_text)
                         && !(ending.closes_text && next_word(text, word.end).is_some())
@@ -118,7 +137,7 @@ impl<T: Copy> Lexicon<T> {
 
     #[inline]
     fn step(&self, node: usize, symbol: Symbol) -> Option<usize> {
-        Some(self.next[node][symbol as usize] as usize).filter(|&next| next != 0)
+        Some(self.nodes[node].next[symbol as usize] as usize).filter(|&next| next != 0)
     }
 
     /// Shows `visit` each phrase in the text, by its start and then shortest first, until it returns something.
@@ -152,6 +171,8 @@ impl<T: Copy> Lexicon<T> {
     /// The longest phrase that the text opens with. The rest of the text is not read.
     pub fn opening(&self, text: &(impl AsRef<[u8]> + ?Sized)) -> Option<Match<T>> {
         let (text, mut longest) = (text.as_ref(), None);
+        // Most texts are ruled out by their first letter, before the end of the word is looked for.
+        self.step(0, symbols(text).next()?)?;
         self.walk(text, next_word(text, 0)?, true, &mut |found| longest.replace(found).and(None::<()>));
         longest
     }
@@ -179,10 +200,11 @@ impl<T: Copy> Lexicon<T> {
 
 /// Where each word of a text stands.
 pub fn words(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    std::iter::successors(next_word(text, 0), |word| next_word(text, word.end))
+    let mut at = 0;
+    std::iter::from_fn(move || next_word(text, at).inspect(|word| at = word.end))
 }
 
-#[inline]
+#[inline(always)]
 fn next_word(text: &[u8], from: usize) -> Option<Range<usize>> {
     let start = from + text[from..].iter().position(|&byte| SYMBOL_OF[byte as usize] != GAP)?;
     if text[start].is_ascii_digit() {
@@ -190,7 +212,7 @@ fn next_word(text: &[u8], from: usize) -> Option<Range<usize>> {
     }
     let mut end = start;
     loop {
-        end += text[end..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        end += letter_count(&text[end..]);
         // A capital after a plural's apostrophe starts a word whose space was left out: "Shareholders'Equity".
         let goes_on =
             |next: u8| next.is_ascii_lowercase() || next.is_ascii_uppercase() && !matches!(text[end - 1], b's' | b'S');

@@ -42,7 +42,9 @@ impl ParagraphWriter {
                 _ => {
                     let plain = &rest[..plain_length(rest)];
                     self.prepare(Span::new(offset + at, offset + at + plain.len()), computed);
-                    self.content.text.push_str(str::from_utf8(plain).expect("plain text is ASCII"));
+                    // SAFETY: this byte is ASCII, and `plain_length` passes no other after it. Checking that again
+                    // took 0.7% of a whole run's CPU time on annual reports.
+                    self.content.text.push_str(unsafe { str::from_utf8_unchecked(plain) });
                     at += plain.len();
                     continue;
                 }

@@ -8,6 +8,7 @@ use super::cues::*;
 use crate::english::currency::Currency;
 use crate::english::date::{self, MONTHS, PartialDate, YEARS, integer};
 use crate::english::lexicon::Lexicon;
+use crate::scan::letter_count;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Meaning {
@@ -92,7 +93,7 @@ pub fn split(text: &str, tokens: &mut SmallVec<[Token; 32]>) {
             }
             [b'Q' | b'q', quarter @ b'1'..=b'4', ..] => (Some(Token::of(Meaning::Quarter(quarter - b'0'))), 2),
             [b'a'..=b'z' | b'A'..=b'Z', ..] => {
-                let length = rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+                let length = letter_count(rest);
                 let mut token = std::mem::take(&mut carried);
                 vocabulary.each_opening(rest, length, |found| {
                     if found.range.end == length { &mut token } else { &mut carried }.add(found.meaning)

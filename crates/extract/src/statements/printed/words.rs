@@ -1,6 +1,7 @@
 //! A label as the set of known words in it, and rules over such sets.
 
 use crate::english::{self, word_classes};
+use crate::scan::letter_count;
 
 word_classes! {
     /// Words of one class mean the same to a rule. Long words are often misspelt, and so are known by their stems.
@@ -124,7 +125,7 @@ impl Words {
                 depth = (depth + u32::from(byte == b'(')).saturating_sub(u32::from(byte == b')'));
             }
             // "Company's" counts as "company", and "non-operating" as one word.
-            let mut end = word.start + bytes[word.clone()].iter().take_while(|b| b.is_ascii_alphabetic()).count();
+            let mut end = word.start + letter_count(&bytes[word.start..]);
             if bytes[word.clone()].eq_ignore_ascii_case(b"non") {
                 word.end = words.next().map_or(word.end, |next| next.end);
                 end = word.end;
