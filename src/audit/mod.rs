@@ -14,5 +14,5 @@ pub use gates::{Decline, Floor, Gates};
 pub use measures::{Area, Measure};
 pub use rate::{Count, Estimate, percent};
 pub use rows::{Accuracy, Calibration, Mismatch, Ratings};
-pub use run::{Outcome, REPORT, Verdict, layout, run};
+pub use run::{Auditor, Outcome, REPORT, Verdict, layout, run};
 pub use totals::Totals;

@@ -8,10 +8,9 @@ use super::report::{self, Examples};
 use super::rows::{Accuracy, Calibration, Mismatch, Ratings};
 use super::totals::Totals;
 use crate::dataset::{Dataset, Layout, TableSchema};
-use crate::extract::EXTRACTOR_VERSION;
 use crate::job::{self, Extracted, Extractor, Plan};
 use crate::progress::{Hooks, Summary};
-use crate::rows::FilingRow;
+use crate::rows::{FilingRow, TableName};
 use crate::submission::Stored;
 
 pub const REPORT: &str = "report.html";
@@ -40,10 +39,11 @@ pub fn layout() -> Layout {
         TableSchema::of::<Ratings>(),
         TableSchema::of::<Calibration>(),
     ];
-    Layout::new("audit", EXTRACTOR_VERSION + AUDIT_VERSION, tables)
+    Layout::new("audit", TableName::latest_version() + AUDIT_VERSION, tables)
 }
 
-struct Auditor;
+/// The extractor of `edgarmill audit`.
+pub struct Auditor;
 
 impl Extractor for Auditor {
     fn layout(&self) -> Layout {

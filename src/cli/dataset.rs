@@ -5,8 +5,9 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use edgarmill::audit::Auditor;
 use edgarmill::company_list::Ciks;
-use edgarmill::dataset::{Dataset, Layout};
+use edgarmill::dataset::{Dataset, Layout, Status};
 use edgarmill::job::{self, Extractor, Filings, Plan, Shard};
 use edgarmill::job_file::Job;
 use edgarmill::rows::{Date, Filter, TableName};
@@ -40,6 +41,14 @@ pub enum Command {
         /// Print one JSON object
         #[arg(long)]
         json: bool,
+        /// Also read every file against its checksum
+        #[arg(long)]
+        verify: bool,
+    },
+    /// Put right what `status --verify` finds: rebuild lost records, redo lost or damaged files, set aside unknown ones
+    Repair {
+        #[arg(value_name = "DIR")]
+        dataset: String,
     },
 }
 
@@ -100,7 +109,11 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Run(args) => extract(args),
         Command::Finish { dataset, waive } => finish(&Dataset::open(&dataset)?, &waive),
         Command::Compact { dataset, out } => compact(&Dataset::open(&dataset)?, &out),
-        Command::Status { dataset, json } => status(&Dataset::open(&dataset)?, json),
+        Command::Status { dataset, json, verify } => {
+            let dataset = Dataset::open(&dataset)?;
+            show(&if verify { dataset.verify(&layouts()) } else { dataset.status(&layouts()) }?, json)
+        }
+        Command::Repair { dataset } => repair(&Dataset::open_for_repair(&dataset, &layouts())?),
     }
 }
 
@@ -114,7 +127,8 @@ fn extract(args: RunArgs) -> Result<ExitCode> {
 }
 
 fn finish(dataset: &Dataset, waive: &[String]) -> Result<ExitCode> {
-    let session = dataset.lock()?;
+    let session = dataset.lock_as(&extractor_of(dataset)?.layout(), "")?;
+    let dataset = &session.dataset;
     if !waive.is_empty() {
         let lacking = dataset.status(&layouts())?.lacks().map(|(_, names)| names).concat();
         for name in waive.iter().filter(|name| !lacking.contains(name)) {
@@ -132,24 +146,40 @@ fn finish(dataset: &Dataset, waive: &[String]) -> Result<ExitCode> {
 }
 
 fn compact(dataset: &Dataset, out: &str) -> Result<ExitCode> {
-    let layout = layouts().into_iter().find(|layout| layout.kind == dataset.kind());
-    let layout = layout.with_context(|| format!("{} is a dataset of an unknown kind", dataset.location()))?;
+    let layout = extractor_of(dataset)?.layout();
+    let dataset = dataset.lock_as(&layout, "")?.dataset.clone();
     let copy = dataset.compact(out, &layout, catch_signals())?;
     log(format_args!("Wrote {}.", copy.location()));
     Ok(ExitCode::SUCCESS)
 }
 
-fn status(dataset: &Dataset, json: bool) -> Result<ExitCode> {
-    let status = dataset.status(&layouts())?;
+fn repair(dataset: &Dataset) -> Result<ExitCode> {
+    let (repairs, summary) = job::repair(dataset, extractor_of(dataset)?, &hooks())?;
+    repairs.rebuilt_records.iter().for_each(|name| log(format_args!("Rebuilt {name}.")));
+    repairs.set_aside.iter().for_each(|name| log(format_args!("Set aside {name}.")));
+    if summary.stopped {
+        return Ok(STOPPED.into());
+    }
+    show(&Dataset::open(&dataset.location())?.status(&layouts())?, false)
+}
+
+fn show(status: &Status, json: bool) -> Result<ExitCode> {
     let text = if json {
-        serde_json::to_string_pretty(&status)? + "\n"
+        serde_json::to_string_pretty(status)? + "\n"
     } else {
-        std::fmt::from_fn(|out| super::status::write(&status, out)).to_string()
+        std::fmt::from_fn(|out| super::status::write(status, out)).to_string()
     };
     io::stdout().write_all(text.as_bytes())?;
     Ok(u8::from(!status.is_whole).into())
 }
 
+const EXTRACTORS: [&dyn Extractor; 2] = [&Filings, &Auditor];
+
 fn layouts() -> [Layout; 2] {
-    [Filings.layout(), edgarmill::audit::layout()]
+    EXTRACTORS.map(Extractor::layout)
+}
+
+fn extractor_of(dataset: &Dataset) -> Result<&'static dyn Extractor> {
+    let extractor = EXTRACTORS.into_iter().find(|extractor| extractor.layout().kind == dataset.kind());
+    extractor.with_context(|| format!("{} is a dataset of an unknown kind", dataset.location()))
 }

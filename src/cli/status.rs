@@ -49,9 +49,23 @@ pub fn write(status: &Status, out: &mut fmt::Formatter) -> fmt::Result {
             writeln!(out, "  and more; --json lists them all")?;
         }
     }
-    if status.outdated_filings > 0 {
-        let count = HumanCount(status.outdated_filings);
-        writeln!(out, "\nFilings written by an older extractor: {count}. `--reprocess` redoes them.")?;
+    let behind = [
+        ("Filings whose rows an older extractor wrote, which `--reprocess` redoes", &status.outdated_tables),
+        ("Filings not extracted for a table, which a run that asks for it fills", &status.unfilled_tables),
+    ];
+    for (title, tables) in behind.iter().filter(|(_, tables)| !tables.is_empty()) {
+        writeln!(out, "\n{title}:")?;
+        tables.iter().try_for_each(|(table, count)| writeln!(out, "  {table:<36}{count:>10}"))?;
+    }
+    if status.is_verified {
+        writeln!(out, "\nEvery file was read.")?;
+    }
+    if status.is_verified && status.files_without_checksum > 0 {
+        let count = HumanCount(status.files_without_checksum);
+        writeln!(
+            out,
+            "Files of format 1, which have no checksum: {count}. They decode, but a changed value may not show."
+        )?;
     }
     if status.needs_finish {
         writeln!(out, "\nSome work is not kept. Once no run is active, use `edgarmill finish`.")?;

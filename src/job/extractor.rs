@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use crate::dataset::{Layout, Rows, TableSchema};
-use crate::extract::{EXTRACTOR_VERSION, extract};
+use crate::extract::extract;
 use crate::rows::{Company, Filing, FilingRow, Key, Problem, Row, TableName, TableVisitor};
 use crate::submission::Stored;
 
@@ -48,10 +48,13 @@ impl Extractor for Filings {
     fn layout(&self) -> Layout {
         let mut tables = Schemas(Vec::new());
         Filing::default().visit_tables(&mut tables);
-        // Every layout ends with `problems` by itself.
-        tables.0.retain(|table| table.name != Problem::TABLE);
-        tables.0.push(TableSchema::bare::<Company>());
-        Layout::new(Self::KIND, EXTRACTOR_VERSION, tables.0)
+        // The first release's layout ends with `companies`, `corrections` and `problems`. Later tables follow those.
+        let mut first = tables.0;
+        let later = first.split_off(TableName::Problems as usize + 1);
+        first[TableName::Problems as usize] = TableSchema::bare::<Company>();
+        let mut layout = later.into_iter().fold(Layout::new(Self::KIND, 1, first), |layout, it| layout.with(it, 1));
+        TableName::ALL.iter().for_each(|table| layout.set_version(table.as_str(), table.version()));
+        layout
     }
 
     fn extract(&self, stored: &Stored, wanted: &[&str]) -> Extracted {

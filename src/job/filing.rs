@@ -2,7 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::extractor::{Extracted, Extractor};
 use super::work::Work;
@@ -41,7 +41,7 @@ impl Worker<'_> {
             }
             Err(problem) => return Some(Fault::Problem(problem)),
         };
-        let is_source_cut = entry.damage >= Damage::Envelope && stored.member.is_none();
+        let is_source_cut = entry.damage >= Damage::Envelope;
         let filled =
             tables.iter().filter(|rows| rows.count() > 0).filter_map(|rows| self.layout.position(rows.table()));
         let entry = Entry {
@@ -50,7 +50,7 @@ impl Worker<'_> {
             member: stored.member.clone(),
             source_version: xxh3_64(source.version.as_bytes()),
             generation: self.work.generation,
-            extractor: self.layout.version,
+            extractor: self.layout.version(),
             ..entry
         };
         chunk.add(&entry.key(), entry, &tables);
@@ -69,13 +69,11 @@ impl Worker<'_> {
     fn extract(&self, source: &Source, stored: &Stored, header: &Header, tally: &mut Tally) -> Option<Ready> {
         // Without a header, the form and company are known only once the cover has been read.
         let is_headless = header.dialect == Dialect::Absent;
-        let tables = match is_headless {
-            true => self.work.tables(source, |_| true),
-            false => self.work.tables_for(source, &header.key)?,
-        };
-        let wanted: Vec<&str> = tables.places().map(|place| self.layout.tables[place].name).collect();
+        let known = if is_headless { None } else { Some(self.work.tables_for(source, &header.key)?) };
+        let wanted = known.map_or_else(|| self.work.most_tables(source), |tables| tables.extracted);
+        let wanted: Vec<&str> = wanted.places().map(|place| self.layout.tables[place].name).collect();
         let extracted = self.extractor.extract(stored, &wanted);
-        let tables = if is_headless { self.work.tables_for(source, &extracted.key)? } else { tables };
+        let tables = known.or_else(|| self.work.tables_for(source, &extracted.key))?.written;
         tally.filings += 1;
         extracted.problems.iter().for_each(|problem| tally.count(problem, Some(&extracted.key.accession)));
         Some(filing(extracted, tables, header.dialect))
@@ -111,10 +109,8 @@ impl Worker<'_> {
             ..Correction::default()
         };
         let entry = Entry {
-            notice: Some(kind),
             tables: self.layout.position(Correction::TABLE).into_iter().collect(),
-            content_hash: format!("{:032x}", xxh3_128(to_json(&(&header.key, &said)).as_bytes())),
-            ..Entry::for_key(&header.key)
+            ..Entry::for_correction(&header.key, &said)
         };
         tally.corrections += 1;
         let row = Correction { source: stored.source.clone(), member: stored.member.clone(), ..said };
@@ -123,7 +119,7 @@ impl Worker<'_> {
 }
 
 pub enum Fault {
-    /// The source is one filing, and that is not all there.
+    /// The filing is not all there, so its source is to be read again.
     Incomplete,
     Problem(Problem),
 }

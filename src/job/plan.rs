@@ -46,7 +46,12 @@ pub struct Shard {
 impl Shard {
     /// Only the file's name counts, so shards agree wherever the inputs are mounted and however many there are.
     pub fn holds(self, location: &str) -> bool {
-        xxh3_64(file_name(location).as_bytes()) % u64::from(self.count) == u64::from(self.index)
+        self.index_of(location) == self.index
+    }
+
+    /// Which of the `count` shards holds an input.
+    pub(super) fn index_of(self, location: &str) -> u32 {
+        (xxh3_64(file_name(location).as_bytes()) % u64::from(self.count)) as u32
     }
 }
 

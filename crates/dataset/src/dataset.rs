@@ -1,11 +1,15 @@
 //! Opens or makes a dataset, and takes it for writing.
 
 use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::columns::TableSchema;
 use crate::files::Staging;
-use crate::records::{FORMAT, FORMAT_VERSION, Format, Layout, Ledger, PLACEHOLDER, file_name};
+use crate::records::{
+    Catalog, FORMAT, FORMAT_VERSION, Format, INDEX_FOLDER, LEDGER, Layout, Ledger, PLACEHOLDER, WORK, file_name,
+};
 use crate::storage::{Lock, PRIVATE, Store};
 use crate::views;
 use edgarmill_extract::rows::{Company, Row};
@@ -28,13 +32,11 @@ impl Dataset {
         Self::find(Store::at(location)?)
     }
 
-    /// Opens a dataset of this layout, or makes one with empty tables where there is nothing yet.
+    /// Opens a dataset that has this layout or can grow to it, or makes one with empty tables where there is nothing yet.
     pub fn create(location: &str, layout: &Layout) -> Result<Self> {
         let (store, format) = (Store::at(location)?, Format::of(layout));
         if let Some(dataset) = Self::find(store.clone())? {
-            let kind = &dataset.format.kind;
-            ensure!(kind == layout.kind, "{location} holds the output of `edgarmill {kind}`; choose another folder");
-            ensure!(dataset.format == format, "{location} was written with other columns; choose a new folder");
+            dataset.format.growth(layout, location)?;
             return Ok(dataset);
         }
         ensure!(!store.holds_something_else()?, "{location} holds something else; choose a new or empty folder");
@@ -42,22 +44,22 @@ impl Dataset {
         store.put(&format!("{}/README", PRIVATE), b"The records of an edgarmill dataset. Keep them with it.\n")?;
         let dataset = Self { store: Store::at(location)?, format };
         let staging = Staging::new(&dataset.store, "")?;
-        for table in &layout.tables {
-            let staged = staging.rows(table, &Vec::<Company>::new())?;
-            dataset.store.add(&staged, &file_name(table.name, 0, PLACEHOLDER))?;
-        }
+        layout.tables.iter().try_for_each(|table| add_placeholder(&staging, table))?;
         dataset.store.sync()?;
         dataset.write_views()?;
         dataset.store.put_json(FORMAT, &dataset.format)?;
         Ok(dataset)
     }
 
-    fn find(store: Store) -> Result<Option<Self>> {
-        let Some(format) = store.get_json::<Format>(FORMAT)? else { return Ok(None) };
+    pub(crate) fn find(store: Store) -> Result<Option<Self>> {
+        let Some(format) = store.get_json::<Format>(FORMAT)? else {
+            let is_new = store.list(INDEX_FOLDER)?.is_empty();
+            return if is_new { Ok(None) } else { Err(store.lost(FORMAT)) };
+        };
         let (root, version) = (store.root(), format.version);
         ensure!(
-            version == FORMAT_VERSION,
-            "{root} has format version {version}, and this edgarmill knows only {FORMAT_VERSION}"
+            version <= FORMAT_VERSION,
+            "{root} has format version {version}, and this edgarmill knows only those up to {FORMAT_VERSION}"
         );
         Ok(Some(Self { store, format }))
     }
@@ -92,9 +94,15 @@ impl Dataset {
 
     /// Takes one named part for writing, beside the holders of other parts.
     pub fn lock_part(&self, part: &str) -> Result<Session> {
-        let lock = Lock::take(&self.store, part)?;
-        self.store.clear_staging(part)?;
-        Ok(Session { dataset: self.clone(), staging: Staging::new(&self.store, part)?, lock })
+        self.session(Lock::take(&self.store, part)?)
+    }
+
+    pub(crate) fn session(&self, lock: Lock) -> Result<Session> {
+        let format = self.store.get_json(FORMAT)?;
+        ensure!(format.as_ref() == Some(&self.format), "{} has just been upgraded; run again", self.location());
+        self.store.clear_staging(&lock.part)?;
+        let staging = Staging::new(&self.store, &lock.part)?;
+        Ok(Session { dataset: self.clone(), staging, lock, published: Mutex::default() })
     }
 
     pub(crate) fn write_views(&self) -> Result<()> {
@@ -102,8 +110,19 @@ impl Dataset {
     }
 
     pub fn ledger(&self) -> Result<Ledger> {
+        if self.store.open(LEDGER)?.is_none() {
+            // Only a first `finish` has a catalog and no ledger, and it still has its work then.
+            let catalog = Catalog::load(&self.store)?;
+            let is_first = catalog.index.entries() == 0 || !self.store.list(WORK)?.is_empty();
+            ensure!(is_first && catalog.settings.is_empty(), self.store.lost(LEDGER));
+        }
         Ledger::load(&self.store)
     }
+}
+
+/// Adds the file without rows that gives even an empty table its schema.
+pub(crate) fn add_placeholder(staging: &Staging, table: &TableSchema) -> Result<()> {
+    staging.store.add(&staging.rows(table, &Vec::<Company>::new())?, &file_name(table.name, 0, PLACEHOLDER))
 }
 
 /// A dataset that this process may write to.
@@ -111,6 +130,8 @@ pub struct Session {
     pub dataset: Dataset,
     pub(crate) staging: Staging,
     pub(crate) lock: Lock,
+    /// The parts that it has written, whose files need no checking.
+    pub(crate) published: Mutex<FxHashSet<String>>,
 }
 
 impl Session {

@@ -22,7 +22,8 @@ pub use dataset::{Dataset, Session};
 pub use read::query::{Listing, Query};
 pub use read::status::{Status, TableSize};
 pub use records::{
-    Damage, Entry, FORMAT_VERSION, Layout, Ledger, Reading, Receipt, RunSettings, State, TableSet, year_bucket,
+    Awaited, Damage, Entry, FORMAT_VERSION, Layout, Ledger, Reading, Receipt, RunSettings, State, TableSet, year_bucket,
 };
 pub use views::VIEWS;
 pub use write::batch::{Batch, Chunk, Writer};
+pub use write::repair::Repairs;

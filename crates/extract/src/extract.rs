@@ -15,9 +15,6 @@ use crate::tables::TableSet;
 use crate::xbrl::Cover;
 use crate::{financials, rating, sections, statements, tables, xbrl};
 
-/// Rises whenever the same input would give different rows.
-pub const EXTRACTOR_VERSION: u32 = 2;
-
 /// The tables that draw nothing from untagged documents.
 const WITHOUT_PAGES: [TableName; 4] = [TableName::Filings, TableName::Parties, TableName::Facts, TableName::Problems];
 

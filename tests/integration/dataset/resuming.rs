@@ -149,7 +149,9 @@ struct Older;
 
 impl Extractor for Older {
     fn layout(&self) -> Layout {
-        Layout { version: 0, ..Filings.layout() }
+        let mut layout = Filings.layout();
+        Filings.layout().tables.iter().for_each(|table| layout.set_version(table.name, 0));
+        layout
     }
 
     fn extract(&self, stored: &Stored, _: &[&str]) -> Extracted {

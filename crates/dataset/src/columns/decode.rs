@@ -8,7 +8,7 @@ use arrow_array::{Array, ArrowPrimitiveType, RecordBatch};
 use edgarmill_extract::rows::{Date, Datum, Dimensions, Kind, Row, Timestamp, Value, Visitor};
 use edgarmill_extract::span::Span;
 
-/// Columns are found by name, so `R` may declare only some of them.
+/// Columns are found by name, so `R` may declare only some of them. A nullable one that an older file lacks is null.
 pub fn decode<R: Row>(batches: &[RecordBatch]) -> Result<Vec<R>> {
     let mut rows = Vec::with_capacity(batches.iter().map(RecordBatch::num_rows).sum());
     for batch in batches {
@@ -30,6 +30,9 @@ struct Filler<'a, R> {
 impl<R> Visitor<R> for Filler<'_, R> {
     fn field<T: Value>(&mut self, name: &str, _: &str, _: impl Fn(&R) -> &T, get_mut: impl Fn(&mut R) -> &mut T) {
         let name = name.trim_start_matches("r#");
+        if T::NULLABLE && self.batch.column_by_name(first_column(name, T::KIND)).is_none() {
+            return;
+        }
         let mut set = |at: usize, datum: Datum| T::from_datum(datum).map(|value| *get_mut(&mut self.rows[at]) = value);
         if self.result.is_ok() {
             self.result = each_datum(self.batch, name, T::KIND, &mut set)
@@ -40,8 +43,12 @@ impl<R> Visitor<R> for Filler<'_, R> {
 
 type Set<'a> = &'a mut dyn FnMut(usize, Datum) -> Option<()>;
 
+fn first_column(field: &str, kind: Kind) -> &str {
+    if kind == Kind::Span { "byte_start" } else { field }
+}
+
 fn each_datum(batch: &RecordBatch, name: &str, kind: Kind, set: Set) -> Option<()> {
-    let array = batch.column_by_name(if kind == Kind::Span { "byte_start" } else { name })?;
+    let array = batch.column_by_name(first_column(name, kind))?;
     match kind {
         Kind::Bool => each(array.as_boolean_opt()?.iter().map(|value| value.map(Datum::Bool)), set),
         Kind::Int => each_number::<Int32Type>(array, |value| Some(Datum::Int(value)), set),

@@ -14,7 +14,8 @@ use parquet::errors::ParquetError;
 use parquet::file::metadata::RowGroupMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 
-use super::staged_file::{RUNS_KEY, Runs};
+use super::seal::SEAL_KEY;
+use super::staged_file::{REVISION_KEY, RUNS_KEY, Runs};
 use crate::columns::{TableSchema, decode};
 use crate::storage::{Object, Store};
 use edgarmill_extract::rows::Row;
@@ -23,7 +24,7 @@ use edgarmill_extract::rows::Row;
 pub const BATCH_ROWS: usize = 4096;
 
 pub struct ParquetFile {
-    object: Arc<Object>,
+    pub(super) object: Arc<Object>,
     metadata: ArrowReaderMetadata,
     /// What to say when it can't be read.
     failure: String,
@@ -33,6 +34,12 @@ pub struct ParquetFile {
 pub struct Run {
     pub slot: u32,
     pub rows: Range<usize>,
+}
+
+impl Run {
+    pub fn counts(runs: &[Self]) -> Runs {
+        runs.iter().map(|run| (run.slot, run.rows.len() as u32)).collect()
+    }
 }
 
 impl ParquetFile {
@@ -60,11 +67,40 @@ impl ParquetFile {
         self.metadata.metadata().row_groups()
     }
 
+    /// What the footer holds under a key.
+    pub(super) fn note(&self, key: &str) -> Option<&str> {
+        let mut pairs = self.metadata.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+        pairs.find(|pair| pair.key == key)?.value.as_deref()
+    }
+
+    /// pyarrow keeps the runs when it rewrites a file, but signs it with its own name.
+    pub(super) fn is_own(&self) -> bool {
+        let writer = self.metadata.metadata().file_metadata().created_by();
+        self.note(RUNS_KEY).is_some() && writer.is_some_and(|writer| writer.starts_with("parquet-rs"))
+    }
+
+    pub fn has_checksum(&self) -> bool {
+        self.note(SEAL_KEY).is_some()
+    }
+
+    /// Names the last correction that rewrote it.
+    pub fn revision(&self) -> Option<&str> {
+        self.note(REVISION_KEY)
+    }
+
+    /// How many filings have rows in it, counted without parsing their runs.
+    pub fn filings(&self) -> usize {
+        self.note(RUNS_KEY).map_or(0, |runs| runs.bytes().skip(1).filter(|byte| *byte == b'[').count())
+    }
+
+    /// The slots of the filings that have rows in it, in order.
+    pub fn slots(&self) -> Result<impl Iterator<Item = u32> + use<>> {
+        Ok(self.runs()?.into_iter().flatten().map(|run| run.slot))
+    }
+
     /// The runs of each row group. No filing's rows span two.
     pub fn runs(&self) -> Result<Vec<Vec<Run>>> {
-        let mut pairs = self.metadata.metadata().file_metadata().key_value_metadata().into_iter().flatten();
-        let listed = pairs.find(|pair| pair.key == RUNS_KEY).and_then(|pair| pair.value.as_deref());
-        let mut listed = serde_json::from_str::<Runs>(listed.unwrap_or("[]"))?.into_iter();
+        let mut listed = serde_json::from_str::<Runs>(self.note(RUNS_KEY).unwrap_or("[]"))?.into_iter();
         let mut groups = Vec::new();
         for group in self.groups() {
             let (mut runs, mut end) = (Vec::new(), 0);

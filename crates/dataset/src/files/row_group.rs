@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, RecordBatch};
-use arrow_schema::{DataType, Schema, SchemaRef};
+use arrow_array::{Array, ArrayRef, RecordBatch, new_null_array};
+use arrow_schema::{DataType, Field, Fields, Schema, SchemaRef};
 use parquet::arrow::ArrowSchemaConverter;
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::basic::{Compression, Encoding, Type, ZstdLevel};
@@ -53,22 +53,44 @@ impl RowGroupEncoder {
         Ok(SerializedFileWriter::new(sink, self.parquet.root_schema_ptr(), self.compressed.properties.clone())?)
     }
 
+    pub fn fields(&self) -> &Fields {
+        self.arrow.fields()
+    }
+
     /// The column chunks of the row group that holds these batches.
     pub fn encode(&self, batches: &[RecordBatch]) -> Result<Vec<ArrowColumnChunk>> {
         let mut chunks = Vec::with_capacity(self.parquet.num_columns());
         for at in 0..self.arrow.fields().len() {
-            let bytes: usize = batches.iter().map(|batch| encoded_bytes(batch.column(at))).sum();
-            let columns = if bytes < LEAST_COMPRESSED_BYTES { &self.stored } else { &self.compressed };
-            let mut writers = self.factory(columns, at)?.create_column_writers(0)?;
-            for batch in batches {
-                let leaves = compute_leaves(batch.schema_ref().field(at), batch.column(at))?;
-                writers.iter_mut().zip(&leaves).try_for_each(|(writer, leaf)| writer.write(leaf))?;
-            }
-            for writer in writers {
-                chunks.push(writer.close()?);
-            }
+            let arrays = batches.iter().map(|batch| (batch.schema_ref().field(at), batch.column(at)));
+            self.encode_column(at, arrays, &mut chunks)?;
         }
         Ok(chunks)
+    }
+
+    /// The chunks of one column that holds only nulls.
+    pub fn nulls(&self, at: usize, rows: usize) -> Result<Vec<ArrowColumnChunk>> {
+        let (field, mut chunks) = (self.arrow.field(at), Vec::new());
+        self.encode_column(at, [(field, &new_null_array(field.data_type(), rows))].into_iter(), &mut chunks)?;
+        Ok(chunks)
+    }
+
+    fn encode_column<'a>(
+        &self,
+        at: usize,
+        arrays: impl Iterator<Item = (&'a Field, &'a ArrayRef)> + Clone,
+        chunks: &mut Vec<ArrowColumnChunk>,
+    ) -> Result<()> {
+        let bytes: usize = arrays.clone().map(|(_, array)| encoded_bytes(array)).sum();
+        let columns = if bytes < LEAST_COMPRESSED_BYTES { &self.stored } else { &self.compressed };
+        let mut writers = self.factory(columns, at)?.create_column_writers(0)?;
+        for (field, array) in arrays {
+            let leaves = compute_leaves(field, array)?;
+            writers.iter_mut().zip(&leaves).try_for_each(|(writer, leaf)| writer.write(leaf))?;
+        }
+        for writer in writers {
+            chunks.push(writer.close()?);
+        }
+        Ok(())
     }
 
     /// Parquet makes writers only for a whole file's columns, so each column poses as a file.

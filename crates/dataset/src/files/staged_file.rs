@@ -14,10 +14,13 @@ use parquet::file::reader::ChunkReader;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 
 use super::row_group::RowGroupEncoder;
+use super::seal::{BLANK_SEAL, SEAL_KEY, seal};
 use crate::storage::{Store, unique_name};
 
 /// The footer's key for the file's [`Runs`].
 pub const RUNS_KEY: &str = "edgarmill.runs";
+/// The footer's key for the name of the last correction that rewrote the file.
+pub const REVISION_KEY: &str = "edgarmill.revision";
 /// One page, so that small column chunks reach the disk together.
 const WRITE_BUFFER_BYTES: usize = 256 << 10;
 
@@ -67,21 +70,38 @@ impl StagedFile {
         self.append(piece.runs, |group| chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(group)))
     }
 
-    /// Appends another file's row group without decoding it.
+    /// Appends another file's row group without decoding it. The columns that it lacks are filled with nulls.
     pub fn copy(&self, bytes: &impl ChunkReader, group: &RowGroupMetaData, runs: Runs) -> Result<()> {
+        let columns = self.encoder.fields().iter().enumerate().map(|(at, field)| {
+            let leaves = group.columns().iter().filter(|leaf| leaf.column_path().parts()[0] == *field.name());
+            let held: Vec<_> = leaves.collect();
+            let nulls = if held.is_empty() { self.encoder.nulls(at, group.num_rows() as usize)? } else { Vec::new() };
+            Ok((held, nulls))
+        });
+        let columns = columns.collect::<Result<Vec<_>>>()?;
         self.append(runs, |writer| {
-            group.columns().iter().try_for_each(|column| {
-                let chunk = ColumnCloseResult {
-                    bytes_written: column.compressed_size().cast_unsigned(),
-                    rows_written: group.num_rows().cast_unsigned(),
-                    metadata: column.clone(),
-                    bloom_filter: None,
-                    column_index: None,
-                    offset_index: None,
-                };
-                writer.append_column(bytes, chunk)
-            })
+            for (held, nulls) in columns {
+                for leaf in held {
+                    let chunk = ColumnCloseResult {
+                        bytes_written: leaf.compressed_size().cast_unsigned(),
+                        rows_written: group.num_rows().cast_unsigned(),
+                        metadata: leaf.clone(),
+                        bloom_filter: None,
+                        column_index: None,
+                        offset_index: None,
+                    };
+                    writer.append_column(bytes, chunk)?;
+                }
+                nulls.into_iter().try_for_each(|chunk| chunk.append_to_row_group(writer))?;
+            }
+            Ok(())
         })
+    }
+
+    pub fn set_revision(&self, revision: Option<&str>) {
+        if let Some(revision) = revision {
+            self.open.lock().0.append_key_value_metadata(KeyValue::new(REVISION_KEY.into(), revision.to_owned()));
+        }
     }
 
     fn append(
@@ -113,7 +133,8 @@ impl StagedFile {
     pub fn close(&self) -> Result<&Path> {
         let (writer, runs) = &mut *self.open.lock();
         writer.append_key_value_metadata(KeyValue::new(RUNS_KEY.into(), serde_json::to_string(runs)?));
-        self.explain(writer.finish().and_then(|_| Ok(writer.flush()?)))?;
+        writer.append_key_value_metadata(KeyValue::new(SEAL_KEY.into(), BLANK_SEAL.to_owned()));
+        self.explain(writer.finish().and_then(|_| Ok(writer.flush().and_then(|()| seal(&self.path))?)))?;
         Ok(&self.path)
     }
 

@@ -2,3 +2,4 @@
 
 pub mod query;
 pub mod status;
+pub mod survey;

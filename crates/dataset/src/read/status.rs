@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use rayon::prelude::*;
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use crate::completeness::Completeness;
 use crate::dataset::Dataset;
-use crate::files::ParquetFile;
-use crate::records::{Catalog, Damage, Layout, Ledger, State, TableSet, WORK, file_name, year_of};
+use crate::files::{Depth, ParquetFile, unless_damaged};
+use crate::records::{CATALOG, Catalog, Damage, LEDGER, Layout, Ledger, State, TableSet, WORK};
 use edgarmill_extract::row;
 use edgarmill_extract::rows::{CompactString, Confidence, CorrectionKind, Date, FilingRow, Method, Row, Severity};
 
@@ -23,6 +23,10 @@ pub struct Status {
     pub last_filed: Option<Date>,
     /// Filings that an older extractor wrote.
     pub outdated_filings: u64,
+    /// For each table that is behind, the filings whose rows an older version of it holds.
+    pub outdated_tables: BTreeMap<String, u64>,
+    /// For each table, the filings that were never extracted for it: it is new, or `--tables` left it out.
+    pub unfilled_tables: BTreeMap<String, u64>,
     pub finished_inputs: u64,
     pub tables: BTreeMap<String, TableSize>,
     /// Rows of `tables`, by method and confidence.
@@ -33,6 +37,16 @@ pub struct Status {
     pub needs_finish: bool,
     /// Files that the index names and that are gone, by their path in the dataset.
     pub missing_files: Vec<String>,
+    /// Files that are not as they were written, or that hold other filings than the index says.
+    pub damaged_files: Vec<String>,
+    /// Files among the tables that the index does not name, and that engines would read all the same.
+    pub unknown_files: Vec<String>,
+    /// Records under `_edgarmill` that are gone or damaged. Nothing else is counted while there are any.
+    pub lost_records: Vec<String>,
+    /// Whether every file was read to its end.
+    pub is_verified: bool,
+    /// Files of format 1, in which a changed value can go unseen.
+    pub files_without_checksum: u64,
     pub missing_shards: Vec<String>,
     #[serde(flatten)]
     pub completeness: Completeness,
@@ -62,16 +76,6 @@ row! {
 }
 
 row! {
-    table = "index", key = [];
-    pub struct Placed {
-        pub filed: Option<Date>,
-        pub part: CompactString,
-        pub tables: TableSet,
-        pub filled: TableSet,
-    }
-}
-
-row! {
     table = "tables", key = [];
     pub struct Rated {
         pub method: Method,
@@ -88,73 +92,83 @@ row! {
 }
 
 impl Dataset {
-    /// `layouts` are this build's, for telling what an older extractor wrote.
+    /// `layouts` are this build's, for telling what an older extractor wrote. Reads only the files' footers.
     pub fn status(&self, layouts: &[Layout]) -> Result<Status> {
-        let (catalog, ledger) = (Catalog::load(&self.store)?, self.ledger()?);
+        self.examine(layouts, Depth::Footer)
+    }
+
+    /// As [`Self::status`], and reads each file against its checksum.
+    pub fn verify(&self, layouts: &[Layout]) -> Result<Status> {
+        self.examine(layouts, Depth::Bytes)
+    }
+
+    fn examine(&self, layouts: &[Layout], depth: Depth) -> Result<Status> {
+        let layout = layouts.iter().find(|layout| layout.kind == self.format.kind);
+        layout.map(|layout| self.format.growth(layout, &self.location())).transpose()?;
         let mut status = Status { location: self.location(), format_version: self.format.version, ..Status::default() };
-        status.needs_finish =
-            catalog.is_partial_copy || !catalog.edits.is_empty() || !self.store.list(WORK)?.is_empty();
+        let Some(catalog) = unless_damaged(|| Catalog::load(&self.store))? else {
+            return Ok(Status { lost_records: vec![CATALOG.into()], ..status });
+        };
+        let Some(ledger) = unless_damaged(|| self.ledger())? else {
+            return Ok(Status { lost_records: vec![LEDGER.into()], ..status });
+        };
+        status.needs_finish = catalog.is_partial_copy
+            || !self.format.growing.is_empty()
+            || !catalog.edits.is_empty()
+            || !self.store.list(WORK)?.is_empty();
+        // The index is read in any case, so its checksums cost little.
+        status.lost_records = self.lost_segments(&catalog, Depth::Bytes)?;
+        if catalog.lost_entries > 0 || !status.needs_finish && catalog.index.entries() < ledger.indexed {
+            status.lost_records.push(CATALOG.into());
+        }
+        if !status.lost_records.is_empty() {
+            return Ok(status);
+        }
         status.count_inputs(&ledger);
         status.completeness = self.completeness(&ledger)?;
 
-        let version = layouts.iter().find(|layout| layout.kind == self.format.kind).map_or(0, |layout| layout.version);
-        let filings = self.format.position(FilingRow::TABLE);
+        let (filings, mut readings) = (self.format.position(FilingRow::TABLE), BTreeMap::new());
         for file in catalog.index.files() {
-            let entries = ParquetFile::open_existing(&self.store, file)?.all_rows::<Counted>()?.into_iter();
-            let stands =
-                |entry: &Counted| entry.notice.is_none() && filings.is_none_or(|place| entry.tables.contains(place));
-            entries.filter(stands).for_each(|entry| status.count_filing(entry, version, &ledger.waived));
+            for entry in ParquetFile::open_existing(&self.store, file)?.all_rows::<Counted>()? {
+                *readings.entry((entry.extractor, entry.tables)).or_default() += 1;
+                if entry.notice.is_none() && filings.is_none_or(|place| entry.tables.contains(place)) {
+                    status.count_filing(entry, &ledger.waived);
+                }
+            }
         }
         status.damaged_filings.sort();
+        layout.inspect(|layout| status.count_versions(layout, &readings));
+
+        status.tables = self.format.tables.iter().map(|table| (table.clone(), TableSize::default())).collect();
+        let shared = Mutex::new(status);
+        let survey = self.survey(&catalog, &ledger, depth, |table, file| count_file(&shared, table, file))?;
+        let mut status = Status { is_verified: depth == Depth::Bytes, ..shared.into_inner() };
         // Until its edits are made, the index runs ahead of the files.
         if !status.needs_finish {
-            status.missing_files = self.missing_files(&catalog)?;
+            (status.missing_files, status.damaged_files) = (survey.missing, survey.damaged);
+            status.unknown_files = survey.unknown;
         }
-
-        for table in &self.format.tables {
-            status.tables.insert(table.clone(), self.table_size(table)?);
-        }
-        if status.tables.contains_key(Rated::TABLE) {
-            self.each_row(|row: Rated| {
-                *status.confidence.entry(row.method).or_default().entry(row.confidence).or_default() += 1
-            })?;
-        }
-        self.each_row(|row: Coded| {
-            *status.problems.entry(row.severity).or_default().entry(row.code).or_default() += 1
-        })?;
         status.is_whole = !status.needs_finish && status.lacks().iter().all(|(_, names)| names.is_empty());
         Ok(status)
     }
+}
 
-    pub(crate) fn missing_files(&self, catalog: &Catalog) -> Result<Vec<String>> {
-        let mut parts: BTreeMap<(i32, CompactString), TableSet> = BTreeMap::new();
-        for file in catalog.index.files() {
-            for entry in ParquetFile::open_existing(&self.store, file)?.all_rows::<Placed>()? {
-                let tables = parts.entry((year_of(entry.filed), entry.part)).or_default();
-                *tables = tables.union(entry.tables.intersection(entry.filled));
-            }
-        }
-        let mut missing = BTreeSet::new();
-        for ((year, part), tables) in parts {
-            missing.extend(tables.places().map(|place| file_name(&self.format.tables[place], year, &part)));
-        }
-        for table in &self.format.tables {
-            self.store.table_files(table)?.iter().for_each(|name| _ = missing.remove(name));
-        }
-        Ok(missing.into_iter().collect())
+fn count_file(status: &Mutex<Status>, table: &str, file: &ParquetFile) -> Result<()> {
+    let rated: Vec<Rated> = if table == Rated::TABLE { file.all_rows()? } else { Vec::new() };
+    let coded: Vec<Coded> = if table == Coded::TABLE { file.all_rows()? } else { Vec::new() };
+    let mut status = status.lock();
+    for row in rated {
+        *status.confidence.entry(row.method).or_default().entry(row.confidence).or_default() += 1;
     }
-
-    fn table_size(&self, table: &str) -> Result<TableSize> {
-        let measure = |name: &String| {
-            let file = ParquetFile::open_existing(&self.store, name)?;
-            let rows = file.groups().iter().map(|group| group.num_rows().cast_unsigned()).sum();
-            Ok(TableSize { rows, files: 1, bytes: file.size() })
-        };
-        let add = |a: TableSize, b: TableSize| {
-            Ok(TableSize { rows: a.rows + b.rows, files: a.files + b.files, bytes: a.bytes + b.bytes })
-        };
-        self.store.table_files(table)?.par_iter().map(measure).try_reduce(TableSize::default, add)
+    for row in coded {
+        *status.problems.entry(row.severity).or_default().entry(row.code).or_default() += 1;
     }
+    status.files_without_checksum += u64::from(!file.has_checksum());
+    let size = status.tables.entry(table.into()).or_default();
+    size.rows += file.groups().iter().map(|group| group.num_rows().cast_unsigned()).sum::<u64>();
+    size.files += 1;
+    size.bytes += file.size();
+    Ok(())
 }
 
 impl Status {
@@ -167,15 +181,24 @@ impl Status {
                 State::Damaged => self.damaged_inputs.push(location.clone()),
             }
         }
-        if let Some((count, begun)) = &ledger.shards {
-            self.missing_shards =
-                (0..*count).filter(|index| !begun.contains(index)).map(|index| format!("{index}/{count}")).collect();
+        self.missing_shards = ledger.missing_shards();
+    }
+
+    /// `readings` counts the index's entries by the version that read them and the tables that they stand in.
+    fn count_versions(&mut self, layout: &Layout, readings: &BTreeMap<(u32, TableSet), u64>) {
+        for place in layout.extracted().places() {
+            let held = readings.iter().filter(|((_, tables), _)| tables.contains(place));
+            let behind = held.clone().filter(|((version, _), _)| layout.changed_since(*version).contains(place));
+            let (held, behind): (u64, u64) = (held.map(|(_, count)| count).sum(), behind.map(|(_, count)| count).sum());
+            let name = || layout.tables[place].name.to_owned();
+            self.outdated_filings = self.outdated_filings.max(behind);
+            self.outdated_tables.extend((behind > 0).then(|| (name(), behind)));
+            self.unfilled_tables.extend((held < self.filings).then(|| (name(), self.filings - held)));
         }
     }
 
-    fn count_filing(&mut self, entry: Counted, version: u32, waived: &BTreeSet<String>) {
+    fn count_filing(&mut self, entry: Counted, waived: &BTreeSet<String>) {
         self.filings += 1;
-        self.outdated_filings += u64::from(entry.extractor < version);
         self.first_filed = self.first_filed.into_iter().chain(entry.filed).min();
         self.last_filed = self.last_filed.max(entry.filed);
         if entry.damage != Damage::None && !waived.contains(entry.accession.as_str()) {
@@ -184,9 +207,12 @@ impl Status {
     }
 
     /// Each kind of thing that keeps the dataset from being whole, with the names of those that do.
-    pub fn lacks(&self) -> [(&'static str, Vec<String>); 7] {
+    pub fn lacks(&self) -> [(&'static str, Vec<String>); 10] {
         [
-            ("Files that are gone; restore them, or extract into a new folder", self.missing_files.clone()),
+            ("Lost records, which `edgarmill repair` rebuilds", self.lost_records.clone()),
+            ("Files that are gone, which `edgarmill repair` redoes", self.missing_files.clone()),
+            ("Damaged files, which `edgarmill repair` redoes", self.damaged_files.clone()),
+            ("Unknown files, which `edgarmill repair` sets aside", self.unknown_files.clone()),
             ("Shards that have not run", self.missing_shards.clone()),
             ("Listed filings that are missing", self.completeness.missing_filings.clone()),
             ("Missing days", self.completeness.missing_days.iter().map(Date::to_string).collect()),

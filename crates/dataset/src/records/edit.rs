@@ -7,10 +7,11 @@ use anyhow::Result;
 use arrow_array::{ArrayRef, Date32Array, Int64Array, RecordBatch, StringArray};
 use parquet::arrow::ProjectionMask;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::index::Entry;
 use crate::columns::{TableBuilder, TableSchema, decode};
-use crate::files::{ParquetFile, Piece, RowGroupEncoder, Run, StagedFile, Staging, slice};
+use crate::files::{Depth, Found, ParquetFile, Piece, RowGroupEncoder, Run, StagedFile, Staging, inspect, slice};
 use edgarmill_extract::rows::{Correction, Date, DocumentRow, FilingRow, Key, Party, Row};
 
 /// What is to become of some of a file's filings, by slot.
@@ -134,16 +135,35 @@ fn correct_document(row: DocumentRow, header: &Correction) -> DocumentRow {
 }
 
 impl Edit {
-    pub fn apply(&self, staging: &Staging, name: &str) -> Result<()> {
-        let file = ParquetFile::open(&staging.store, name)?;
-        let groups = file.as_ref().map(ParquetFile::runs).transpose()?.unwrap_or_default();
-        let held: BTreeSet<u32> =
-            groups.iter().flatten().map(|run| run.slot).filter(|slot| self.names(*slot)).collect();
+    /// Takes and returns the revision that the file must have. A damaged or outdated file is left as it is, since a
+    /// new checksum would vouch for it; it then disagrees with the index, which `status` reports.
+    pub fn apply(&self, staging: &Staging, name: &str, revision: Option<&str>) -> Result<Option<String>> {
+        let store = &staging.store;
+        let next = match self.amend.is_empty() {
+            true => revision.map(String::from),
+            false => Some(format!("{:016x}", xxh3_64(&serde_json::to_vec(self)?))),
+        };
+        let is_current =
+            |file: &ParquetFile| revision.is_none() || [revision, next.as_deref()].contains(&file.revision());
+        let file = match inspect(store, name, Depth::Footer)? {
+            Found::Intact(file) if is_current(&file) => Some(file),
+            Found::Gone => None,
+            _ => return Ok(next),
+        };
+        let Ok(groups) = file.as_ref().map_or(Ok(Vec::new()), ParquetFile::runs) else { return Ok(next) };
+        let slots = || groups.iter().flatten().map(|run| run.slot);
+        let held: BTreeSet<u32> = slots().filter(|slot| self.names(*slot)).collect();
         // A correction may name the parties of a filing that had none. Nothing else adds rows.
         let is_parties = table_of(name) == Party::TABLE;
         let added: Vec<u32> = self.amend.keys().copied().filter(|slot| is_parties && !held.contains(slot)).collect();
         if held.is_empty() && added.is_empty() {
-            return Ok(());
+            return Ok(file.map_or(next, |file| file.revision().map(String::from)));
+        }
+        if added.is_empty() && slots().all(|slot| self.remove.contains(&slot)) {
+            return store.delete(name).map(|()| None);
+        }
+        if let Found::Damaged = inspect(store, name, Depth::Bytes)? {
+            return Ok(next);
         }
         let schema = file.as_ref().map_or_else(|| TableSchema::of::<Party>().arrow, |file| file.schema().clone());
         let encoder = RowGroupEncoder::new(schema)?;
@@ -155,10 +175,10 @@ impl Edit {
             rewrite.output.write(rewrite.amended(slot, &[])?)?;
         }
         if rewrite.output.is_empty() {
-            staging.store.delete(name)
-        } else {
-            rewrite.output.publish(&staging.store, name)
+            return store.delete(name).map(|()| None);
         }
+        rewrite.output.set_revision(next.as_deref());
+        rewrite.output.publish(store, name).map(|()| next)
     }
 
     fn names(&self, slot: u32) -> bool {
@@ -180,7 +200,7 @@ struct Rewrite<'a> {
 
 impl Rewrite<'_> {
     fn group(&self, file: &ParquetFile, group: usize, runs: &[Run]) -> Result<()> {
-        let counts = |runs: &[Run]| runs.iter().map(|run| (run.slot, run.rows.len() as u32)).collect();
+        let counts = Run::counts;
         if !runs.iter().any(|run| self.edit.names(run.slot)) {
             return self.output.copy(&file.window(group, &ProjectionMask::all())?, &file.groups()[group], counts(runs));
         }

@@ -7,12 +7,13 @@ use anyhow::Result;
 use chrono::Datelike;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::table_set::TableSet;
 use crate::columns::TableSchema;
-use crate::files::{ParquetFile, Staging};
+use crate::files::{ParquetFile, Staging, open_intact};
 use crate::storage::{Store, unique_name};
-use edgarmill_extract::rows::{CompactString, CorrectionKind, Date, Key, Row};
+use edgarmill_extract::rows::{CompactString, Correction, CorrectionKind, Date, Key, Row};
 use edgarmill_extract::{names, row};
 
 pub const INDEX_FOLDER: &str = "_edgarmill/index";
@@ -84,6 +85,13 @@ impl Entry {
         Self { accession: key.accession.as_str().into(), cik: key.cik, form, filed: key.filed, ..Self::default() }
     }
 
+    /// Two corrections that say the same get the same hash, wherever they were read.
+    pub fn for_correction(key: &Key, correction: &Correction) -> Self {
+        let said = Correction { source: String::new(), member: None, ..correction.clone() };
+        let hash = xxh3_128(&serde_json::to_vec(&(key, said)).expect("rows are plain data"));
+        Self { notice: Some(correction.kind), content_hash: format!("{hash:032x}"), ..Self::for_key(key) }
+    }
+
     pub fn key(&self) -> Key {
         let form = self.form.as_deref().map(String::from);
         Key { accession: self.accession.to_string(), cik: self.cik, form, filed: self.filed }
@@ -130,6 +138,15 @@ impl Index {
         self.year_buckets.get(bucket).into_iter().flatten().map(|segment| segment.file.as_str())
     }
 
+    pub fn entries(&self) -> usize {
+        self.year_buckets.values().flatten().map(|segment| segment.entries).sum()
+    }
+
+    /// Forgets these segments.
+    pub fn remove_files(&mut self, files: &[String]) {
+        self.year_buckets.values_mut().for_each(|segments| segments.retain(|segment| !files.contains(&segment.file)));
+    }
+
     /// The entries that pass a test on the columns of `P`, as rows of `R`.
     pub fn select<P: Row, R: Row + Send>(&self, store: &Store, passes: impl Fn(&P) -> bool + Sync) -> Result<Vec<R>> {
         select(store, self.files().collect(), passes)
@@ -146,7 +163,7 @@ impl Index {
         let mut taken = Vec::new();
         let segments = self.year_buckets.entry(bucket.into()).or_default();
         for segment in std::mem::take(segments) {
-            let file = ParquetFile::open_existing(&staging.store, &segment.file)?;
+            let file = open_intact(&staging.store, &segment.file)?;
             let verdicts: Vec<bool> = file.all_rows::<P>()?.iter().map(&passes).collect();
             if verdicts.contains(&true) {
                 let (mut entries, mut verdicts) = (file.all_rows::<Entry>()?, verdicts.into_iter());
@@ -164,7 +181,7 @@ impl Index {
         let segments = self.year_buckets.entry(bucket.into()).or_default();
         segments.sort_by_key(|segment| std::cmp::Reverse(segment.entries));
         if let Some(smallest) = segments.pop_if(|segment| segment.entries + entries.len() <= SEGMENT_ENTRIES) {
-            entries.extend(ParquetFile::open_existing(&staging.store, &smallest.file)?.all_rows::<Entry>()?);
+            entries.extend(open_intact(&staging.store, &smallest.file)?.all_rows::<Entry>()?);
         }
         while !entries.is_empty() {
             segments.extend(write(staging, entries.split_off(entries.len().saturating_sub(SEGMENT_ENTRIES)))?);

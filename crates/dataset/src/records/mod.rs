@@ -5,6 +5,7 @@ mod edit;
 mod index;
 mod layout;
 mod ledger;
+mod shards;
 mod table_set;
 
 pub use catalog::{CATALOG, Catalog};
@@ -14,5 +15,6 @@ pub use index::{
     year_of,
 };
 pub use layout::{FORMAT, FORMAT_VERSION, Format, Layout, PLACEHOLDER};
-pub use ledger::{LEDGER, Ledger, RECEIPT, Reading, Receipt, RunSettings, State, WORK};
+pub use ledger::{ENTRIES, LEDGER, Ledger, PUBLISHING, RECEIPT, Reading, Receipt, RunSettings, State, WORK};
+pub use shards::Awaited;
 pub use table_set::TableSet;

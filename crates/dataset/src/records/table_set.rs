@@ -2,7 +2,7 @@
 
 use edgarmill_extract::rows::{Datum, Kind, Value};
 
-/// Format 1 stores it as a 32-bit integer, with a bit for each place.
+/// Records store it as a 32-bit integer, with a bit for each place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct TableSet(u32);
 

@@ -33,14 +33,20 @@ pub struct Lock {
 
 impl Lock {
     pub(crate) fn take(store: &Store, part: &str) -> Result<Self> {
+        Self::take_if_free(store, part)?.with_context(|| {
+            let holder =
+                if part.is_empty() { "another edgarmill" } else { "the same shard, or a run that has all of it" };
+            format!("{} is in use by {holder}; try again when that has ended", store.root())
+        })
+    }
+
+    pub(crate) fn take_if_free(store: &Store, part: &str) -> Result<Option<Self>> {
         let taken = match store {
             Store::Folder(root) => lock_files(&root.join(LOCKS), part).map(|files| files.map(|files| (files, None))),
             Store::Bucket(_) => Lease::take(store, part, LEASE).map(|lease| lease.map(|lease| (vec![], Some(lease)))),
         };
-        let holder = if part.is_empty() { "another edgarmill" } else { "the same shard, or a run that has all of it" };
-        let in_use = || format!("{} is in use by {holder}; try again when that has ended", store.root());
-        let (files, lease) = taken.with_context(|| format!("cannot lock {}", store.root()))?.with_context(in_use)?;
-        Ok(Self { part: part.into(), _files: files, lease })
+        let taken = taken.with_context(|| format!("cannot lock {}", store.root()))?;
+        Ok(taken.map(|(files, lease)| Self { part: part.into(), _files: files, lease }))
     }
 
     /// Fails if another process may have taken over. Called before each commit.

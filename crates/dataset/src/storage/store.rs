@@ -49,6 +49,11 @@ impl Store {
         format!("cannot {verb} {}/{name}", self.root())
     }
 
+    /// The refusal to go on without a record.
+    pub fn lost(&self, name: &str) -> anyhow::Error {
+        anyhow::anyhow!("{}/{name} is gone or damaged; `edgarmill repair` rebuilds it", self.root())
+    }
+
     /// The file as it is now. It reads the same, or fails, if it is replaced meanwhile.
     pub fn open(&self, name: &str) -> Result<Option<Object>> {
         let open = || match self {
@@ -69,7 +74,7 @@ impl Store {
     }
 
     pub fn get_json<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let parse = |bytes: Bytes| serde_json::from_slice(&bytes).with_context(|| self.failed("understand", name));
+        let parse = |bytes: Bytes| serde_json::from_slice(&bytes).with_context(|| self.lost(name).to_string());
         self.get(name)?.map(parse).transpose()
     }
 
@@ -116,6 +121,14 @@ impl Store {
             Self::Bucket(bucket) => bucket.upload(staged, name).and_then(|()| Ok(fs::remove_file(staged)?)),
         }
         .with_context(|| self.failed("write", name))
+    }
+
+    /// Moves a file within the dataset.
+    pub fn rename(&self, from: &str, to: &str) -> Result<()> {
+        match self {
+            Self::Folder(root) => rename(&root.join(from), &root.join(to)).with_context(|| self.failed("move", from)),
+            Self::Bucket(_) => self.get(from)?.map_or(Ok(()), |it| self.put(to, &it).and_then(|()| self.delete(from))),
+        }
     }
 
     /// Deleting a file that isn't there is no error.

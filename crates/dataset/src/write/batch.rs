@@ -16,12 +16,10 @@ use rayon::prelude::*;
 use crate::columns::{Rows, TableBuilder, TableSchema};
 use crate::dataset::Session;
 use crate::files::{Piece, RowGroupEncoder, Runs, StagedFile};
-use crate::records::{Entry, Layout, RECEIPT, Receipt, WORK, file_name, year_of};
+use crate::records::{ENTRIES, Entry, Layout, PUBLISHING, RECEIPT, Receipt, WORK, file_name, year_of};
 use crate::storage::unique_name;
 use edgarmill_extract::rows::Key;
 
-pub const PUBLISHING: &str = ".publishing.json";
-pub const ENTRIES: &str = ".entries.parquet";
 /// A row group is closed when its rows take this much memory.
 const ROW_GROUP_BYTES: usize = 32 << 20;
 /// When all of a batch's waiting rows take this much, a group is closed early. The limit starts low and grows with
@@ -165,8 +163,12 @@ impl Batch<'_> {
         let (closed, store) = (closed.collect::<Result<Vec<_>>>()?, writer.session.store());
         // The bytes reach the disk before their names do, and the names before the receipt.
         store.sync()?;
-        closed.par_iter().zip(&names).try_for_each(|(staged, name)| store.add(staged, name))?;
+        closed
+            .par_iter()
+            .zip(&names)
+            .try_for_each(|(staged, name)| writer.session.lock.check().and_then(|()| store.add(staged, name)))?;
         store.sync()?;
+        writer.session.published.lock().insert(self.part);
         writer.session.commit(&format!("{work}{RECEIPT}"), receipt)
     }
 }

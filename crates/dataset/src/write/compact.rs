@@ -9,7 +9,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use arrow_array::{Array, RecordBatch};
 use bytes::Bytes;
 use parquet::arrow::ArrowWriter;
@@ -57,9 +57,7 @@ impl Dataset {
         let is_finished = !catalog.is_partial_copy && catalog.edits.is_empty() && self.store.list(WORK)?.is_empty();
         ensure!(is_finished, "{} has unsettled work; run `edgarmill finish` on it first", self.location());
         ensure!(self.format == Format::of(layout), "{} was written with other columns", self.location());
-        if let Some(gone) = self.missing_files(&catalog)?.first() {
-            bail!("{}/{gone} is gone; `edgarmill status` lists what to restore", self.location());
-        }
+        self.ensure_sound(&catalog)?;
         let target = begin_copy(self, out, layout)?;
 
         let mut years = BTreeSet::new();

@@ -12,7 +12,10 @@ pub trait TableVisitor {
 }
 
 macro_rules! filing_tables {
-    ($($variant:ident = $name:literal, $field:ident: $row:ty, spans = [$($span:ident)?];)*) => {
+    (
+        Filings, version = $filings:literal;
+        $($variant:ident = $name:literal, version = $version:literal, $field:ident: $row:ty, spans = [$($span:ident)?];)*
+    ) => {
         /// All that was extracted from one filing.
         #[derive(Clone, Debug, Default, PartialEq)]
         pub struct Filing {
@@ -27,6 +30,21 @@ macro_rules! filing_tables {
             pub enum TableName {
                 Filings = "filings",
                 $($variant = $name,)*
+            }
+        }
+
+        impl TableName {
+            /// The version of the extractors in which the same input last began to give this table different rows.
+            pub fn version(self) -> u32 {
+                match self {
+                    Self::Filings => $filings,
+                    $(Self::$variant => $version,)*
+                }
+            }
+
+            /// The version of the extractors as a whole.
+            pub fn latest_version() -> u32 {
+                Self::ALL.iter().map(|table| table.version()).max().unwrap_or_default()
             }
         }
 
@@ -54,17 +72,21 @@ macro_rules! filing_tables {
 
 // `spans` names the field that an extractor fills with offsets into the row's `document`. The span of a row of
 // `documents` is not one: it counts in the stored submission from the start. Datasets store a table's place in this
-// list, so the order must not change.
+// list, so a new table goes last.
+//
+// A filing records only the highest version that read it. So a table that is new, or whose rows change, takes one more
+// than the highest version in this list.
 filing_tables! {
-    Parties = "parties", parties: filings::Party, spans = [];
-    Documents = "documents", documents: filings::DocumentRow, spans = [];
-    Facts = "facts", facts: facts::Fact, spans = [span];
-    Tables = "tables", tables: tables::Table, spans = [span];
-    Cells = "cells", cells: tables::Cell, spans = [span];
-    Sections = "sections", sections: sections::Section, spans = [span];
-    Items = "items", items: sections::Item, spans = [span];
-    Financials = "financials", financials: financials::Financial, spans = [];
-    Problems = "problems", problems: problems::Problem, spans = [];
+    Filings, version = 2;
+    Parties = "parties", version = 2, parties: filings::Party, spans = [];
+    Documents = "documents", version = 2, documents: filings::DocumentRow, spans = [];
+    Facts = "facts", version = 2, facts: facts::Fact, spans = [span];
+    Tables = "tables", version = 2, tables: tables::Table, spans = [span];
+    Cells = "cells", version = 2, cells: tables::Cell, spans = [span];
+    Sections = "sections", version = 2, sections: sections::Section, spans = [span];
+    Items = "items", version = 2, items: sections::Item, spans = [span];
+    Financials = "financials", version = 2, financials: financials::Financial, spans = [];
+    Problems = "problems", version = 2, problems: problems::Problem, spans = [];
 }
 
 #[cfg(test)]

@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use edgarmill_extract::extract::EXTRACTOR_VERSION;
 use edgarmill_extract::rows::TableName;
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
@@ -19,10 +18,6 @@ const HEADER: &str = "table\tsample\tinput\tversion\trows\n";
 
 /// The version and the digest of the rows, by table, sample and digest of the input.
 type Record = BTreeMap<[String; 3], (u32, String)>;
-
-fn version_of(_: TableName) -> u32 {
-    EXTRACTOR_VERSION
-}
 
 fn digest(bytes: &[u8]) -> String {
     format!("{:016x}", xxh3_64(bytes))
@@ -47,7 +42,7 @@ fn current() -> Record {
         let (input, filing) = (digest(&bytes), rows_of(bytes));
         for &table in TableName::ALL {
             let rows = digest(canonical(&samples::rows(&filing, table).into()).as_bytes());
-            record.insert([table.to_string(), name.clone(), input.clone()], (version_of(table), rows));
+            record.insert([table.to_string(), name.clone(), input.clone()], (table.version(), rows));
         }
     }
     record
@@ -63,10 +58,11 @@ fn parse(text: &str) -> Record {
     text.lines().skip(1).map(entry).collect()
 }
 
-/// The tables and samples whose rows changed while their version stayed, or whose version fell.
+/// The tables and samples whose rows or version changed, unless the version rose past every recorded one.
 fn unannounced(recorded: &Record, current: &Record) -> Vec<String> {
+    let highest = recorded.values().map(|(version, _)| *version).max().unwrap_or_default();
     let changed =
-        current.iter().filter(|(key, now)| recorded.get(*key).is_some_and(|was| was != *now && now.0 <= was.0));
+        current.iter().filter(|(key, now)| recorded.get(*key).is_some_and(|was| was != *now && now.0 <= highest));
     changed.map(|([table, sample, _], _)| format!("{table} of {sample}")).collect()
 }
 
@@ -75,7 +71,7 @@ fn rows_change_only_with_their_version() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/rows/versions.tsv");
     let (recorded, current) = (parse(&fs::read_to_string(&path).unwrap()), current());
     let changed = unannounced(&recorded, &current);
-    assert!(changed.is_empty(), "these rows changed, so raise the extractor's version: {changed:#?}");
+    assert!(changed.is_empty(), "these rows changed, so give their tables a version above all others: {changed:#?}");
     if std::env::var_os("EDGARMILL_UPDATE").is_some() {
         let lines = current.iter().map(|(key, (version, rows))| format!("{}\t{version}\t{rows}\n", key.join("\t")));
         fs::write(&path, HEADER.to_string() + &lines.collect::<String>()).unwrap();
