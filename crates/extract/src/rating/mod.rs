@@ -68,6 +68,16 @@ impl Coverage {
         self.resolved += figures - unresolved;
     }
 
+    /// Adds that of a further page.
+    pub fn and(mut self, page: Self) -> Self {
+        self.rows += page.rows;
+        self.whole_rows += page.whole_rows;
+        self.figures += page.figures;
+        self.resolved += page.resolved;
+        self.untagged += page.untagged;
+        self
+    }
+
     fn row_rate(self) -> Option<f64> {
         (!self.is_by_digits).then(|| f64::from(self.whole_rows) / f64::from(self.rows))
     }

@@ -47,10 +47,13 @@ pub fn compare(projections: &mut TableSet, printed: &TableSet, kinds: &OwnKinds,
     let fact = |cell: &Cell| cell.fact_id.map(|id| &facts[id as usize]);
     let is_inline = projections.cells.iter().filter_map(fact).any(|fact| fact.origin == Origin::Inline);
     let index = FigureIndex::new(printed, projections, is_inline);
+    // Each page is measured once, however many projections it prints.
+    let mut measured = FxHashMap::default();
     for (at, &kind) in kinds.projected.iter().enumerate() {
         let found = index.find(projections.get(at), kind, &kinds.printed);
         let pages = || found.iter().map(|&page| printed.get(page));
-        let coverage = (!found.is_empty()).then(|| index.measure(pages()));
+        let measure = |&page: &usize| *measured.entry(page).or_insert_with(|| index.measure(printed.get(page)));
+        let coverage = found.iter().map(measure).reduce(Coverage::and);
         projections.evidence[at].coverage = coverage;
 
         let (table, cells) = projections.get_mut(at);
@@ -157,10 +160,10 @@ impl FigureIndex {
     }
 
     /// A printed figure is resolved if some statement shows it, because one page may print two statements.
-    fn measure<'s>(&self, tables: impl Iterator<Item = TableView<'s>>) -> Coverage {
+    fn measure(&self, table: TableView) -> Coverage {
         let mut coverage = Coverage::default();
         coverage.is_by_digits = !self.is_tagged;
-        for row in tables.flat_map(TableView::rows) {
+        for row in table.rows() {
             let (mut figures, mut missing) = (0, 0);
             for cell in row.iter().filter(|cell| cell.value.is_some() && cell.col_index > 0) {
                 let lost = printed_figure(cell).filter(|figure| !self.projected.contains(figure));

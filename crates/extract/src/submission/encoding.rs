@@ -13,8 +13,12 @@ use crate::span::Span;
 
 /// The domain of sec.gov, which makes the detector expect Western European text.
 const DOMAIN: &[u8] = b"gov";
-/// The detector is slow, so it reads only this far past the first byte that is not UTF-8.
+/// The detector is slow, so it is shown only this many bytes.
 const SAMPLE: usize = 64 << 10;
+
+/// Windows-1252's punctuation and signs. Markup sets them apart, as in `>“<b>` or a run of no-break spaces, and the
+/// detector then takes them for Russian words. So it is shown spaces for them, and judges by the letters.
+const SIGNS: Range<u8> = 0x80..0xc0;
 
 /// The way back from decoded text to the bytes that it was decoded from. The default is that of UTF-8.
 #[derive(Clone, Debug, Default)]
@@ -46,10 +50,18 @@ pub fn decode(bytes: Cow<'_, [u8]>) -> (Cow<'_, str>, Recoding) {
         Ok(text) => return (text, Recoding::default()),
         Err(bytes) => bytes,
     };
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..bytes.len().min(Encoding::utf8_valid_up_to(&bytes) + SAMPLE)], false);
-    let (text, recoding) = recode(&bytes, detector.guess(Some(DOMAIN), Utf8Detection::Allow));
+    let (text, recoding) = recode(&bytes, detect(&bytes));
     (text.into(), recoding)
+}
+
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    // UTF-8 that was cut inside its last character is still UTF-8.
+    let Some(fault) = str::from_utf8(bytes).err().filter(|fault| fault.error_len().is_some()) else { return UTF_8 };
+    let start = bytes[..fault.valid_up_to()].iter().rposition(u8::is_ascii_whitespace).unwrap_or(0);
+    let sample = bytes[start..].iter().take(SAMPLE).map(|byte| if SIGNS.contains(byte) { b' ' } else { *byte });
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample.collect::<Vec<_>>(), false);
+    detector.guess(Some(DOMAIN), Utf8Detection::Deny)
 }
 
 /// As [`decode`], where no span is needed.
@@ -158,6 +170,16 @@ mod tests {
         {
             let line = format!("<p>{line}</p>\n");
             assert_eq!(text(&WINDOWS_1252.encode(&line).0), line);
+        }
+    }
+
+    #[test]
+    fn signs_that_markup_sets_apart_are_not_taken_for_words() {
+        for line in
+            ["<td>\u{a0}\u{a0}\u{a0}\u{a0}</td>\n", "<p>“<b>Plan</b>” —</p>\n", "<td>¨</td><td>þ</td><td>ý</td>\n"]
+        {
+            let page = line.repeat(50);
+            assert_eq!(text(&WINDOWS_1252.encode(&page).0), page);
         }
     }
 

@@ -148,6 +148,19 @@ fn deep_and_shared_branches_take_linear_work() {
 }
 
 #[test]
+fn thousands_of_roles_on_one_page_take_linear_work() {
+    const ROLES: usize = 20_000;
+    let (mut report, mut rows) = (Report::default(), String::new());
+    for number in 0..ROLES {
+        let concept = format!("works:Line{number}");
+        report = report.facts(&concept, &[("2023-12-31", 5000)]).statement(&format!("{TITLE} {number}"), &concept);
+        rows += &format!("Line|5#{number}\n");
+    }
+    let filing = report.print("Balance Sheets", &rows).read();
+    assert_eq!(filing.tables.iter().filter(|table| table.cell_resolved_rate == Some(1.0)).count(), ROLES + 1);
+}
+
+#[test]
 fn a_statement_past_the_limit_is_refused_and_the_facts_are_kept() {
     let dates: Vec<String> = (2000..3001).map(|year| format!("{year}-12-31")).collect();
     let values: Vec<(&str, i64)> = dates.iter().map(|date| (date.as_str(), 1)).collect();
