@@ -1,6 +1,7 @@
 //! The dataset's guarantees, through the command line.
 
 mod compacting;
+mod damaged_copies;
 mod deduplicating;
 mod files;
 mod resuming;
