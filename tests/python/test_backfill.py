@@ -4,15 +4,19 @@ import json
 import os
 import random
 import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import tempfile
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import boto3
+import duckdb
 import pytest
 from moto.server import ThreadedMotoServer
 from support import EDGARMILL, ROOT, accession, correction, edgarmill, feed_archive, query, rows, tables
@@ -130,6 +134,107 @@ def test_s3_in_and_out(feed, expected, s3, tmp_path):
     edgarmill("finish", "s3://edgar/dataset", env=env)
     assert rows(download(bucket, "dataset/", tmp_path / "copy")) == expected
     assert "s3://edgar/none" in edgarmill("run", "s3://edgar/none", "--out", tmp_path / "x", expect=2, env=env).stderr
+
+
+def upload(bucket, folder, prefix):
+    for path in filter(Path.is_file, folder.rglob("*")):
+        bucket.upload_file(path, f"{prefix}{path.relative_to(folder)}")
+
+
+def test_an_upload_that_arrives_after_its_lease_is_deleted(feed, s3, tmp_path):
+    bucket, env = s3
+    day, dataset = feed / "20240109.nc.tar.gz", "s3://edgar/dataset"
+    edgarmill("run", day, "--out", dataset, "--shard", "0/1", env=env)
+    stalled = download(bucket, "dataset/", tmp_path / "stalled")
+    (listed,) = stalled.glob("_edgarmill/work/*.publishing.json")
+    (late,) = (name for name in json.loads(listed.read_text()) if name.startswith("cells/year=2024"))
+    for name in [late, f"_edgarmill/work/{listed.name.replace('publishing', 'receipt')}"]:
+        bucket.Object(f"dataset/{name}").delete()
+    edgarmill("run", day, "--out", dataset, env=env)
+    expected = rows(download(bucket, "dataset/", tmp_path / "before"))
+
+    bucket.upload_file(stalled / late, f"dataset/{late}")
+    assert json.loads(edgarmill("status", dataset, "--json", expect=1, env=env).stdout)["unknown_files"] == [late]
+    edgarmill("run", day, "--out", dataset, env=env)
+    edgarmill("status", dataset, "--verify", env=env)
+    assert rows(download(bucket, "dataset/", tmp_path / "after")) == expected
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    with tarfile.open(ROOT / "tests/data/format-1.tar.gz") as archive:
+        archive.extractall(tmp_path / "old", filter="data")
+    return tmp_path / "old"
+
+
+def assert_upgraded(dataset, reference):
+    """Each file has the columns of a dataset that is written today."""
+    columns = "SELECT DISTINCT list(name ORDER BY column_id) FROM parquet_schema(?) GROUP BY file_name"
+    for table in tables(reference):
+        old, new = (duckdb.execute(columns, [f"{it}/{table}/*/*.parquet"]).fetchall() for it in (dataset, reference))
+        assert old == new
+    assert [form for _, form in query(dataset, "filings", "accession, form")] == ["10-K/A", "10-K", "10-K", "10-K"]
+
+
+def test_upgrades_killed_at_random_moments(format_1, reference, tmp_path):
+    shutil.copytree(format_1 / "unsettled", tmp_path / "timed")
+    started = time.monotonic()
+    edgarmill("finish", tmp_path / "timed")
+    duration, moments = time.monotonic() - started, random.Random(7)
+    for attempt in range(KILLS // KILLS_A_DATASET):
+        dataset = shutil.copytree(format_1 / "unsettled", tmp_path / str(attempt))
+        for _ in range(KILLS_A_DATASET):
+            with subprocess.Popen([EDGARMILL, "finish", dataset], stderr=subprocess.DEVNULL) as upgrade:
+                time.sleep(moments.uniform(0, duration / 2))
+                upgrade.kill()
+        edgarmill("finish", dataset)
+        edgarmill("status", dataset, "--verify")
+        assert_upgraded(dataset, reference)
+        assert rows(dataset) == rows(tmp_path / "timed")
+
+
+def test_upgrade_and_repair_on_s3(format_1, reference, s3, tmp_path):
+    bucket, env = s3
+    upload(bucket, format_1 / "settled", "dataset/")
+    edgarmill("status", "s3://edgar/dataset", env=env)
+    edgarmill("run", format_1 / "second.nc", "--out", "s3://edgar/dataset", env=env)
+    bucket.Object("dataset/_edgarmill/catalog.json").delete()
+    bucket.upload_file(next(format_1.glob("settled/cells/year=2024/*")), "dataset/cells/year=2024/x (1).parquet")
+    assert "Set aside" in edgarmill("repair", "s3://edgar/dataset", env=env).stderr
+    assert_upgraded(download(bucket, "dataset/", tmp_path / "copy"), reference)
+
+
+def test_duckdb_gets_an_answer_while_corrections_rewrite_its_files(feed, tmp_path):
+    dataset, connection = tmp_path / "dataset", duckdb.connect()
+    edgarmill("run", feed / "20240109.nc.tar.gz", "--out", dataset)
+
+    def correct():
+        for number in range(FILINGS_A_DAY, 2 * FILINGS_A_DAY):
+            (tmp_path / f"{number}.nc").write_bytes(correction(number))
+            edgarmill("run", tmp_path / f"{number}.nc", "--out", dataset)
+
+    count = f"SELECT count(form), sum(length(text)) FROM '{dataset}/cells/*/*.parquet'"
+    expected = connection.execute(count).fetchall()
+    with ThreadPoolExecutor() as pool:
+        correcting = pool.submit(correct)
+        while not correcting.done():
+            assert connection.execute(count).fetchall() == expected
+        correcting.result()
+
+
+def test_the_views_of_a_copy_read_the_copy(reference, tmp_path, monkeypatch):
+    copy = shutil.copytree(reference, tmp_path / "copy")
+    shutil.rmtree(copy / "filings/year=2024")
+
+    def count_from(folder):
+        monkeypatch.chdir(folder)
+        connection = duckdb.connect()
+        connection.execute((copy / "views.sql").read_text())
+        return connection.execute("SELECT count(*) FROM filings").fetchall()
+
+    assert count_from(copy) == query(copy, "filings", "count(*)") != query(reference, "filings", "count(*)")
+    edgarmill("finish", copy)
+    assert count_from(reference) == query(copy, "filings", "count(*)")
 
 
 def test_an_s3_object_longer_than_one_request(s3, tmp_path):

@@ -1,8 +1,9 @@
 //! `views.sql`, which names every table for DuckDB.
 
 use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::records::Format;
+use crate::records::{FORMAT, Format};
 use crate::storage::Store;
 use edgarmill_extract::rows::{Fact, Row};
 
@@ -10,12 +11,19 @@ pub const VIEWS: &str = "views.sql";
 const DERIVED: &str = include_str!("views.sql");
 
 /// The paths are absolute and may name single files, so this follows a move and any change to the tables' files.
+///
+/// SQL can't learn where its own file lies. But it can tell that the current folder is a dataset with this very
+/// `views.sql`, and so a copy that is opened from inside reads its own rows.
 pub fn write(store: &Store, format: &Format) -> Result<()> {
     let root = store.root();
-    let mut sql =
-        String::from("-- Written by edgarmill. If the dataset moves, `edgarmill finish` renews these paths.\n");
+    let here = format!("edgarmill_{:016x}", xxh3_64(root.as_bytes()));
+    let mut sql = format!(
+        "-- Written by edgarmill. Open a copy from inside its folder, or renew these paths with `edgarmill finish`.\n\
+         SET VARIABLE {here} = (SELECT '.' FROM read_text('{VIEWS}'), glob('{FORMAT}') WHERE contains(content, '{here}'));\n"
+    );
     for table in &format.tables {
-        sql += &format!("CREATE OR REPLACE VIEW \"{table}\" AS {};\n", select(&root, &files(store, &root, table)?));
+        let files = files(store, &root, &here, table)?;
+        sql += &format!("CREATE OR REPLACE VIEW \"{table}\" AS {};\n", select(&root, &files));
     }
     // An audit's dataset lacks the tables that these draw on.
     if format.position(Fact::TABLE).is_some() {
@@ -41,9 +49,9 @@ fn select(root: &str, files: &str) -> String {
 
 /// DuckDB parts a pattern at each backslash, even where that is part of a folder's name, and has no escape for it.
 /// Under such a root, each file is named in full.
-fn files(store: &Store, root: &str, table: &str) -> Result<String> {
+fn files(store: &Store, root: &str, here: &str, table: &str) -> Result<String> {
     if cfg!(windows) || !root.contains('\\') {
-        return Ok(glob(root, table));
+        return Ok(format!("coalesce(getvariable('{here}') || '/{table}/*/*.parquet', {})", glob(root, table)));
     }
     let quoted = |name: &String| format!("'{}'", format!("{root}/{name}").replace('\'', "''"));
     Ok(format!("[{}]", store.table_files(table)?.iter().map(quoted).collect::<Vec<_>>().join(", ")))

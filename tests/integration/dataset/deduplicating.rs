@@ -30,7 +30,8 @@ fn a_whole_copy_beats_a_damaged_one_then_txt_beats_nc_then_the_lower_hash_wins()
     assert_eq!(filings[2].about.content_hash, lower);
     assert_eq!(desk.table::<rows::FilingRow>("ab").len(), 3);
     assert_eq!(desk.rows("ab"), desk.rows("ba"));
-    desk.status(0, "ab");
+    let status = desk.status(1, "ab");
+    assert_eq!([&status["damaged_inputs"], &status["damaged_filings"]].map(|it| it.as_array().unwrap().len()), [1, 0]);
 }
 
 #[test]
@@ -108,8 +109,10 @@ fn a_finish_that_fails_among_its_edits_is_completed_by_the_next() {
     desk.write("in/notices.tar.gz", archive(&[moved, deletion(2)]));
     let blocked = format!("data/sections/year=2024/{}", desk.files("data/sections/year=2024")[0]);
     let bytes = fs::read(desk.path(&blocked)).unwrap();
-    desk.write(&blocked, "not Parquet");
+    fs::remove_file(desk.path(&blocked)).unwrap();
+    fs::create_dir(desk.path(&blocked)).unwrap();
     assert!(desk.exits(2, "run in --out data --threads 1").contains(&blocked));
+    fs::remove_dir(desk.path(&blocked)).unwrap();
     desk.write(&blocked, bytes);
     assert_eq!(desk.status(1, "data")["needs_finish"], true);
 
@@ -117,6 +120,47 @@ fn a_finish_that_fails_among_its_edits_is_completed_by_the_next() {
     desk.ok("run in --out unbroken");
     assert_eq!(desk.rows("data"), desk.rows("unbroken"));
     assert_eq!(desk.filings("data"), desk.filings("unbroken"));
+}
+
+#[test]
+fn two_corrections_can_move_compacted_filings_into_one_year() {
+    let desk = Desk::new();
+    desk.write("in/1.nc", filing(1, "10-K", "One."));
+    desk.write("in/2.nc", filing(2, "10-K", "Two.").replace("20240105", "20230105"));
+    desk.ok("run in --out data");
+    desk.ok("compact data --out sorted");
+    for number in [1, 2] {
+        desk.write(&format!("in/moved{number}.nc"), correction(number, "20240201", "<FILING-DATE>20220105\n"));
+    }
+    desk.ok("run in --out sorted");
+    desk.ok("run in --out data");
+    assert_eq!(desk.status(0, "sorted")["tables"]["filings"]["rows"], 2);
+    assert_eq!(desk.rows("sorted"), desk.rows("data"));
+}
+
+#[test]
+fn a_correction_leaves_in_place_the_bytes_that_a_running_query_may_ask_for() {
+    use parquet::file::metadata::ParquetMetaDataReader;
+
+    let desk = Desk::new();
+    desk.write("in/day.tar.gz", archive(&[1, 2].map(|number| filing(number, "10-K", "Text."))));
+    desk.ok("run in --out data");
+    let file = desk.path("data").join(desk.first_file("data", "cells/year=2024"));
+    let first_size = file.metadata().unwrap().len();
+    for day in 10..20 {
+        let footer = ParquetMetaDataReader::new().parse_and_finish(&fs::File::open(&file).unwrap()).unwrap();
+        let before = fs::read(&file).unwrap();
+        desk.write(&format!("in/{day}.nc"), correction(1, &format!("202402{day}"), &format!("<TYPE>F{day}\n")));
+        desk.ok("run in --out data");
+        let after = fs::read(&file).unwrap();
+        for (start, length) in footer.row_groups().iter().flat_map(|it| it.columns()).map(|it| it.byte_range()) {
+            let range = start as usize..(start + length) as usize;
+            assert_eq!(before[range.clone()], after[range]);
+        }
+        assert!(after != before && (after.len() as u64) < 3 * first_size);
+    }
+    assert_eq!(desk.filings("data")[0].key.form.as_deref(), Some("F19"));
+    desk.ok("status data --verify");
 }
 
 fn any_member() -> impl Strategy<Value = String> {

@@ -120,11 +120,8 @@ fn a_run_that_cannot_start_says_why_and_writes_nothing() {
     }
     drop(held);
     assert!(desk.exits(2, "audit in --out data").contains("output of `edgarmill run`"));
-    let format = fs::read_to_string(desk.path("data/_edgarmill/format.json")).unwrap();
-    desk.write("data/_edgarmill/format.json", format.replace("\"columns\":\"", "\"columns\":\"x"));
-    assert!(desk.exits(2, "run in --out data").contains("other columns"));
-    desk.write("data/_edgarmill/format.json", r#"{"version": 99}"#);
-    assert!(desk.exits(2, "run in --out data").contains("format version 99"));
+    desk.write("data/_edgarmill/format.json", r#"{"version": 3}"#);
+    assert!(desk.exits(2, "run in --out data").contains("format version 3"));
 }
 
 #[test]

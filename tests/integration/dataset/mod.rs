@@ -4,12 +4,15 @@ mod compacting;
 mod damaged_copies;
 mod deduplicating;
 mod files;
+mod growing;
+mod repairing;
 mod resuming;
 
 use std::fs;
 use std::path::PathBuf;
 
 use edgarmill::dataset::{Dataset, Query};
+use edgarmill::job::Plan;
 use edgarmill::rows::{self, Filing, Row, TableName};
 
 use crate::common::edgarmill;
@@ -48,6 +51,30 @@ impl Desk {
     #[track_caller]
     fn status(&self, code: i32, name: &str) -> serde_json::Value {
         serde_json::from_str(&self.exits(code, &format!("status {name} --json"))).unwrap()
+    }
+
+    /// Copies a folder over another and deletes nothing, as `rsync -a` does.
+    fn copy(&self, from: &str, to: &str) {
+        for name in self.files(from) {
+            self.write(&format!("{to}/{name}"), fs::read(self.path(from).join(&name)).unwrap());
+        }
+    }
+
+    /// The path in the dataset of the first file in one of its folders.
+    fn first_file(&self, dataset: &str, folder: &str) -> String {
+        format!("{folder}/{}", self.files(&format!("{dataset}/{folder}"))[0])
+    }
+
+    fn flip_bit(&self, name: &str, at: usize) {
+        let mut bytes = fs::read(self.path(name)).unwrap();
+        let length = bytes.len();
+        bytes[at % length] ^= 1;
+        self.write(name, bytes);
+    }
+
+    fn plan(&self, input: &str, out: &str) -> Plan {
+        let path = |name| self.path(name).display().to_string();
+        Plan { inputs: vec![path(input)], out: path(out), ..Plan::default() }
     }
 
     fn dataset(&self, name: &str) -> Dataset {

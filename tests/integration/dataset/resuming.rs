@@ -1,7 +1,7 @@
 //! Running again: what is skipped, what is read, and what a failure leaves behind.
 
 use edgarmill::dataset::Layout;
-use edgarmill::job::{self, Extracted, Extractor, Filings, Plan};
+use edgarmill::job::{self, Extracted, Extractor, Filings};
 use edgarmill::submission::Stored;
 
 use super::*;
@@ -10,11 +10,6 @@ fn with_two_forms() -> Desk {
     let desk = Desk::new();
     desk.write("in/day.tar.gz", archive(&[filing(1, "10-K", "Annual."), filing(2, "8-K", "Current.")]));
     desk
-}
-
-fn plan(desk: &Desk) -> Plan {
-    let path = |name| desk.path(name).display().to_string();
-    Plan { inputs: vec![path("in")], out: path("data"), ..Plan::default() }
 }
 
 #[test]
@@ -144,6 +139,36 @@ fn files_of_a_run_that_died_while_publishing_are_removed() {
     assert_eq!(desk.rows("data"), desk.rows("unbroken"));
 }
 
+#[test]
+fn a_cut_member_leaves_its_archive_to_be_read_again() {
+    let desk = Desk::new();
+    let cut = filing(2, "10-K", "Two.");
+    desk.write("in/day.tar.gz", archive(&[filing(1, "10-K", "One."), cut[..cut.len() - 50].into()]));
+    for _ in 0..2 {
+        let summary = job::run(&desk.plan("in", "data"), &Filings, &Default::default()).unwrap();
+        assert_eq!((summary.inputs_read, summary.finished.len()), (1, 0));
+    }
+    let status = desk.status(1, "data");
+    assert_eq!((&status["filings"], status["damaged_inputs"].as_array().unwrap().len()), (&2.into(), 1));
+}
+
+#[test]
+fn a_shard_that_skips_a_later_night_is_missing_until_it_runs() {
+    let desk = Desk::new();
+    let night = |numbers: std::ops::Range<u32>, shards: &[u32]| {
+        numbers.for_each(|number| desk.write(&format!("in/{number}.nc"), filing(number, "8-K", "News.")));
+        shards.iter().for_each(|shard| _ = desk.ok(&format!("run in --out data --shard {shard}/4")));
+        desk.ok("finish data");
+    };
+    night(0..20, &[0, 1, 2, 3]);
+    night(0..0, &[1]);
+    desk.status(0, "data");
+    night(20..41, &[3, 0, 1]);
+    assert_eq!(desk.status(1, "data")["missing_shards"], serde_json::json!(["2/4"]));
+    night(0..0, &[2]);
+    assert_eq!(desk.status(0, "data")["filings"], 41);
+}
+
 /// An extractor of an earlier version, which found no sections.
 struct Older;
 
@@ -162,7 +187,7 @@ impl Extractor for Older {
 #[test]
 fn an_older_extractor_s_work_is_shown_and_redone_only_on_request() {
     let desk = with_two_forms();
-    job::run(&plan(&desk), &Older, &Default::default()).unwrap();
+    job::run(&desk.plan("in", "data"), &Older, &Default::default()).unwrap();
     assert!(desk.ok("run in --out data").contains("Nothing new"));
     assert_eq!(desk.status(0, "data")["outdated_filings"], 2);
     desk.ok("run in --out data --reprocess");
@@ -188,7 +213,7 @@ impl Extractor for PanicsOnFirst {
 #[test]
 fn a_panic_costs_one_filing_and_is_recorded() {
     let desk = with_two_forms();
-    assert_eq!(job::run(&plan(&desk), &PanicsOnFirst, &Default::default()).unwrap().tally.errors, 1);
+    assert_eq!(job::run(&desk.plan("in", "data"), &PanicsOnFirst, &Default::default()).unwrap().tally.errors, 1);
     assert!(text_of(&desk.filings("data")[0]).contains("Current."));
     assert!(desk.table::<rows::Problem>("data").iter().any(|row| row.contains("member0.nc panicked")));
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use arrow_array::RecordBatch;
 use parking_lot::Mutex;
+use parquet::arrow::arrow_writer::ArrowColumnChunk;
 use parquet::column::writer::ColumnCloseResult;
 use parquet::file::metadata::{KeyValue, RowGroupMetaData};
 use parquet::file::reader::ChunkReader;
@@ -47,6 +48,18 @@ impl Piece {
     }
 }
 
+/// A row group that is ready to be appended.
+pub struct Encoded {
+    chunks: Vec<ArrowColumnChunk>,
+    runs: Runs,
+}
+
+impl Encoded {
+    pub fn bytes(&self) -> u64 {
+        self.chunks.iter().map(|chunk| chunk.close().metadata.compressed_size().cast_unsigned()).sum()
+    }
+}
+
 /// A Parquet file in the making, outside the table folders.
 pub struct StagedFile {
     path: PathBuf,
@@ -63,11 +76,27 @@ impl StagedFile {
 
     /// Writes the piece as one row group.
     pub fn write(&self, piece: Piece) -> Result<()> {
-        if piece.batches.iter().all(|batch| batch.num_rows() == 0) {
-            return Ok(());
-        }
-        let chunks = self.encoder.encode(&piece.batches)?;
-        self.append(piece.runs, |group| chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(group)))
+        self.encode(piece)?.map_or(Ok(()), |group| self.write_encoded(group))
+    }
+
+    /// `None` if the piece has no rows.
+    pub fn encode(&self, piece: Piece) -> Result<Option<Encoded>> {
+        let has_rows = piece.batches.iter().any(|batch| batch.num_rows() > 0);
+        has_rows.then(|| Ok(Encoded { chunks: self.encoder.encode(&piece.batches)?, runs: piece.runs })).transpose()
+    }
+
+    pub fn write_encoded(&self, Encoded { chunks, runs }: Encoded) -> Result<()> {
+        self.append(runs, |group| chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(group)))
+    }
+
+    /// Appends bytes that belong to no row group.
+    pub fn write_unused(&self, bytes: &[u8]) -> Result<()> {
+        self.explain(self.open.lock().0.write_all(bytes).map_err(Into::into))
+    }
+
+    /// Where the next byte will stand.
+    pub fn position(&self) -> u64 {
+        self.open.lock().0.bytes_written() as u64
     }
 
     /// Appends another file's row group without decoding it. The columns that it lacks are filled with nulls.

@@ -6,12 +6,16 @@ use std::sync::Arc;
 use anyhow::Result;
 use arrow_array::{ArrayRef, Date32Array, Int64Array, RecordBatch, StringArray};
 use parquet::arrow::ProjectionMask;
+use parquet::file::reader::ChunkReader;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::index::Entry;
 use crate::columns::{TableBuilder, TableSchema, decode};
-use crate::files::{Depth, Found, ParquetFile, Piece, RowGroupEncoder, Run, StagedFile, Staging, inspect, slice};
+use crate::files::{
+    Depth, Encoded, Found, ParquetFile, Piece, RowGroupEncoder, Run, StagedFile, Staging, inspect, slice,
+};
+use crate::storage::Store;
 use edgarmill_extract::rows::{Correction, Date, DocumentRow, FilingRow, Key, Party, Row};
 
 /// What is to become of some of a file's filings, by slot.
@@ -169,7 +173,11 @@ impl Edit {
         let encoder = RowGroupEncoder::new(schema)?;
         let rewrite = Rewrite { edit: self, staging, name, output: staging.file(encoder.clone())?, encoder };
         if let Some(file) = &file {
-            groups.iter().enumerate().try_for_each(|(group, runs)| rewrite.group(file, group, runs))?;
+            // Removed rows leave no bytes behind, and a bucket's readers refuse a replaced file in any case.
+            match self.remove.is_empty() && matches!(store, Store::Folder(_)) {
+                true => rewrite.in_place(file, &groups)?,
+                false => rewrite.tightly(file, &groups)?,
+            }
         }
         for slot in added {
             rewrite.output.write(rewrite.amended(slot, &[])?)?;
@@ -199,13 +207,51 @@ struct Rewrite<'a> {
 }
 
 impl Rewrite<'_> {
-    fn group(&self, file: &ParquetFile, group: usize, runs: &[Run]) -> Result<()> {
-        let counts = Run::counts;
-        if !runs.iter().any(|run| self.edit.names(run.slot)) {
-            return self.output.copy(&file.window(group, &ProjectionMask::all())?, &file.groups()[group], counts(runs));
+    fn tightly(&self, file: &ParquetFile, groups: &[Vec<Run>]) -> Result<()> {
+        groups.iter().enumerate().try_for_each(|(group, runs)| match self.changes(runs) {
+            true => self.output.write(self.edited(file, group, runs)?),
+            false => self.copy(file, group, runs),
+        })
+    }
+
+    /// Keeps every old row group at its offset, the replaced ones as unused bytes, since DuckDB reads a file's footer
+    /// and then opens it again for the rows. A new group takes room that the rewrite before this one left unused, or
+    /// else goes at the end, so the file does not grow with each correction.
+    fn in_place(&self, file: &ParquetFile, groups: &[Vec<Run>]) -> Result<()> {
+        let mut waiting: Vec<Encoded> = Vec::new();
+        for (group, runs) in groups.iter().enumerate().filter(|(_, runs)| self.changes(runs)) {
+            waiting.extend(self.output.encode(self.edited(file, group, runs)?)?);
         }
+        for (group, runs) in groups.iter().enumerate() {
+            let metadata = &file.groups()[group];
+            let start = metadata.column(0).byte_range().0;
+            let room = || start.saturating_sub(self.output.position());
+            while let Some(fitting) = waiting.iter().position(|encoded| encoded.bytes() <= room()) {
+                self.output.write_encoded(waiting.remove(fitting))?;
+            }
+            self.output.write_unused(&vec![0; room() as usize])?;
+            if self.changes(runs) {
+                let window = file.window(group, &ProjectionMask::all())?;
+                self.output.write_unused(&window.get_bytes(start, metadata.compressed_size() as usize)?)?;
+            } else {
+                self.copy(file, group, runs)?;
+            }
+        }
+        waiting.into_iter().try_for_each(|encoded| self.output.write_encoded(encoded))
+    }
+
+    fn changes(&self, runs: &[Run]) -> bool {
+        runs.iter().any(|run| self.edit.names(run.slot))
+    }
+
+    fn copy(&self, file: &ParquetFile, group: usize, runs: &[Run]) -> Result<()> {
+        self.output.copy(&file.window(group, &ProjectionMask::all())?, &file.groups()[group], Run::counts(runs))
+    }
+
+    /// The rows that a row group keeps.
+    fn edited(&self, file: &ParquetFile, group: usize, runs: &[Run]) -> Result<Piece> {
         if runs.iter().all(|run| self.edit.remove.contains(&run.slot)) {
-            return Ok(());
+            return Ok(Piece::default());
         }
         let (batches, mut kept) = (file.batches(group, None)?, Piece::default());
         for stretch in runs.chunk_by(|a, b| !self.edit.names(a.slot) && !self.edit.names(b.slot)) {
@@ -214,10 +260,10 @@ impl Rewrite<'_> {
             if self.edit.amend.contains_key(&first.slot) {
                 kept.extend(self.amended(first.slot, &rows)?);
             } else if !self.edit.remove.contains(&first.slot) {
-                kept.extend(Piece::new(rows, counts(stretch)));
+                kept.extend(Piece::new(rows, Run::counts(stretch)));
             }
         }
-        self.output.write(kept)
+        Ok(kept)
     }
 
     /// A filing's corrected rows, if they stay in this file. Otherwise they are published in their own.
