@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use edgarmill::fetch;
-use edgarmill::reader::{Answer, Choice, Detail, Diff, FilingView, Needs, Reader, mcp};
+use edgarmill::reader::{Answer, Choice, Detail, Diff, FilingView, Listing, Needs, Reader, mcp};
 use edgarmill::rows::{TableKind, printable};
 
 #[derive(clap::Subcommand)]
@@ -148,10 +148,7 @@ enum DiffFormat {
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
-        Command::List { company, format, search } => {
-            let listing = search.places.reader()?.list(company.as_deref(), &search.choice())?;
-            print(&format.of(&listing), &[])
-        }
+        Command::List { company, format, search } => list(company, format, search),
         Command::Get(args) => get(args),
         Command::Toc { filing, detail, format, search } => {
             let view = search.open(&filing, Needs::Text)?;
@@ -164,6 +161,17 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Diff(args) => diff(args),
         Command::Mcp { files, places } => mcp::serve(places.reader()?, files).map(|()| ExitCode::SUCCESS),
     }
+}
+
+fn list(company: Option<String>, format: Format, search: Search) -> Result<ExitCode> {
+    let (reader, choice) = (search.places.reader()?, search.choice());
+    let filings = reader.stream_list(company.as_deref(), &choice)?;
+    let mut print = |text: &str| print(text, &[]).map(drop);
+    match format {
+        Format::Md => Listing::stream_markdown(filings, &mut print)?,
+        Format::Json => Listing::stream_json(filings, &mut print)?,
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn get(Get { filing, item, statement, table, exhibits, format, search }: Get) -> Result<ExitCode> {

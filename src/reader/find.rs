@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use rustc_hash::FxHashSet;
 
 use super::answer::About;
 use super::listing::Listing;
@@ -58,6 +59,8 @@ struct Found {
     in_dataset: Option<Arc<[String]>>,
 }
 
+type Stream<'a> = Box<dyn Iterator<Item = Result<Found>> + 'a>;
+
 impl Reader {
     /// Looks in this dataset first.
     pub fn with_dataset(self, location: &str) -> Result<Self> {
@@ -71,15 +74,24 @@ impl Reader {
 
     /// A company's filings, or with no company all those of the dataset.
     pub fn list(&self, company: Option<&str>, choice: &Choice) -> Result<Listing> {
+        Ok(Listing { filings: self.stream_list(company, choice)?.collect::<Result<_>>()? })
+    }
+
+    /// As [`Self::list`], one filing at a time, so that a whole dataset takes little memory.
+    pub fn stream_list<'a>(
+        &'a self,
+        company: Option<&str>,
+        choice: &'a Choice,
+    ) -> Result<impl Iterator<Item = Result<About>> + use<'a>> {
         ensure!(company.is_some() || self.dataset.is_some(), "name a company, or pass --dataset");
-        let mut found =
-            company.map_or_else(|| self.in_dataset(&Query::All), |company| self.company_in_dataset(company))?;
-        if let (Some(company), true) = (company, found.is_empty()) {
-            found = self.on_edgar(company)?;
+        let mut found = match company {
+            Some(company) => self.company_in_dataset(company)?,
+            None => self.stream_dataset(&Query::All)?,
         }
-        Ok(Listing {
-            filings: found.into_iter().map(|found| found.about).filter(|about| choice.allows(about)).collect(),
-        })
+        .peekable();
+        let fetched = company.filter(|_| found.peek().is_none()).map(|company| self.on_edgar(company)).transpose()?;
+        let listed = found.chain(fetched.into_iter().flatten().map(Ok)).map(|found| found.map(|found| found.about));
+        Ok(listed.filter(|about| !matches!(about, Ok(about) if !choice.allows(about))))
     }
 
     /// The filing with an accession, or a company's latest annual report unless `choice` says otherwise.
@@ -118,7 +130,7 @@ impl Reader {
     }
 
     fn latest(&self, company: &str, wanted: &str, is_wanted: impl Fn(&About) -> bool) -> Result<Found> {
-        let mut found = self.company_in_dataset(company)?;
+        let mut found: Vec<Found> = self.company_in_dataset(company)?.collect::<Result<_>>()?;
         if found.iter().any(|other| other.about.cik != found[0].about.cik) {
             let names =
                 found.iter().map(|found| (found.about.company.as_deref().unwrap_or_default(), describe(&found.about)));
@@ -159,38 +171,46 @@ impl Reader {
     }
 
     fn in_dataset(&self, query: &Query) -> Result<Vec<Found>> {
-        let Some(dataset) = &self.dataset else { return Ok(Vec::new()) };
-        let found = dataset.filings(query)?.into_iter().map(|listing| {
-            let dataset::Listing { key, company, tickers, period, tables } = listing;
-            Found { about: About::new(key, company, tickers, period), in_dataset: Some(tables) }
-        });
-        Ok(found.collect())
+        self.stream_dataset(query)?.collect()
     }
 
-    fn company_in_dataset(&self, company: &str) -> Result<Vec<Found>> {
+    fn stream_dataset(&self, query: &Query) -> Result<Stream<'_>> {
+        let listings = self.dataset.as_ref().map(|dataset| dataset.stream_filings(query)).transpose()?;
+        Ok(Box::new(listings.into_iter().flatten().map(|listing| {
+            let dataset::Listing { key, company, tickers, period, tables } = listing?;
+            Ok(Found { about: About::new(key, company, tickers, period), in_dataset: Some(tables) })
+        })))
+    }
+
+    fn company_in_dataset(&self, company: &str) -> Result<Stream<'_>> {
         if let Ok(cik) = company.parse() {
-            return self.in_dataset(&Query::Cik(cik));
+            return self.stream_dataset(&Query::Cik(cik));
         }
-        let by_ticker = self.in_dataset(&Query::Ticker(company.to_uppercase()))?;
-        if !by_ticker.is_empty() || is_ticker(company) {
-            return Ok(by_ticker);
+        let mut by_ticker = self.stream_dataset(&Query::Ticker(company.to_uppercase()))?.peekable();
+        if by_ticker.peek().is_some() || is_ticker(company) {
+            return Ok(Box::new(by_ticker));
         }
-        let by_name = self.in_dataset(&Query::Name(company.into()))?;
-        match by_name.first().and_then(|first| first.about.cik) {
+        let by_name = Query::Name(company.into());
+        let ciks =
+            self.stream_dataset(&by_name)?.map(|found| Ok(found?.about.cik)).collect::<Result<FxHashSet<_>>>()?;
+        match Vec::from_iter(ciks)[..] {
             // Its filings under other names are its own too.
-            Some(cik) if by_name.iter().all(|found| found.about.cik == Some(cik)) => self.in_dataset(&Query::Cik(cik)),
-            _ => Ok(by_name),
+            [Some(cik)] => self.stream_dataset(&Query::Cik(cik)),
+            _ => self.stream_dataset(&by_name),
         }
     }
 
     fn on_edgar(&self, company: &str) -> Result<Vec<Found>> {
         let Some(edgar) = &self.edgar else {
-            let known = self.in_dataset(&Query::All)?;
-            let mut seen = rustc_hash::FxHashSet::default();
-            let companies =
-                known.iter().map(|found| &found.about).filter(|about| seen.insert((about.cik, &about.tickers)));
-            let names = companies
-                .flat_map(|about| about.tickers.iter().chain(&about.company).map(|name| (name, describe(about))));
+            let (mut seen, mut names) = (FxHashSet::default(), Vec::new());
+            for found in self.stream_dataset(&Query::All)? {
+                let about = found?.about;
+                if seen.insert((about.cik, about.tickers.clone())) {
+                    names.extend(
+                        about.tickers.iter().chain(&about.company).map(|name| (name.clone(), describe(&about))),
+                    );
+                }
+            }
             bail!("`{company}` is no file, and no company in a dataset; {HOW_TO_FETCH}{}", nearest(company, names));
         };
         let listed = edgar.filings(cik_on_edgar(edgar, company)?)?.into_iter();

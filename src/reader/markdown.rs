@@ -23,26 +23,42 @@ pub fn escape(text: &str) -> String {
 /// A table that also lines up as plain text. The first row is the header; cells are already Markdown.
 /// Columns from `first_number` on are set to the right.
 pub fn table(out: &mut String, rows: &[Vec<String>], first_number: usize) {
-    let spaces = " ".repeat(WIDEST_PADDING);
-    let mut widths = vec![3; rows.first().map_or(0, Vec::len)];
-    for (at, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-        widths[at] = widths[at].max(cell.chars().count().min(WIDEST_PADDING));
-    }
-    for (index, row) in rows.iter().enumerate() {
-        for (at, (cell, width)) in row.iter().zip(&widths).enumerate() {
-            let padding = &spaces[..width.saturating_sub(cell.chars().count())];
-            let [left, right] = if at < first_number { [cell.as_str(), padding] } else { [padding, cell.as_str()] };
-            out.extend(["| ", left, right, " "]);
+    let mut columns = Columns { widths: Vec::new(), first_number };
+    columns.write(out, rows);
+    out.push('\n');
+}
+
+/// Writes a [`table`] some rows at a time. A column widens when later rows need it to.
+pub struct Columns {
+    /// Empty until the header is written.
+    pub widths: Vec<usize>,
+    pub first_number: usize,
+}
+
+impl Columns {
+    pub fn write(&mut self, out: &mut String, rows: &[Vec<String>]) {
+        let (spaces, first_number, has_header) =
+            (" ".repeat(WIDEST_PADDING), self.first_number, self.widths.is_empty());
+        let widths = &mut self.widths;
+        widths.resize(rows.first().map_or(widths.len(), Vec::len), 3);
+        for (at, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+            widths[at] = widths[at].max(cell.chars().count().min(WIDEST_PADDING));
         }
-        out.push_str("|\n");
-        if index == 0 {
-            for (at, width) in widths.iter().enumerate() {
-                _ = write!(out, "| {}{} ", "-".repeat(width - 1), if at < first_number { '-' } else { ':' });
+        for (index, row) in rows.iter().enumerate() {
+            for (at, (cell, width)) in row.iter().zip(&*widths).enumerate() {
+                let padding = &spaces[..width.saturating_sub(cell.chars().count())];
+                let [left, right] = if at < first_number { [cell.as_str(), padding] } else { [padding, cell.as_str()] };
+                out.extend(["| ", left, right, " "]);
             }
             out.push_str("|\n");
+            if index == 0 && has_header {
+                for (at, width) in widths.iter().enumerate() {
+                    _ = write!(out, "| {}{} ", "-".repeat(width - 1), if at < first_number { '-' } else { ':' });
+                }
+                out.push_str("|\n");
+            }
         }
     }
-    out.push('\n');
 }
 
 /// The decimals that show a value in full: none, or from two to six.

@@ -1,6 +1,6 @@
 //! Finds filings through the index, and reads their rows back.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -10,12 +10,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::columns::{TableSchema, decode};
 use crate::dataset::Dataset;
-use crate::files::ParquetFile;
+use crate::files::{MergeSort, ParquetFile};
 use crate::records::{Catalog, Entry, Index, TableSet};
 use edgarmill_extract::row;
 use edgarmill_extract::rows::{
     CompactString, Company, CorrectionKind, Date, Filing, FilingRow, Key, Row, TableName, TableVisitor,
 };
+
+/// How many of the index's segments are searched side by side. All of one's entries take about 8 MB.
+const SEGMENTS_AT_ONCE: usize = 8;
 
 /// Which filings to list.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +89,12 @@ row! {
     }
 }
 
+type Take<'a> = &'a mut dyn FnMut(Vec<Listed>) -> Result<()>;
+
+fn newest_first(a: &Listed, b: &Listed) -> Ordering {
+    (b.filed, b.period, &b.accession, b.tables).cmp(&(a.filed, a.period, &a.accession, a.tables))
+}
+
 /// Fills a filing's tables from the batches that were read for them.
 struct Loader {
     batches: FxHashMap<&'static str, Vec<RecordBatch>>,
@@ -103,28 +112,36 @@ impl TableVisitor for Loader {
 impl Dataset {
     /// Newest first. Filings that shards wrote appear once the dataset is finished.
     pub fn filings(&self, query: &Query) -> Result<Vec<Listing>> {
-        let mut found = self.with_index(|index| self.search(index, query))?;
-        found.retain(|listed| listed.notice.is_none());
-        found.sort_unstable_by(|a, b| {
-            (b.filed, b.period, &b.accession, b.tables).cmp(&(a.filed, a.period, &a.accession, a.tables))
-        });
-        // Two copies of a filing may each stand in some of the tables.
-        found.dedup_by(|other, kept| {
-            let is_same = other.accession == kept.accession;
-            if is_same {
-                kept.tables = kept.tables.union(other.tables);
-            }
-            is_same
-        });
+        self.stream_filings(query)?.collect()
+    }
+
+    /// As [`Self::filings`], one at a time. A long list is sorted through a temporary file.
+    pub fn stream_filings(&self, query: &Query) -> Result<impl Iterator<Item = Result<Listing>> + use<'_>> {
+        let mut sorted = self.with_index(|index| {
+            let mut sorted = MergeSort::new(std::env::temp_dir(), newest_first);
+            self.search(index, query, &mut |mut found| {
+                found.retain(|listed| listed.notice.is_none());
+                sorted.extend(found)
+            })?;
+            Ok(sorted)
+        })?;
         let mut names: FxHashMap<TableSet, Arc<[String]>> = FxHashMap::default();
-        let listings = found.into_iter().map(
-            |Listed { accession, cik, form, filed, company, tickers, period, tables, .. }| {
-                let named = || tables.places().map(|place| self.format.tables[place].clone()).collect();
-                let tables = names.entry(tables).or_insert_with(named).clone();
-                Listing { key: Key { accession, cik, form, filed }, company, tickers, period, tables }
-            },
-        );
-        Ok(listings.collect())
+        let mut next = move || {
+            let Some(Listed { accession, cik, form, filed, company, tickers, period, mut tables, .. }) =
+                sorted.pop()?
+            else {
+                return Ok(None);
+            };
+            // Two copies of a filing may each stand in some of the tables.
+            while let Some(other) = sorted.peek().filter(|other| other.accession == accession) {
+                tables = tables.union(other.tables);
+                sorted.pop()?;
+            }
+            let named = || tables.places().map(|place| self.format.tables[place].clone()).collect();
+            let tables = names.entry(tables).or_insert_with(named).clone();
+            Ok(Some(Listing { key: Key { accession, cik, form, filed }, company, tickers, period, tables }))
+        };
+        Ok(std::iter::from_fn(move || next().transpose()))
     }
 
     /// A filing's row of `filings`, and its rows of the given tables.
@@ -187,18 +204,29 @@ impl Dataset {
         attempt().or_else(|_| attempt())
     }
 
-    fn search(&self, index: &Index, query: &Query) -> Result<Vec<Listed>> {
-        let store = &self.store;
+    fn search(&self, index: &Index, query: &Query, take: Take) -> Result<()> {
         match query {
-            Query::All => index.select(store, |_: &ByCik| true),
-            Query::Accession(accession) => index.find(store, accession),
-            Query::Cik(cik) => index.select(store, |entry: &ByCik| entry.cik == Some(*cik)),
+            Query::All => self.select(index, |_: &ByCik| true, take),
+            Query::Accession(accession) => take(index.find(&self.store, accession)?),
+            Query::Cik(cik) => self.select(index, |entry: &ByCik| entry.cik == Some(*cik), take),
             Query::Name(text) => {
                 let name = regex::RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build()?;
-                index.select(store, |entry: &ByName| entry.company.as_ref().is_some_and(|held| name.is_match(held)))
+                self.select(
+                    index,
+                    |entry: &ByName| entry.company.as_ref().is_some_and(|held| name.is_match(held)),
+                    take,
+                )
             }
-            Query::Ticker(ticker) => self.search_ticker(index, ticker),
+            Query::Ticker(ticker) => take(self.search_ticker(index, ticker)?),
         }
+    }
+
+    /// Hands over the entries that pass a test, a few segments at a time.
+    fn select<P: Row>(&self, index: &Index, passes: impl Fn(&P) -> bool + Sync, take: Take) -> Result<()> {
+        index.files().collect::<Vec<_>>().chunks(SEGMENTS_AT_ONCE).try_for_each(|files| {
+            let found = files.par_iter().map(|file| ParquetFile::open_existing(&self.store, file)?.select(&passes));
+            found.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(&mut *take)
+        })
     }
 
     fn search_ticker(&self, index: &Index, ticker: &str) -> Result<Vec<Listed>> {

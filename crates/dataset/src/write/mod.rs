@@ -8,3 +8,4 @@ pub mod finish;
 mod grow;
 mod rebuild;
 pub mod repair;
+mod sort_table;
