@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::filing_folders;
 use super::limits::load;
 use super::read::Source;
-use crate::dataset::storage::{Bucket, Object, PRIVATE};
+use crate::dataset::storage::{Bucket, Object, PRIVATE, after_scheme};
 use crate::submission::Listing;
 
 /// Every source under the inputs, once each, in order of location.
@@ -19,7 +19,7 @@ pub fn discover(inputs: &[String]) -> anyhow::Result<Vec<Source>> {
     let mut objects = Vec::new();
     for input in inputs {
         let listed = match input.split_once("://") {
-            Some(("s3", _)) => Bucket::connect(input).and_then(|bucket| bucket.objects()),
+            _ if after_scheme(input).is_some() => Bucket::connect(input).and_then(|bucket| bucket.objects()),
             Some(("http" | "https", _)) => bail!("cannot read {input}: download it first, with `edgarmill fetch`"),
             _ => list_disk(Path::new(input)),
         };
@@ -52,7 +52,10 @@ fn list_disk(input: &Path) -> anyhow::Result<Vec<Object>> {
             Err(error) if error.loop_ancestor().is_some() => None,
             Err(error) => error.path().map(PathBuf::from),
         });
-    Ok(files.map(Object::on_disk).collect())
+    // A large folder lists its files in the order of a hash. Names are nearer to the order on disk.
+    let mut paths: Vec<PathBuf> = files.collect();
+    paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    Ok(paths.into_iter().map(Object::on_disk).collect())
 }
 
 /// Hidden files include unfinished downloads. A dataset may lie inside its own input.

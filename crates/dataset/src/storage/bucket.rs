@@ -9,25 +9,37 @@ use bytes::Bytes;
 use futures::TryStreamExt;
 use object_store::path::Path;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt, WriteMultipart};
+use tokio::sync::Semaphore;
 
+use super::doubled_slashes::exact_path;
 use super::object::Object;
-use super::s3::{SCHEME, block_on, connect};
+use super::s3::{SCHEME, after_scheme, block_on, connect};
 
 /// A larger file goes up in parts of this size. S3 takes 10,000 of them.
-const PART_BYTES: usize = 16 << 20;
+const PART_BYTES: usize = 8 << 20;
 const PARTS_IN_FLIGHT: usize = 2;
+/// The bytes that all threads may be uploading at once, so that each request ends in time however many there are.
+static IN_FLIGHT: Semaphore = Semaphore::const_new(128 << 20);
 
 #[derive(Clone)]
 pub struct Bucket {
     pub url: String,
     client: Arc<dyn ObjectStore>,
+    /// Has no empty part.
     prefix: Path,
+    /// The prefix as the URL has it.
+    written: Path,
 }
 
 impl Bucket {
     pub fn connect(url: &str) -> Result<Self> {
-        let (client, prefix) = connect(url)?;
-        Ok(Self { url: url.trim_end_matches('/').into(), client, prefix })
+        let rest = after_scheme(url).with_context(|| format!("{url} is not an {SCHEME} URL"))?;
+        let (bucket, key) = rest.split_once('/').unwrap_or((rest, ""));
+        anyhow::ensure!(!bucket.is_empty(), "{url} names no bucket");
+        let client = connect(bucket).with_context(|| format!("cannot set up a client for {url}"))?;
+        let written = exact_path(key).with_context(|| format!("{url} has no valid key"))?;
+        let prefix = Path::parse(key.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/"))?;
+        Ok(Self { url: format!("{SCHEME}{bucket}/{prefix}").trim_end_matches('/').into(), client, prefix, written })
     }
 
     #[cfg(test)]
@@ -36,6 +48,7 @@ impl Bucket {
             url: "s3://test/data".into(),
             client: Arc::new(object_store::memory::InMemory::new()),
             prefix: "data".into(),
+            written: "data".into(),
         }
     }
 
@@ -47,14 +60,30 @@ impl Bucket {
         Ok(if_present(block_on(self.client.head(&self.path(name)?)))?.map(|meta| self.object(meta)))
     }
 
-    /// The objects under the prefix that are not hidden, or else the one whose key it is.
+    /// The objects under the prefix that are not hidden, or else the one whose key it is. A doubled slash in the URL
+    /// is taken as written if any key has it, and otherwise as one slash.
     pub fn objects(&self) -> Result<Vec<Object>> {
-        let mut listed: Vec<ObjectMeta> = block_on(self.client.list(Some(&self.prefix)).try_collect())?;
-        listed.retain(|meta| !self.name_of(&meta.location).split('/').any(|part| part.starts_with('.')));
-        if listed.is_empty() {
-            listed.push(block_on(self.client.head(&self.prefix)).context("no object has that key or prefix")?);
+        let mut listed = self.objects_at(&self.written)?;
+        if listed.is_empty() && self.written != self.prefix {
+            listed = self.objects_at(&self.prefix)?;
         }
+        anyhow::ensure!(!listed.is_empty(), "no object has that key or prefix");
         Ok(listed.into_iter().map(|meta| self.object(meta)).collect())
+    }
+
+    fn objects_at(&self, prefix: &Path) -> Result<Vec<ObjectMeta>> {
+        let mut listed: Vec<ObjectMeta> = block_on(self.client.list(Some(prefix)).try_collect())?;
+        for meta in &mut listed {
+            meta.location = exact_path(meta.location.as_ref())?;
+        }
+        listed.retain(|meta| {
+            let name = meta.location.as_ref().strip_prefix(prefix.as_ref()).unwrap_or_default();
+            !name.split('/').any(|part| part.starts_with('.'))
+        });
+        if listed.is_empty() && !prefix.is_root() {
+            listed.extend(if_present(block_on(self.client.head(prefix)))?);
+        }
+        Ok(listed)
     }
 
     fn object(&self, meta: ObjectMeta) -> Object {
@@ -73,7 +102,9 @@ impl Bucket {
     }
 
     pub fn upload(&self, staged: &std::path::Path, name: &str) -> Result<()> {
-        if staged.metadata()?.len() <= PART_BYTES as u64 {
+        let size = staged.metadata()?.len();
+        let _share = block_on(IN_FLIGHT.acquire_many(size.min((PARTS_IN_FLIGHT * PART_BYTES) as u64) as u32))?;
+        if size <= PART_BYTES as u64 {
             return self.put(name, &std::fs::read(staged)?);
         }
         let (file, path) = (File::open(staged)?, self.path(name)?);

@@ -11,6 +11,8 @@ use bytes::Bytes;
 use memmap2::Mmap;
 use object_store::{ObjectMeta, ObjectStore};
 use parking_lot::Mutex;
+#[cfg(target_os = "linux")]
+use rustix::io::{Errno, ReadWriteFlags};
 
 use super::s3::{BucketReader, block_on, get_range};
 use edgarmill_extract::submission::{file_name, path_text};
@@ -96,6 +98,28 @@ impl Object {
     /// Whether it costs least to [`Self::load`] it, whatever it holds.
     pub fn is_small(&self) -> bool {
         self.size < SMALLEST_MAPPED
+    }
+
+    /// Whether its first byte is on disk and not in the page cache. Only Linux tells.
+    pub fn needs_disk(&self) -> bool {
+        #[cfg(target_os = "linux")]
+        if let Home::Disk(path, _) = &self.home
+            && let Ok(file) = self.file(path)
+        {
+            let read = rustix::io::preadv2(file, &mut [io::IoSliceMut::new(&mut [0])], 0, ReadWriteFlags::NOWAIT);
+            return read == Err(Errno::AGAIN);
+        }
+        false
+    }
+
+    /// Has the disk start on it. It is only a hint, so any failure is left for the reading to report.
+    pub fn read_ahead(&self) {
+        #[cfg(target_os = "linux")]
+        if let Home::Disk(path, _) = &self.home
+            && let Ok(file) = self.file(path)
+        {
+            rustix::fs::fadvise(file, 0, std::num::NonZero::new(self.size), rustix::fs::Advice::WillNeed).ok();
+        }
     }
 
     pub(crate) fn read(&self, range: Range<u64>) -> io::Result<Bytes> {

@@ -3,16 +3,29 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
-use anyhow::Context;
 use bytes::{Buf, Bytes};
-use object_store::aws::AmazonS3Builder;
-use object_store::path::Path;
-use object_store::{GetOptions, ObjectMeta, ObjectStore};
+use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey};
+use object_store::{BackoffConfig, ClientConfigKey, GetOptions, ObjectMeta, ObjectStore, RetryConfig};
 use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinHandle;
 
+use super::doubled_slashes::Connector;
+
 pub const SCHEME: &str = "s3://";
+/// Time for all the uploads in flight to share a line of 1 MB/s.
+const REQUEST_TIME: &str = "3min";
+/// Outlasts an outage of 15 seconds. A writer's lease lapses soon after, and a mistyped endpoint shouldn't hang.
+const RETRIES: RetryConfig = RetryConfig {
+    backoff: BackoffConfig {
+        init_backoff: Duration::from_secs(1),
+        max_backoff: Duration::from_millis(1500),
+        base: 2.0,
+    },
+    max_retries: 15,
+    retry_timeout: Duration::from_secs(280),
+};
 /// An object is read in ranges, so that no request outlasts its time limit and a retry repeats little.
 const RANGE_BYTES: u64 = 16 << 20;
 /// These threads only move bytes.
@@ -22,14 +35,20 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     Builder::new_multi_thread().worker_threads(IO_THREADS).enable_all().build().expect("threads can be started")
 });
 
-/// The bucket and key of an `s3://` URL. Credentials, region and endpoint come from the `AWS_*` variables.
-pub fn connect(url: &str) -> anyhow::Result<(Arc<dyn ObjectStore>, Path)> {
-    let rest = url.strip_prefix(SCHEME).with_context(|| format!("{url} is not an {SCHEME} URL"))?;
-    let (bucket, key) = rest.split_once('/').unwrap_or((rest, ""));
-    anyhow::ensure!(!bucket.is_empty(), "{url} names no bucket");
-    let store = AmazonS3Builder::from_env().with_bucket_name(bucket).build();
-    let store = store.with_context(|| format!("cannot set up a client for {url}"))?;
-    Ok((Arc::new(store), Path::parse(key).with_context(|| format!("{url} has no valid key"))?))
+/// What follows the scheme of an S3 URL. Hadoop and Spark write `s3a://`.
+pub fn after_scheme(url: &str) -> Option<&str> {
+    let (scheme, rest) = url.split_once("://")?;
+    ["s3", "s3a"].iter().any(|known| scheme.eq_ignore_ascii_case(known)).then_some(rest)
+}
+
+/// Credentials, region and endpoint come from the `AWS_*` variables.
+pub fn connect(bucket: &str) -> object_store::Result<Arc<dyn ObjectStore>> {
+    let mut builder = AmazonS3Builder::from_env();
+    if std::env::var_os("AWS_TIMEOUT").is_none() {
+        builder = builder.with_config(AmazonS3ConfigKey::Client(ClientConfigKey::Timeout), REQUEST_TIME);
+    }
+    let builder = builder.with_bucket_name(bucket).with_retry(RETRIES).with_http_connector(Connector);
+    Ok(Arc::new(builder.build()?))
 }
 
 /// Whether the store failed, and not the content that was being read from it.
