@@ -9,7 +9,7 @@ use edgarmill::rows::printable;
 use indicatif::HumanCount;
 
 use super::dataset::PlanArgs;
-use super::terminal::{exit_code, hooks};
+use super::terminal::{exit_code, extracting_hooks};
 
 /// The terminal names this many of the filers that got worse.
 const MOST_DECLINES: usize = 50;
@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run(Args { plan, fail_under, baseline }: Args) -> Result<ExitCode> {
     let plan = plan.into_plan();
-    let Outcome { summary, verdict } = audit::run(&plan, &Gates { fail_under, baseline }, &hooks())?;
+    let Outcome { summary, verdict } = audit::run(&plan, &Gates { fail_under, baseline }, &extracting_hooks()?)?;
     let Some(verdict) = verdict else {
         if plan.shard.is_some() {
             eprintln!("After the last shard, run the same command without --shard to write the report.");

@@ -12,7 +12,7 @@ use edgarmill::job::{self, Extractor, Filings, Plan, Shard};
 use edgarmill::job_file::Job;
 use edgarmill::rows::{Date, Filter, TableName};
 
-use super::terminal::{STOPPED, STOPPED_NOTE, catch_signals, exit_code, hooks, log};
+use super::terminal::{STOPPED, STOPPED_NOTE, catch_signals, exit_code, extracting_hooks, log};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -33,6 +33,9 @@ pub enum Command {
         /// A new folder or s3:// URL for the copy
         #[arg(long, short, value_name = "DIR")]
         out: String,
+        /// How many threads to use, each with about 200 MB of memory [default: one per core]
+        #[arg(long, value_name = "N")]
+        threads: Option<NonZeroUsize>,
     },
     /// Show what a dataset holds and what failed; exits with 1 unless it is whole
     Status {
@@ -108,7 +111,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(args) => extract(args),
         Command::Finish { dataset, waive } => finish(&Dataset::open(&dataset)?, &waive),
-        Command::Compact { dataset, out } => compact(&Dataset::open(&dataset)?, &out),
+        Command::Compact { dataset, out, threads } => compact(&Dataset::open(&dataset)?, &out, threads),
         Command::Status { dataset, json, verify } => {
             let dataset = Dataset::open(&dataset)?;
             show(&if verify { dataset.verify(&layouts()) } else { dataset.status(&layouts()) }?, json)
@@ -120,8 +123,8 @@ pub fn run(command: Command) -> Result<ExitCode> {
 fn extract(args: RunArgs) -> Result<ExitCode> {
     let plan = Plan { tables: args.tables, ..args.plan.into_plan() };
     let summary = match args.job {
-        Some(path) => Job::read(&path, plan)?.run(&hooks())?,
-        None => job::run(&plan, &Filings, &hooks())?,
+        Some(path) => Job::read(&path, plan)?.run(&extracting_hooks()?)?,
+        None => job::run(&plan, &Filings, &extracting_hooks()?)?,
     };
     Ok(exit_code(&summary))
 }
@@ -145,10 +148,11 @@ fn finish(dataset: &Dataset, waive: &[String]) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn compact(dataset: &Dataset, out: &str) -> Result<ExitCode> {
+fn compact(dataset: &Dataset, out: &str, threads: Option<NonZeroUsize>) -> Result<ExitCode> {
     let layout = extractor_of(dataset)?.layout();
     let dataset = dataset.lock_as(&layout, "")?.dataset.clone();
-    let copy = dataset.compact(out, &layout, catch_signals())?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get)).build()?;
+    let copy = pool.install(|| dataset.compact(out, &layout, catch_signals()))?;
     log(format_args!("Wrote {}.", copy.location()));
     Ok(ExitCode::SUCCESS)
 }

@@ -1,8 +1,11 @@
 //! Parses the command line and turns each command's result into an exit code.
 
+mod allocator;
 mod audit;
 mod dataset;
 mod fetch;
+#[cfg(unix)]
+mod memory;
 mod reading;
 mod status;
 mod terminal;
@@ -31,7 +34,11 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let result = match Command::parse() {
+    #[cfg(unix)]
+    let arguments = memory::arguments();
+    #[cfg(not(unix))]
+    let arguments = std::env::args_os();
+    let result = match Command::parse_from(arguments) {
         Command::Dataset(command) => dataset::run(command),
         Command::Fetch(args) => fetch::run(args),
         Command::Audit(args) => audit::run(args),

@@ -26,7 +26,7 @@ static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// Hooks that show progress. Ctrl-C ends the process until the work says that it heeds the stop flag.
 pub fn hooks() -> Hooks {
     let screen = Mutex::new(Screen { bar: ProgressBar::hidden(), filings: 0, logged: Instant::now() });
-    Hooks { listener: Arc::new(move |progress| screen.lock().show(progress)), stop: STOP.clone() }
+    Hooks { listener: Arc::new(move |progress| screen.lock().show(progress)), stop: STOP.clone(), memory: None }
 }
 
 /// From now on, Ctrl-C or SIGTERM raises the stop flag. A second signal ends the process at once.
@@ -40,6 +40,14 @@ pub fn catch_signals() -> &'static AtomicBool {
         }
     });
     &STOP
+}
+
+/// As [`hooks`], and a filing that needs too much memory costs only itself.
+pub fn extracting_hooks() -> anyhow::Result<Hooks> {
+    let hooks = hooks();
+    #[cfg(unix)]
+    let hooks = Hooks { memory: Some(super::memory::guard(&hooks)?), ..hooks };
+    Ok(hooks)
 }
 
 /// Writes a line to standard error. A log that is closed, or on a full disk, must not end the run.

@@ -17,7 +17,7 @@ use super::filing::{Fault, Worker};
 use crate::dataset::{Batch, Reading, Receipt, Writer};
 use crate::progress::{Hooks, Progress, Tally};
 use crate::rows::{Problem, Severity, Stage};
-use crate::source::{Event, Source};
+use crate::source::{Event, Source, read_ahead};
 use crate::submission::Stored;
 
 /// Sources are published together, in one set of files, until they come to this many stored bytes.
@@ -128,9 +128,14 @@ impl<'a> Running<'a> {
 
     fn read(&self, open: &Arc<OpenBatch<'a>>, sources: Range<usize>, sender: &Sender<WorkUnit<'a>>) {
         let (mut filings, mut bytes, mut strays) = (Vec::new(), 0, 0);
+        read_ahead(&self.pipeline.sources[sources.clone()]);
+        let memory = self.pipeline.hooks.memory.as_deref();
         for at in sources {
             let mut sink = |event| {
                 match event {
+                    Event::Filing(stored) if memory.is_some_and(|memory| memory.refuses(&stored)) => {
+                        open.faults.lock().push((at, Fault::Problem(out_of_memory(&stored))));
+                    }
                     Event::Filing(stored) => {
                         bytes += stored.size().max(LEAST_BYTES as usize);
                         filings.push((at, stored));
@@ -167,17 +172,24 @@ impl<'a> Running<'a> {
     }
 
     fn extract(&self, unit: WorkUnit<'a>) {
-        let WorkUnit { open, filings, bytes } = unit;
+        let WorkUnit { open, mut filings, bytes } = unit;
         self.queued_bytes.fetch_sub(bytes, Relaxed);
         let (Pipeline { worker, sources, hooks, .. }, mut tally) = (self.pipeline, Tally::default());
-        self.attempt(|| {
-            let mut chunk = open.batch.chunk();
-            for (at, stored) in filings.into_iter().take_while(|_| !self.is_halted()) {
-                let fault = worker.process(&sources[at], &stored, &mut chunk, &mut tally);
-                open.faults.lock().extend(fault.map(|fault| (at, fault)));
-            }
-            chunk.flush()
-        });
+        let largest = filings.iter().map(|(_, stored)| stored).max_by_key(|stored| stored.size()).cloned();
+        let mut work = || {
+            self.attempt(|| {
+                let mut chunk = open.batch.chunk();
+                for (at, stored) in filings.drain(..).take_while(|_| !self.is_halted()) {
+                    let fault = worker.process(&sources[at], &stored, &mut chunk, &mut tally);
+                    open.faults.lock().extend(fault.map(|fault| (at, fault)));
+                }
+                chunk.flush()
+            })
+        };
+        match hooks.memory.as_deref().zip(largest) {
+            Some((memory, largest)) => memory.watch(&largest, &mut work),
+            None => work(),
+        }
         hooks.report(Progress::FilingsExtracted(tally.filings));
         self.tally.lock().add(tally);
         self.release(open);
@@ -226,4 +238,12 @@ impl<'a> Running<'a> {
     fn is_halted(&self) -> bool {
         self.pipeline.hooks.stop.load(Relaxed) || self.failure.get().is_some()
     }
+}
+
+fn out_of_memory(filing: &Stored) -> Problem {
+    let member = filing.member.as_ref().map(|member| format!("{member}: ")).unwrap_or_default();
+    let (accession, megabytes) = (filing.header().key.accession, filing.size() / 1_000_000);
+    let message =
+        format!("{member}{accession}, of {megabytes} MB, needs more memory than there is: run again with more");
+    Problem::error(Stage::Source, "out_of_memory", message)
 }

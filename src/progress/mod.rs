@@ -1,12 +1,14 @@
 //! How long work tells its caller what it is doing, and is told to stop. The library itself prints nothing and
 //! handles no signal.
 
+mod memory;
 mod summary;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+pub use memory::MemoryGuard;
 pub use summary::{Fetched, Summary, Tally};
 
 /// By default, nothing is reported and nothing stops the work.
@@ -16,6 +18,7 @@ pub struct Hooks {
     pub stop: Arc<AtomicBool>,
     /// Called from any thread.
     pub listener: Arc<dyn Fn(Progress) + Send + Sync>,
+    pub memory: Option<Arc<dyn MemoryGuard>>,
 }
 
 pub enum Progress<'a> {
@@ -46,6 +49,6 @@ impl Hooks {
 
 impl Default for Hooks {
     fn default() -> Self {
-        Self { stop: Arc::default(), listener: Arc::new(|_| {}) }
+        Self { stop: Arc::default(), listener: Arc::new(|_| {}), memory: None }
     }
 }

@@ -7,6 +7,7 @@ mod file_type;
 mod filing_folders;
 mod limits;
 mod read;
+mod read_ahead;
 mod split;
 mod unpack;
 
@@ -15,4 +16,5 @@ pub use discover::discover;
 pub(crate) use file_type::{ABSENT, BLOCKED, HEAD, UNDECLARED, is_tar};
 pub use limits::LARGEST_SUBMISSION;
 pub use read::Source;
+pub(crate) use read_ahead::read_ahead;
 pub use unpack::Event;
