@@ -21,6 +21,8 @@ SECTIONS = {
     "archives": speed.archives,
     "commands": speed.commands,
     "shapes": scale.shapes,
+    "loose": scale.loose,
+    "million": scale.million,
     "memory": scale.memory,
     "compact": scale.compact,
     "nightly": scale.nightly,

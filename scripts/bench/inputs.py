@@ -110,5 +110,14 @@ def one_long_table(megabytes: int) -> Iterator[Filing]:
     yield invented(0, "N-CSR", page.encode())
 
 
+def one_typed_table(megabytes: int) -> Iterator[Filing]:
+    numbers, line = random.Random(1), "{:<40}{:>18}{:>21}\n"
+    lines = ["<TABLE>\n<CAPTION>\n", line.format("Security", "Shares", "Value"), line.format("<S>", "<C>", "<C>")]
+    for row in range(megabytes * 12_500):
+        shares, value = numbers.randrange(10**6), numbers.randrange(10**8)
+        lines.append(line.format(f"Holding {row} Corp.", f"{shares:,}", f"{value:,}"))
+    yield invented(0, "N-30D", f"Schedule of Investments, June 30, 1997\n\n{''.join(lines)}</TABLE>".encode())
+
+
 def only(filings: Iterable[Filing], wanted: Callable[[bytes], bool]) -> Iterator[Filing]:
     return (filing for filing in filings if wanted(filing[1]))

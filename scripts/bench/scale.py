@@ -1,5 +1,6 @@
 """Time and memory as inputs grow, and on inputs of unusual shape."""
 
+import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -21,7 +22,7 @@ def shapes(bench: Bench) -> None:
         ("{:,} tiny forms in one archive", 15_000, tiny_forms, archived),
         ("a submission of {} MB, mostly uuencoded", 40, inputs.mostly_uuencoded, write),
         ("a fund report of {} MB, one long table", 10, inputs.one_long_table, write),
-        ("{:,} loose files", 100_000, tiny_forms, write),
+        ("a typed table of {} MB", 10, inputs.one_typed_table, write),
     ]
 
     def rows() -> Iterator[list[object]]:
@@ -34,6 +35,46 @@ def shapes(bench: Bench) -> None:
 
     header = ("Input", "User CPU, s", "System CPU, s", "Wall, s", "Peak resident, MB")
     table("Unusual shapes, at one and ten times the size", header, rows())
+
+
+def loose(bench: Bench) -> None:
+    """A million files seldom stay in the page cache as 100,000 do, so both sizes are timed in both states."""
+
+    def rows() -> Iterator[list[object]]:
+        for count in (100_000, 1_000_000):
+            folder = write(bench.folder("input"), tiny_forms(count))
+            evict(folder)
+            for state in ("on disk", "in the page cache"):
+                cost = bench.run(folder, "--threads", 2, repeats=1)
+                yield [f"{count:,}", state, cost.cpu - cost.system, cost.system, cost.wall, cost.peak_mb]
+            shutil.rmtree(folder)
+
+    table("Loose files", ("Files", "Lying", "User CPU, s", "System CPU, s", "Wall, s", "Peak resident, MB"), rows())
+
+
+def evict(folder: Path) -> None:
+    """Drops the files' bytes from the page cache."""
+    os.sync()
+    for path in folder.iterdir():
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def million(bench: Bench) -> None:
+    mirror = bench.folder("mirror")
+    for day in range(250):
+        write_archive(mirror / f"{day}.nc.tar.gz", tiny_forms(4_000, first=4_000 * day), level=1)
+    calls: dict[str, list[object]] = {
+        "`run`": ["run", mirror, "--out", bench.out, "--threads", 2],
+        "`run` again: nothing new": ["run", mirror, "--out", bench.out, "--threads", 2],
+        "`status`": ["status", bench.out],
+        "`list`": ["list", "--dataset", bench.out],
+        "`list --format json`": ["list", "--dataset", bench.out, "--format", "json"],
+        "`compact --threads 2`": ["compact", bench.out, "--out", bench.scratch / "copy", "--threads", 2],
+    }
+    costs = ((name, measure(BINARY, *call)) for name, call in calls.items())
+    rows = ([name, cost.cpu, cost.wall, cost.peak_mb] for name, cost in costs)
+    table("A million tiny filings in 250 archives", ("Command", "CPU, s", "Wall, s", "Peak resident, MB"), rows)
 
 
 def memory(bench: Bench) -> None:
@@ -55,7 +96,7 @@ def compact(bench: Bench) -> None:
     copy = bench.scratch / "copy"
     steps = [
         ("`run`", bench.out, bench.run(write(bench.folder("all"), one_year), repeats=1)),
-        ("`compact`", copy, measure(BINARY, "compact", bench.out, "--out", copy)),
+        ("`compact`", copy, measure(BINARY, "compact", bench.out, "--out", copy, "--threads", 2)),
     ]
     rows = ([name, cost.cpu, cost.peak_mb, megabytes(out), f"{share_read(out):.0%}"] for name, out, cost in steps)
     header = ("Written by", "CPU, s", "Peak resident, MB", "Size, MB", "Read for one company")
