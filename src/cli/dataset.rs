@@ -158,7 +158,7 @@ fn compact(dataset: &Dataset, out: &str, threads: Option<NonZeroUsize>) -> Resul
 }
 
 fn repair(dataset: &Dataset) -> Result<ExitCode> {
-    let (repairs, summary) = job::repair(dataset, extractor_of(dataset)?, &hooks())?;
+    let (repairs, summary) = job::repair(dataset, extractor_of(dataset)?, &extracting_hooks()?)?;
     repairs.rebuilt_records.iter().for_each(|name| log(format_args!("Rebuilt {name}.")));
     repairs.set_aside.iter().for_each(|name| log(format_args!("Set aside {name}.")));
     if summary.stopped {
