@@ -34,6 +34,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // A batch for a bucket keeps a file open for each table and year. If this fails, opening one says so.
+    rlimit::increase_nofile_limit(u64::MAX).ok();
     #[cfg(unix)]
     let arguments = memory::arguments();
     #[cfg(not(unix))]

@@ -1,12 +1,10 @@
 //! A file's own size and checksum, kept in its footer, so that they travel with it and need no record elsewhere.
 
-use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::io::{self, SeekFrom, Write};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::storage::Object;
+use crate::storage::{Object, Temporary};
 
 pub const SEAL_KEY: &str = "edgarmill.seal";
 /// What stands in the seal's place while the checksum is taken.
@@ -17,12 +15,10 @@ const TAIL_BYTES: u64 = 4096;
 const READ_BYTES: u64 = 8 << 20;
 
 /// Fills in the blank seal of a finished file.
-pub fn seal(path: &Path) -> io::Result<()> {
-    let found = due(&Object::pinned(path.into())?, BLANK_SEAL)?;
+pub fn seal(file: &Temporary) -> io::Result<()> {
+    let found = due(&Object::of_open_file(file.open(SeekFrom::Start(0))?, file.path.clone())?, BLANK_SEAL)?;
     let (at, seal) = found.ok_or_else(|| io::Error::other("its footer has no place for a checksum"))?;
-    let mut file = File::options().write(true).open(path)?;
-    file.seek(SeekFrom::Start(at))?;
-    file.write_all(seal.as_bytes())
+    file.open(SeekFrom::Start(at))?.write_all(seal.as_bytes())
 }
 
 pub fn has_size(object: &Object, seal: &str) -> bool {

@@ -1,8 +1,7 @@
 //! Writes Parquet files. Row groups are encoded by whichever thread holds the rows, and only appended in turn.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, SeekFrom, Write};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -16,7 +15,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 
 use super::row_group::RowGroupEncoder;
 use super::seal::{BLANK_SEAL, SEAL_KEY, seal};
-use crate::storage::{Store, unique_name};
+use crate::storage::{Store, Temporary, Workplace, unique_name};
 
 /// The footer's key for the file's [`Runs`].
 pub const RUNS_KEY: &str = "edgarmill.runs";
@@ -62,16 +61,17 @@ impl Encoded {
 
 /// A Parquet file in the making, outside the table folders.
 pub struct StagedFile {
-    path: PathBuf,
+    temporary: Temporary,
     encoder: Arc<RowGroupEncoder>,
     open: Mutex<(SerializedFileWriter<Reopening>, Runs)>,
 }
 
 impl StagedFile {
-    pub fn new(staging: &Path, encoder: Arc<RowGroupEncoder>) -> Result<Self> {
-        let path = staging.join(unique_name());
-        let writer = encoder.file(Reopening { path: path.clone(), file: None })?;
-        Ok(Self { path, encoder, open: Mutex::new((writer, Runs::new())) })
+    pub fn new(staging: &Workplace, encoder: Arc<RowGroupEncoder>) -> Result<Self> {
+        let temporary =
+            staging.file(&unique_name()).with_context(|| format!("cannot write in {}", staging.path().display()))?;
+        let writer = encoder.file(Reopening { temporary: temporary.clone(), file: None })?;
+        Ok(Self { temporary, encoder, open: Mutex::new((writer, Runs::new())) })
     }
 
     /// Writes the piece as one row group.
@@ -159,12 +159,12 @@ impl StagedFile {
     }
 
     /// Writes the footer, and returns where the file lies.
-    pub fn close(&self) -> Result<&Path> {
+    pub fn close(&self) -> Result<&Temporary> {
         let (writer, runs) = &mut *self.open.lock();
         writer.append_key_value_metadata(KeyValue::new(RUNS_KEY.into(), serde_json::to_string(runs)?));
         writer.append_key_value_metadata(KeyValue::new(SEAL_KEY.into(), BLANK_SEAL.to_owned()));
-        self.explain(writer.finish().and_then(|_| Ok(writer.flush().and_then(|()| seal(&self.path))?)))?;
-        Ok(&self.path)
+        self.explain(writer.finish().and_then(|_| Ok(writer.flush().and_then(|()| seal(&self.temporary))?)))?;
+        Ok(&self.temporary)
     }
 
     fn explain(&self, result: parquet::errors::Result<()>) -> Result<()> {
@@ -172,13 +172,13 @@ impl StagedFile {
             parquet::errors::ParquetError::External(cause) => anyhow::Error::from_boxed(cause),
             other => other.into(),
         };
-        result.map_err(cause).with_context(|| format!("cannot write {}", self.path.display()))
+        result.map_err(cause).with_context(|| format!("cannot write {}", self.temporary.path.display()))
     }
 }
 
 /// A file that is open only until each flush, since a batch may be writing hundreds.
 struct Reopening {
-    path: PathBuf,
+    temporary: Temporary,
     file: Option<BufWriter<File>>,
 }
 
@@ -187,7 +187,7 @@ impl Write for Reopening {
         let file = match &mut self.file {
             Some(file) => file,
             closed => {
-                let file = File::options().create(true).append(true).open(&self.path)?;
+                let file = self.temporary.open(SeekFrom::End(0))?;
                 closed.insert(BufWriter::with_capacity(WRITE_BUFFER_BYTES, file))
             }
         };

@@ -1,20 +1,18 @@
 //! Where one writer keeps its files until they are whole, and the store that they then go to.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use tempfile::TempDir;
 
 use super::row_group::RowGroupEncoder;
 use super::staged_file::{Piece, StagedFile};
 use crate::columns::{Rows, TableBuilder, TableSchema};
-use crate::storage::Store;
+use crate::storage::{Store, Temporary, Workplace};
 use edgarmill_extract::rows::Key;
 
 pub struct Staging {
     pub store: Store,
-    pub folder: TempDir,
+    pub folder: Workplace,
 }
 
 impl Staging {
@@ -24,11 +22,11 @@ impl Staging {
     }
 
     pub fn file(&self, encoder: Arc<RowGroupEncoder>) -> Result<StagedFile> {
-        StagedFile::new(self.folder.path(), encoder)
+        StagedFile::new(&self.folder, encoder)
     }
 
     /// Writes rows that belong to no filing as one file, and returns where it lies.
-    pub fn rows(&self, table: &TableSchema, rows: &dyn Rows) -> Result<PathBuf> {
+    pub fn rows(&self, table: &TableSchema, rows: &dyn Rows) -> Result<Temporary> {
         let file = self.file(RowGroupEncoder::new(table.arrow.clone())?)?;
         file.write(Piece::new(TableBuilder::batches(table, &Key::default(), rows), Vec::new()))?;
         Ok(file.close()?.to_owned())

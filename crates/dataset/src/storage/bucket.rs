@@ -101,13 +101,15 @@ impl Bucket {
         Ok(())
     }
 
-    pub fn upload(&self, staged: &std::path::Path, name: &str) -> Result<()> {
-        let size = staged.metadata()?.len();
+    pub fn upload(&self, mut file: File, name: &str) -> Result<()> {
+        let size = file.metadata()?.len();
         let _share = block_on(IN_FLIGHT.acquire_many(size.min((PARTS_IN_FLIGHT * PART_BYTES) as u64) as u32))?;
         if size <= PART_BYTES as u64 {
-            return self.put(name, &std::fs::read(staged)?);
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            return self.put(name, &bytes);
         }
-        let (file, path) = (File::open(staged)?, self.path(name)?);
+        let path = self.path(name)?;
         block_on(async {
             let mut upload = WriteMultipart::new_with_chunk_size(self.client.put_multipart(&path).await?, PART_BYTES);
             loop {
@@ -158,7 +160,7 @@ mod tests {
         let (bucket, staged) = (Bucket::in_memory(), tempfile::NamedTempFile::new().unwrap());
         let bytes = b"0123456".repeat(PART_BYTES / 3);
         std::fs::write(&staged, &bytes).unwrap();
-        bucket.upload(staged.path(), "facts/year=2024/a.parquet").unwrap();
+        bucket.upload(staged.reopen().unwrap(), "facts/year=2024/a.parquet").unwrap();
         assert!(bucket.get("facts/year=2024/a.parquet").unwrap().unwrap() == bytes);
         assert_eq!(bucket.list("facts").unwrap(), ["facts/year=2024/a.parquet"]);
         assert_eq!(bucket.children().unwrap(), ["facts"]);

@@ -6,6 +6,7 @@ mod lock;
 mod object;
 mod s3;
 mod store;
+mod temporary;
 
 pub use bucket::Bucket;
 pub(crate) use lock::Lock;
@@ -13,3 +14,4 @@ pub use object::Object;
 pub use s3::{after_scheme, is_bucket_error};
 pub use store::PRIVATE;
 pub(crate) use store::{Store, unique_name};
+pub(crate) use temporary::{Temporary, Workplace};

@@ -59,7 +59,10 @@ impl Object {
 
     /// Keeps the file open, so that [`Self::read`] sees one version even if the file is replaced.
     pub(crate) fn pinned(path: PathBuf) -> io::Result<Self> {
-        let file = File::open(&path)?;
+        Self::of_open_file(File::open(&path)?, path)
+    }
+
+    pub(crate) fn of_open_file(file: File, path: PathBuf) -> io::Result<Self> {
         let (location, size) = (path.to_string_lossy().into_owned(), file.metadata()?.len());
         Ok(Self::new(location, size, String::new(), Home::Disk(Some(path), Some(Arc::new(file.into())))))
     }

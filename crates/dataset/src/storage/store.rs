@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
+use std::io::{self, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -15,6 +15,7 @@ use walkdir::WalkDir;
 
 use super::bucket::Bucket;
 use super::object::Object;
+use super::temporary::{Temporary, Workplace};
 
 /// The folder of everything that is not a table.
 pub const PRIVATE: &str = "_edgarmill";
@@ -95,10 +96,10 @@ impl Store {
     }
 
     /// As [`Self::publish`], for one of many new files: it survives a power cut only after [`Self::sync`].
-    pub fn add(&self, staged: &Path, name: &str) -> Result<()> {
+    pub fn add(&self, staged: &Temporary, name: &str) -> Result<()> {
         match self {
             Self::Folder(root) if cfg!(target_os = "linux") => {
-                rename(staged, &root.join(name)).with_context(|| self.failed("write", name))
+                rename(&staged.path, &root.join(name)).with_context(|| self.failed("write", name))
             }
             _ => self.publish(staged, name),
         }
@@ -115,10 +116,10 @@ impl Store {
     }
 
     /// Moves a staged file to its place.
-    pub fn publish(&self, staged: &Path, name: &str) -> Result<()> {
+    pub fn publish(&self, staged: &Temporary, name: &str) -> Result<()> {
         match self {
-            Self::Folder(root) => rename_durably(staged, &root.join(name)).map_err(Into::into),
-            Self::Bucket(bucket) => bucket.upload(staged, name).and_then(|()| Ok(fs::remove_file(staged)?)),
+            Self::Folder(root) => rename_durably(&staged.path, &root.join(name)).map_err(Into::into),
+            Self::Bucket(bucket) => bucket.upload(staged.open(SeekFrom::Start(0))?, name),
         }
         .with_context(|| self.failed("write", name))
     }
@@ -170,13 +171,16 @@ impl Store {
         Ok(!names.iter().any(|name| name == PRIVATE) && names.iter().any(|name| name != "lost+found"))
     }
 
-    /// A local folder for files in the making, which no query engine looks into.
-    pub fn staging(&self, owner: &str) -> Result<TempDir> {
+    /// Where one owner makes its files.
+    pub fn staging(&self, owner: &str) -> Result<Workplace> {
         let parent = match self {
             Self::Folder(root) => root.join(STAGING).join(owner),
             Self::Bucket(_) => std::env::temp_dir(),
         };
-        let made = fs::create_dir_all(&parent).and_then(|()| TempDir::with_prefix_in("edgarmill-", &parent));
+        let made = fs::create_dir_all(&parent).and_then(|()| match self {
+            Self::Folder(_) => TempDir::with_prefix_in("edgarmill-", &parent).map(Workplace::Own),
+            Self::Bucket(_) => Ok(Workplace::Shared(parent.clone())),
+        });
         made.with_context(|| format!("cannot write in {}", parent.display()))
     }
 
