@@ -11,5 +11,5 @@ mod update;
 pub use client::{BASE_URL_VARIABLE, Client, Halt, IDENTITY_VARIABLE, Settings};
 pub use days::{may_yet_be_built, today};
 pub use lists::Listed;
-pub use mirror::{Mirror, cached};
-pub use update::{FIRST_DAY, FIRST_FEED_DAY, Keeper, Selection};
+pub use mirror::{Mirror, cached, submission_path};
+pub use update::{FIRST_DAY, Keeper, Selection};

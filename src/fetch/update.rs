@@ -16,7 +16,7 @@ use crate::rows::{Date, Filter, Key};
 use crate::submission::accession_in;
 
 /// Earlier filings come one by one, through the quarterly indexes.
-pub const FIRST_FEED_DAY: Date = Date::from_ymd_opt(1995, 9, 1).expect("a date");
+const FIRST_FEED_DAY: Date = Date::from_ymd_opt(1995, 9, 1).expect("a date");
 pub const FIRST_DAY: Date = Date::from_ymd_opt(FIRST_YEAR, 1, 1).expect("a date");
 /// This many failures in a row mean that the server is down.
 const MOST_FAILURES_IN_A_ROW: u32 = 3;

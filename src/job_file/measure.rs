@@ -78,16 +78,24 @@ impl<'a> Measure<'a> {
         Ok(failures)
     }
 
-    /// Downloads the listed filings that the dataset lacks, and hands them to the batch. `None` if it lacks none.
-    pub fn fetch_missing(&mut self, filter: &Filter, batch: &mut Batch) -> Result<Option<Fetched>> {
-        let missing = self.compare()?;
+    /// Hands the batch the listed filings that the dataset lacks, and those of `again`. `None` if there are none.
+    pub fn fetch_missing(
+        &mut self,
+        again: &BTreeSet<String>,
+        filter: &Filter,
+        batch: &mut Batch,
+    ) -> Result<Option<Fetched>> {
+        let mut missing = BTreeMap::from_iter(self.compare()?);
+        for quarter in self.quarters() {
+            missing.extend(self.lists.find(quarter, again)?);
+        }
         if missing.is_empty() {
             return Ok(None);
         }
-        let note = format!("Listed filings that the dataset lacks: {}. Fetching them singly.", missing.len());
+        let note = format!("Listed filings that the dataset needs: {}. Fetching them singly.", missing.len());
         self.hooks.report(Progress::Note(&note));
         let mut keeper = Singles { batch, filter, filtered_out: BTreeSet::new() };
-        let fetched = self.mirror.update_singly(&missing, &mut keeper)?;
+        let fetched = self.mirror.update_singly(&Vec::from_iter(missing), &mut keeper)?;
         self.lists.filter_out(&keeper.filtered_out);
         self.lists.save()?;
         Ok(Some(fetched))

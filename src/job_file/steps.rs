@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -10,9 +11,10 @@ use super::measure::{self, Measure};
 use super::settings::{Fetch, Job};
 use crate::audit::{self, Gates};
 use crate::dataset::{Dataset, Quarter, Scope};
-use crate::fetch::{Client, FIRST_FEED_DAY, Halt, Mirror, Settings};
+use crate::fetch::{Client, Halt, Mirror, Settings, submission_path};
 use crate::job::{self, Filings, Plan};
 use crate::progress::{Hooks, Progress, Summary};
+use crate::submission::{accession_in, file_name};
 
 impl Job {
     pub fn run(&self, hooks: &Hooks) -> Result<Summary> {
@@ -58,12 +60,11 @@ impl Job {
 
         let mirror = Mirror::new(client, &folder);
         let scope = measure::scope(&mirror, &fetch.selection, &plan.filter)?;
-        let held = job::held(&plan)?;
         let mut batch = Batch {
             read: &|is_last| self.extract(&plan, is_last, hooks),
             shard: plan.shard,
-            settled: scope.as_ref().map_or(Ok(BTreeSet::new()), |scope| settled(&plan, fetch, scope, &held))?,
-            held,
+            settled: scope.as_ref().map_or(Ok(BTreeSet::new()), |scope| settled(&plan, scope))?,
+            held: job::held(&plan)?,
             limit: fetch.drop_archives.then_some(fetch.batch_bytes),
             files: Vec::new(),
             bytes: 0,
@@ -85,7 +86,8 @@ impl Job {
             errors += measure.as_mut().map_or(Ok(0), Measure::renew_lists)?;
             // What is missing shows only once all shards have run.
             if plan.shard.is_none() {
-                summary = self.complete(measure, &mut batch, summary, hooks)?;
+                let again = dropped_singles_to_read(&dataset, &plan, &folder, &batch.held)?;
+                summary = self.complete(measure, &again, &mut batch, summary, hooks)?;
             }
         }
         Ok(Summary { errors: errors + batch.errors, ..summary })
@@ -95,11 +97,13 @@ impl Job {
     fn complete(
         &self,
         mut measure: Option<Measure>,
+        again: &BTreeSet<String>,
         batch: &mut Batch,
         so_far: Summary,
         hooks: &Hooks,
     ) -> Result<Summary> {
-        let fetched = measure.as_mut().map_or(Ok(None), |measure| measure.fetch_missing(&self.plan.filter, batch))?;
+        let fetched =
+            measure.as_mut().map_or(Ok(None), |measure| measure.fetch_missing(again, &self.plan.filter, batch))?;
         let has_gates = self.audit.iter().any(|audit| !audit.fail_under.is_empty() || audit.baseline.is_some());
         let summary = match &fetched {
             Some(fetched) if fetched.stopped => stopped(),
@@ -125,15 +129,30 @@ fn stopped() -> Summary {
     Summary { stopped: true, ..Summary::default() }
 }
 
-/// The quarters whose indexes need not be gone through, filing by filing. There are none if a file that was read before
-/// must be read again, as for a new table, since only the index says where to download it.
-fn settled(plan: &Plan, fetch: &Fetch, scope: &Scope, held: &BTreeSet<String>) -> Result<BTreeSet<Quarter>> {
-    let reads_indexes = fetch.selection.is_by_index() || scope.since < FIRST_FEED_DAY;
-    let dataset = if reads_indexes && plan.shard.is_none() { Dataset::open_if_present(&plan.out)? } else { None };
-    match dataset {
-        Some(dataset) if dataset.ledger()?.inputs.len() == held.len() => Ok(measure::settled(&dataset.lists()?, scope)),
+/// The quarters whose indexes need not be gone through, filing by filing. A shard has no other way to its filings.
+fn settled(plan: &Plan, scope: &Scope) -> Result<BTreeSet<Quarter>> {
+    match Dataset::open_if_present(&plan.out)? {
+        Some(dataset) if plan.shard.is_none() => Ok(measure::settled(&dataset.lists()?, scope)),
         _ => Ok(BTreeSet::new()),
     }
+}
+
+/// The accessions that came singly and were dropped, and must be read again, as for a new table or after a repair.
+fn dropped_singles_to_read(
+    dataset: &Dataset,
+    plan: &Plan,
+    mirror: &Path,
+    held_before: &BTreeSet<String>,
+) -> Result<BTreeSet<String>> {
+    let mut singles = Vec::new();
+    for location in dataset.ledger()?.inputs.into_keys().filter(|location| !held_before.contains(location)) {
+        // The mirror may have been elsewhere when the file was read.
+        let accession = accession_in(file_name(&location));
+        singles.extend(accession.filter(|it| Path::new(&location).ends_with(submission_path(Path::new(""), it))));
+    }
+    let held = if singles.is_empty() { BTreeSet::new() } else { job::held(plan)? };
+    let is_lacking = |path: PathBuf| !held.contains(&*path.to_string_lossy()) && !path.exists();
+    Ok(singles.into_iter().filter(|accession| is_lacking(submission_path(mirror, accession))).collect())
 }
 
 /// Gives the dataset the SEC's tickers. Returns the number of errors.

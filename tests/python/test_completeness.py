@@ -139,8 +139,9 @@ def test_filters_narrow_the_count_and_another_partys_filing_is_not_missing(sec, 
     assert (job.singles(), job.counts()) == ([3, 4], (2, 2))
     job.run(top=top)
     assert job.singles() == []
+    # A wider filter reads every dropped file again.
     job.run()
-    assert (job.singles(), job.counts()) == ([4], (5, 5))
+    assert (job.singles(), job.counts()) == ([3, 4], (5, 5))
 
 
 def test_the_running_quarter_is_measured_as_far_as_both_index_and_feed_go(sec, job):
@@ -286,3 +287,23 @@ def test_a_pasted_list_of_ciks_is_read(tmp_path, in_file):
     (tmp_path / "job.toml").write_text(f'\ufeff{top}inputs = ["day.tar.gz"]\nout = "dataset"')
     edgarmill("run", "--job", tmp_path / "job.toml", *([] if in_file else ["--ciks", pasted]))
     assert query(tmp_path / "dataset", "filings", "cik") == [(1,), (2,), (3,), (4,)]
+
+
+def test_after_a_repair_the_job_gets_dropped_archives_and_filings_again(sec, job, week):
+    job.run()
+    for path in job.out.glob("filings/year=2024/*.parquet"):
+        path.unlink()
+    job.status(1)
+    edgarmill("repair", job.out, expect=1)
+    job.status(1)
+    job.run()
+    assert (job.counts(), len(query(job.out, "filings"))) == ((8, 8), 8)
+
+
+def test_another_table_gets_the_filings_that_came_singly_again(sec, job, week):
+    job.run("--tables", "facts")
+    job.run()
+    assert job.singles() == [2, 3, 4, 5, 7]
+    assert len(query(job.out, "parties")) == 8
+    job.run()
+    assert sec.take_paths() == []

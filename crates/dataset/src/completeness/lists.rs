@@ -95,6 +95,15 @@ impl Lists {
         self.record.quarters.get(&quarter)
     }
 
+    /// Those of these accessions that a quarter's list wants, each with a CIK under which EDGAR serves it.
+    pub fn find(&self, quarter: Quarter, accessions: &BTreeSet<String>) -> Result<Vec<(String, i64)>> {
+        let may_have = |list: &&List| accessions.iter().any(|it| list.comparisons.contains_key(year_bucket(it)));
+        let Some(list) = self.get(quarter).filter(may_have) else { return Ok(Vec::new()) };
+        let filings: Vec<ListedFiling> = ParquetFile::open_existing(&self.dataset.store, &list.file)?.all_rows()?;
+        let found = filings.into_iter().filter(|filing| accessions.contains(filing.accession.as_str()));
+        Ok(found.filter_map(|filing| Some((filing.accession.into(), filing.wanted_under?))).collect())
+    }
+
     /// Replaces a quarter's list. `filings` has a row for each line of EDGAR's, so an accession may repeat.
     pub fn put(&mut self, scope: Scope, version: String, reach: Date, mut filings: Vec<ListedFiling>) -> Result<()> {
         filings.sort_unstable_by(|a, b| (&a.accession, b.wanted_under).cmp(&(&b.accession, a.wanted_under)));
