@@ -118,7 +118,8 @@ pub fn parse<'a>(
     parsed
 }
 
-fn number_grids(documents: &mut [Parsed]) {
+/// Gives each grid its `table_id`.
+pub fn number_grids(documents: &mut [Parsed]) {
     let blocks = documents.iter_mut().flat_map(|document| &mut document.content.blocks);
     let grids = blocks.filter_map(|block| if let Block::Table(grid) = block { Some(grid) } else { None });
     grids.zip(0..).for_each(|(grid, id)| grid.id = id);

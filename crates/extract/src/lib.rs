@@ -7,6 +7,7 @@ pub mod extract;
 pub mod financials;
 pub mod markdown;
 pub mod markup;
+pub mod model;
 pub mod period;
 pub mod rating;
 pub mod rows;

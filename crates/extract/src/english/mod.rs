@@ -9,6 +9,7 @@ pub mod lines;
 pub mod phrase;
 pub mod sentences;
 pub mod statement_title;
+pub mod stems;
 
 pub use lexicon::{Lexicon, Match, Phrases, words};
 pub(crate) use lexicon::{phrases, word_classes};

@@ -2,9 +2,11 @@
 //!
 //! A printed table is scored by a logistic model over its reasons, which `scripts/fit_confidence.py` fits.
 
+mod basis;
 mod reasons;
 mod weights;
 
+pub use basis::{Basis, Repeats};
 pub use reasons::{Reason, Reasons};
 use weights::{BIAS, WEIGHTS};
 

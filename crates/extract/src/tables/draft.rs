@@ -5,8 +5,9 @@ use std::ops::Range;
 use crate::context::outline::{ColumnHeader, Line, LineKind, Outline};
 use crate::english::figure::Figure;
 use crate::english::phrase::cues::{CONTENTS, IDENTIFIER};
+use crate::model::Place;
 use crate::period::Period;
-use crate::rating::{Evidence, Reason, Reasons};
+use crate::rating::{Basis, Evidence, Reason, Reasons};
 
 pub struct Draft<'a> {
     pub outline: &'a Outline<'a>,
@@ -48,6 +49,7 @@ pub struct Entry {
     pub adds_up: bool,
     /// Where `RepeatedFigures` lists the tables that print it.
     pub printings: Option<u32>,
+    pub basis: Basis,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -92,6 +94,10 @@ impl<'a> Draft<'a> {
         reasons.set(Reason::NoFigures, entries.is_empty());
         reasons.set(Reason::NoHeaders, outline.all_headers().all(|header| header.label.is_none()));
         Draft { outline, entries, rows, scale: None, evidence: Evidence { reasons, ..Evidence::default() } }
+    }
+
+    pub fn place(&self, entry: &Entry) -> Place {
+        Place { table: self.outline.grid.id, row: entry.line, cell: entry.cell }
     }
 
     pub fn line_of(&self, entry: &Entry) -> &'a Line<'a> {
