@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fits the extractor's models on inline XBRL filings whose tags are hidden, and writes their weights.
 
-The extractor itself yields the examples, through crates/extract/examples/training_examples. Filers whose CIK divides
+The extractor itself yields the examples, through crates/training. Filers whose CIK divides
 by four are never read, so they can measure the result. With no model named, all are fitted in turn.
 Needs the packages numpy, scipy and duckdb.
 """
@@ -289,8 +289,8 @@ class Fitter:
 
 
 def built_program() -> Path:
-    subprocess.run(["cargo", "build", "--profile", "quick", "--example", "training_examples"], cwd=ROOT, check=True)
-    return ROOT / "target" / "quick" / "examples" / "training_examples"
+    subprocess.run(["cargo", "build", "--profile", "quick", "--bin", "training_examples"], cwd=ROOT, check=True)
+    return ROOT / "target" / "quick" / "training_examples"
 
 
 def main() -> None:
