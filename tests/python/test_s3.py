@@ -61,7 +61,9 @@ def proxied(s3):
 
 def start(tmp_path: Path, env: dict[str, str]) -> subprocess.Popen:
     (tmp_path / "day.tar.gz").write_bytes(feed_archive(range(10)))
-    return subprocess.Popen([EDGARMILL, "run", tmp_path / "day.tar.gz", "--out", "s3://edgar/data"], env=os.environ | env)
+    return subprocess.Popen(
+        [EDGARMILL, "run", tmp_path / "day.tar.gz", "--out", "s3://edgar/data"], env=os.environ | env
+    )
 
 
 def test_an_upload_at_one_megabyte_a_second_finishes(proxied, tmp_path):
