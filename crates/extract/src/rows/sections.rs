@@ -33,6 +33,10 @@ row! {
         pub table_id: Option<u32>,
         /// The node with all below it.
         pub span: Span,
+        /// What it is about, from the nearest Item or title at or above it: `risk_factors`, `income_taxes`.
+        pub topic: Option<CompactString>,
+        /// The number printed on the page where it starts: `12`, `F-3`, `iv`.
+        pub page: Option<CompactString>,
     }
 }
 

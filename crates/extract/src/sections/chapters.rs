@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::passages::{Passage, Passages, Role};
-use super::registry::{MDA, SELECTED_DATA, STATEMENTS, Topic};
+use super::topics::Topic;
+use super::topics::list::{MDA, SELECTED_DATA, STATEMENTS};
 use crate::document::pages::numbers::names_page;
 use crate::english::lines::{is_title_case, title_start};
 use crate::english::sentences::ends_sentence;

@@ -10,6 +10,7 @@ use super::items::choice::{self, Heading};
 use super::items::contents;
 use super::items::cross_reference::{self, Mapped};
 use super::passages::{Passages, Role};
+use super::topics::Genre;
 use super::tree::markdown::Markdown;
 use super::tree::{self, Tree};
 use crate::document::pages::Pages;
@@ -22,6 +23,7 @@ const FRONT_PAGES: u32 = 5;
 
 pub struct Outline<'a> {
     pub report: Option<Report>,
+    pub genre: Genre,
     pub passages: Passages<'a>,
     pub headings: Vec<Heading>,
     /// The Items of a report that has an index in place of headings.
@@ -32,7 +34,7 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn of(pages: &'a Pages<'a>, report: Option<Report>) -> Self {
+    pub fn of(pages: &'a Pages<'a>, report: Option<Report>, genre: Genre) -> Self {
         let mut passages = Passages::of(pages);
         let (mut headings, mut index) = (Vec::new(), None);
         if let Some(report) = &report {
@@ -50,7 +52,7 @@ impl<'a> Outline<'a> {
         passages.rejoin();
         let mut tree = tree::build(&passages, &headings, first_item.unwrap_or(0), pages.document.sequence);
         tree::name_nodes(&mapped, &mut tree);
-        Self { report, passages, headings, mapped, tree, markdown: OnceCell::new(), chapters: OnceCell::new() }
+        Self { report, genre, passages, headings, mapped, tree, markdown: OnceCell::new(), chapters: OnceCell::new() }
     }
 
     pub fn markdown(&self) -> &Markdown {

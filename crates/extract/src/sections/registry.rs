@@ -1,10 +1,10 @@
-//! The Items of each form, by era. All that differs between forms is here, as data.
+//! The Items of each form, by era, with the topic of each.
 
 use std::ops::RangeInclusive;
 
+use super::topics::Topic;
+use super::topics::list::*;
 use crate::english::label::Number;
-use crate::english::lines::title_start;
-use crate::english::{Phrases, phrases};
 use crate::submission::Family;
 
 pub struct ItemList {
@@ -24,12 +24,6 @@ pub struct Entry {
     pub required: bool,
 }
 
-pub struct Topic {
-    pub name: &'static str,
-    /// Its titles hold one of these.
-    phrases: fn() -> &'static Phrases,
-}
-
 impl ItemList {
     pub fn of(family: Family) -> Option<&'static Self> {
         match family {
@@ -44,100 +38,8 @@ impl ItemList {
     }
 }
 
-impl Topic {
-    pub fn fits(&self, title: &str) -> bool {
-        (self.phrases)().occur_in(title_start(title))
-    }
-}
-
-impl PartialEq for Topic {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
 pub fn part_name(part: u8) -> Option<&'static str> {
     ["I", "II", "III", "IV"].get(usize::from(part).checked_sub(1)?).copied()
-}
-
-macro_rules! topics {
-    ($($constant:ident $name:literal: $phrases:literal;)*) => {
-        $(pub const $constant: Topic = Topic { name: $name, phrases: || phrases!($phrases) };)*
-    };
-}
-
-// Most phrases are stems, since a title may run into its text with no space: "BusinessWe make".
-topics! {
-    BUSINESS "business": "business*, information on the company*";
-    RISK_FACTORS "risk_factors": "risk factor*";
-    STAFF_COMMENTS "unresolved_staff_comments": "unresolved*, staff comment*";
-    CYBERSECURITY "cybersecurity": "cyber*";
-    PROPERTIES "properties": "propert*";
-    LEGAL "legal_proceedings": "legal*, litigation*";
-    VOTES "shareholder_votes": "submission*, vote*";
-    RESERVED "reserved": "reserved*, removed*";
-    MINE_SAFETY "mine_safety": "mine, mining*";
-    OFFICERS "executive_officers": "officers*";
-    EQUITY_MARKET "equity_market": "market for*, market price*, common equity*, common stock*, trading market*, \
-        offer and listing*";
-    SELECTED_DATA "selected_financial_data": "selected*";
-    MDA "mda": "discussion*, plan of operation*, narrative analysis*, financial review*, md a";
-    MARKET_RISK "market_risk": "market risk*, quantitative*, qualitative*";
-    STATEMENTS "financial_statements": "financial statement*, financial information*, supplementary data*";
-    ACCOUNTANT_CHANGES "accountant_changes": "disagreement*, changes in and*, certifying accountant*";
-    CONTROLS "controls": "controls*";
-    OTHER "other_information": "other information*, other events*, other matters*";
-    INSPECTIONS "foreign_inspections": "foreign jurisdiction*";
-    DIRECTORS "directors_and_officers": "directors*, trustees*";
-    COMPENSATION "executive_compensation": "compensation*, remuneration*";
-    OWNERSHIP "security_ownership": "ownership*, major shareholders*, control of registrant*";
-    RELATIONSHIPS "related_transactions": "relationships*, related transactions*, interest of management*";
-    FEES "accountant_fees": "fees*, principal account*";
-    EXHIBITS "exhibits": "exhibit*";
-    SUMMARY "summary": "summary*";
-    SECURITY_SALES "securities_sales": "unregistered*, changes in securit*, change in securit*, use of proceeds*, \
-        purchases of equity*, purchase of equity*, repurchase*, regulation s";
-    DEFAULTS "defaults": "default*";
-    ADVISERS "advisers": "identity of*";
-    OFFER "offer_statistics": "offer statistics*";
-    KEY_INFORMATION "key_information": "key information*";
-    FINANCIAL_INFORMATION "financial_information": "financial information*";
-    ADDITIONAL "additional_information": "additional information*";
-    OTHER_SECURITIES "other_securities": "securities other*, description of securities*";
-    HOLDER_RIGHTS "holder_rights": "modification*";
-    AUDIT_EXPERT "audit_committee_expert": "financial expert*";
-    ETHICS "code_of_ethics": "ethics*";
-    EXEMPTIONS "listing_exemptions": "exemption*";
-    GOVERNANCE "corporate_governance": "governance*";
-    INSIDER_TRADING "insider_trading": "insider trading*";
-    EXCHANGE_CONTROLS "exchange_controls": "exchange controls*";
-    TAXATION "taxation": "taxation*";
-    OPTIONS "options": "options to purchase*";
-    AGREEMENT "material_agreement": "entry into*, definitive agreement*";
-    TERMINATION "agreement_termination": "termination*";
-    BANKRUPTCY "bankruptcy": "bankruptcy*";
-    ACQUISITION "acquisition_or_disposition": "acquisition*, disposition*";
-    RESULTS "results_of_operations": "results of operation*";
-    OBLIGATION "financial_obligation": "creation of*, financial obligation*";
-    TRIGGER "triggering_event": "triggering*";
-    EXIT_COSTS "exit_costs": "exit or disposal*";
-    IMPAIRMENT "impairment": "impairment*";
-    DELISTING "delisting": "delisting*";
-    NON_RELIANCE "non_reliance": "reliance*";
-    CONTROL_CHANGE "change_in_control": "in control*";
-    OFFICER_CHANGES "director_and_officer_changes": "departure*, resignation*, election of*, appointment of*, \
-        compensatory*";
-    CHARTER "charter_or_fiscal_year": "articles*, bylaws*, fiscal year*";
-    SUSPENSION "trading_suspension": "suspension*";
-    SHELL "shell_status": "shell*";
-    NOMINATIONS "director_nominations": "nomination*";
-    ABS_MATERIAL "abs_material": "informational*";
-    SERVICER "servicer_change": "servicer*";
-    CREDIT_SUPPORT "credit_enhancement": "credit enhancement*";
-    DISTRIBUTION "missed_distribution": "distribution*";
-    UPDATING "securities_act_updating": "updating*";
-    STATIC_POOL "static_pool": "static pool*";
-    REGULATION_FD "regulation_fd": "regulation fd*, reg fd*";
 }
 
 /// An Item of every era.

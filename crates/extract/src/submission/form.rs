@@ -22,6 +22,10 @@ pub enum Family {
     Registration,
     /// Registers an offering, and holds its prospectus.
     Offering,
+    /// Any other prospectus, or a registration that holds one. Its statements, if any, may be another company's.
+    Prospectus,
+    /// A proxy or information statement.
+    Proxy,
     Other,
     /// Neither the header nor the cover names the form.
     #[default]
@@ -31,7 +35,7 @@ pub enum Family {
 use Family::*;
 
 /// How each family's types start, as EDGAR spells them. The longer of two alike comes first.
-const FAMILIES: [(&str, Family); 15] = [
+const FAMILIES: [(&str, Family); 33] = [
     ("10KSB", SmallAnnual),
     ("10QSB", SmallQuarterly),
     ("10-K", Annual),
@@ -47,6 +51,24 @@ const FAMILIES: [(&str, Family); 15] = [
     ("S-1", Offering),
     ("F-1", Offering),
     ("SB-2", Offering),
+    ("S-2", Prospectus),
+    ("S-3", Prospectus),
+    ("S-4", Prospectus),
+    ("SB-1", Prospectus),
+    ("SF-", Prospectus),
+    ("F-2", Prospectus),
+    ("F-3", Prospectus),
+    ("F-4", Prospectus),
+    ("424", Prospectus),
+    ("POS ", Prospectus),
+    ("DEF 14", Proxy),
+    ("DEFM14", Proxy),
+    ("DEFR14", Proxy),
+    ("DEFC14", Proxy),
+    ("DEFS14", Proxy),
+    ("PRE 14", Proxy),
+    ("PREM14", Proxy),
+    ("PRER14", Proxy),
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -42,6 +42,22 @@ type Edge = SmallVec<[(usize, u64); EDGE_PASSAGES]>;
 /// Which furniture each passage is.
 type Marks = Vec<Option<Furniture>>;
 
+/// The pages of a document that marks no breaks: each ends with its number. Empty if it prints none.
+pub fn ended_by_numbers(passages: &[Passage]) -> Vec<Page> {
+    let mut pages: Vec<Page> = Vec::new();
+    for (at, passage) in passages.iter().enumerate() {
+        let number = match passage.role {
+            Some(Furniture::PageNumber) => lone_number(&passage.text),
+            Some(Furniture::Footer) => beside_number(&passage.text).map(|(number, _)| number),
+            _ => None,
+        };
+        if number.is_some() {
+            pages.push(Page { passages: pages.last().map_or(0, |page| page.passages.end)..at + 1, number });
+        }
+    }
+    pages
+}
+
 /// Also gives the pages their printed numbers.
 pub fn find(passages: &[Passage], pages: &mut [Page], has_link: impl Fn(usize) -> bool) -> Marks {
     let mut marks = vec![None; passages.len()];
@@ -110,7 +126,7 @@ impl<'a> Edges<'a> {
             marks[at] = Some(if marks[at].is_some() {
                 continue;
             } else if let Some(lone) = lone_number(bare).filter(|_| edges.len() > 1 && !is_numbered) {
-                (number, is_numbered) = (number.or(lone), true);
+                (number, is_numbered) = (Some(lone), true);
                 Furniture::PageNumber
             } else if is_top && page > 0 && self.is_continued_title(page, depth) {
                 Furniture::Header

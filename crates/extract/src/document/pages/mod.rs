@@ -27,6 +27,8 @@ const FEWEST_BREAKS: usize = 2;
 pub struct Pages<'a> {
     pub document: &'a Parsed<'a>,
     pub list: Vec<Page>,
+    /// Stands in for `list` where only the numbers show where pages end.
+    unbroken: Vec<Page>,
     pub passages: Vec<Passage<'a>>,
     /// The first passage and the page of each block, and of the document's end.
     starts: Vec<(u32, u32)>,
@@ -59,10 +61,19 @@ impl<'a> Pages<'a> {
             let start = list.last().map_or(0, |page| page.passages.end);
             list.push(Page { passages: start..start + page.len(), number: None });
         }
-        let mut pages = Self { document, list: Vec::new(), passages, starts, styles, anchors: OnceCell::new() };
+        let (unbroken, anchors) = (Vec::new(), OnceCell::new());
+        let mut pages = Self { document, list: Vec::new(), unbroken, passages, starts, styles, anchors };
         let roles = furniture::find(&pages.passages, &mut list, |at| pages.link_target(at, at).is_some());
         pages.passages.iter_mut().zip(roles).for_each(|(passage, role)| passage.role = role);
+        if list.iter().all(|page| page.number.is_none()) {
+            pages.unbroken = furniture::ended_by_numbers(&pages.passages);
+        }
         Self { list, ..pages }
+    }
+
+    /// The pages as the document numbers them, in order.
+    pub fn printed(&self) -> &[Page] {
+        if self.unbroken.is_empty() { &self.list } else { &self.unbroken }
     }
 
     /// Which page a block is on, from 0.

@@ -1,30 +1,60 @@
 //! Printed page numbers.
 
+use std::fmt;
+
 use crate::english::lines::{DASHES, after};
 use crate::scan::split_digits;
 
 /// A longer number is a year or an amount.
 const MOST_DIGITS: usize = 3;
-/// `xviii`. Front matter runs no further.
-const LONGEST_ROMAN: usize = 5;
+/// Front matter runs no further than `xxxix`.
+const ROMAN_ONES: [&str; 10] = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
+const MOST_ROMAN_TENS: usize = 3;
 
-/// A printed page number: `12` or `F-12`.
+/// A printed page number: `12`, `F-12`, `II-4` or `iv`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PageNumber {
-    /// A capital, or 0.
-    pub series: u8,
+    /// The capitals before its dash, filled up with zeros.
+    pub series: [u8; 3],
     pub number: u16,
+    pub is_roman: bool,
+}
+
+impl fmt::Display for PageNumber {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let series = str::from_utf8(&self.series).unwrap_or_default().trim_end_matches('\0');
+        let (dash, number) = (if series.is_empty() { "" } else { "-" }, usize::from(self.number));
+        match self.is_roman {
+            true => write!(formatter, "{series}{dash}{}{}", "x".repeat(number / 10), ROMAN_ONES[number % 10]),
+            false => write!(formatter, "{series}{dash}{number}"),
+        }
+    }
+}
+
+/// The series that the text opens with, if any, and what follows its dash: a capital, `FS`, or a Part's number.
+fn split_series(text: &str) -> ([u8; 3], &str) {
+    let mut series = [0; 3];
+    let (letters, rest) = text.split_at(text.bytes().take(series.len()).take_while(u8::is_ascii_uppercase).count());
+    let is_series = matches!(letters.as_bytes(), [_] | [_, b'S'] | b"II" | b"III" | b"IV");
+    let Some(rest) = is_series.then(|| rest.trim_start().strip_prefix(DASHES)).flatten() else { return (series, text) };
+    series[..letters.len()].copy_from_slice(letters.as_bytes());
+    (series, rest.trim_start())
 }
 
 /// The page number that the text opens with, and what follows it.
 pub fn page_number(text: &str) -> Option<(PageNumber, &str)> {
-    let lettered = text.strip_prefix(|c: char| c.is_ascii_uppercase()).map(|rest| rest.trim_start_matches('S'));
-    let (series, rest) = match lettered.and_then(|rest| rest.trim_start().strip_prefix(DASHES)) {
-        Some(rest) => (text.as_bytes()[0], rest.trim_start()),
-        None => (0, text),
-    };
+    let (series, rest) = split_series(text);
     let (digits, rest) = split_digits(rest);
-    (digits.len() <= MOST_DIGITS).then_some((PageNumber { series, number: digits.parse().ok()? }, rest))
+    (digits.len() <= MOST_DIGITS)
+        .then_some((PageNumber { series, number: digits.parse().ok()?, is_roman: false }, rest))
+}
+
+fn roman_number(text: &str) -> Option<PageNumber> {
+    let (series, text) = split_series(text);
+    let ones = text.trim_start_matches('x');
+    let tens = Some(text.len() - ones.len()).filter(|tens| *tens <= MOST_ROMAN_TENS && !text.is_empty())?;
+    let number = 10 * tens + ROMAN_ONES.iter().position(|written| *written == ones)?;
+    Some(PageNumber { series, number: number as u16, is_roman: true })
 }
 
 /// The page number that is the text's last word, and what comes before it.
@@ -41,17 +71,12 @@ pub fn names_page(text: &str) -> bool {
     numbered(text) || ranges.is_some_and(numbered) || text.contains("....")
 }
 
-/// `Some` if the line is only a page number, such as `- 12 -`, `Page 2 of 9` or `iv`; roman ones give no number.
-pub fn lone_number(text: &str) -> Option<Option<PageNumber>> {
+/// The page number that is all of a line, such as `- 12 -`, `Page 2 of 9` or `iv`.
+pub fn lone_number(text: &str) -> Option<PageNumber> {
     let text = text.trim_matches(|c: char| c.is_whitespace() || DASHES.contains(&c) || matches!(c, '[' | ']' | '|'));
     let text = after(text, "page").map_or(text, str::trim_start);
-    if (1..=LONGEST_ROMAN).contains(&text.len()) && text.bytes().all(|byte| b"ivx".contains(&byte)) {
-        return Some(None);
-    }
-    // `II-4` counts pages within a Part, so no reference to "page 4" means it.
-    let in_part = text.split_once('-').filter(|(part, _)| matches!(*part, "II" | "III" | "IV"));
-    let (number, rest) = page_number(in_part.map_or(text, |(_, number)| number))?;
+    let Some((number, rest)) = page_number(text) else { return roman_number(text) };
     let total = after(rest, " of ").and_then(page_number).map_or(rest, |(_, rest)| rest);
     (matches!(total, "" | ".") || total.len() < rest.len() && total.starts_with(" (") && total.ends_with(')'))
-        .then_some(in_part.is_none().then_some(number))
+        .then_some(number)
 }

@@ -9,7 +9,8 @@ use crate::rows::SectionKind;
 use crate::sections::items::page_references::{self, in_order, passages_on};
 use crate::sections::outline::Outline;
 use crate::sections::passages::Role;
-use crate::sections::registry::{EXHIBITS, MARKET_RISK, MDA, SELECTED_DATA, STATEMENTS, Topic};
+use crate::sections::topics::Topic;
+use crate::sections::topics::list::{EXHIBITS, MARKET_RISK, MDA, SELECTED_DATA, STATEMENTS};
 
 /// An Item with more prose than this, a few sentences, says something itself.
 const LONGEST_POINTER: usize = 1500;

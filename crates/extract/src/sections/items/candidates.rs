@@ -9,7 +9,8 @@ use crate::english::phrases;
 use crate::english::sentences::{ends_open, ends_sentence};
 use crate::rows::CompactString;
 use crate::sections::passages::{Passages, Role};
-use crate::sections::registry::{Entry, ItemList, Topic, part_name};
+use crate::sections::registry::{Entry, ItemList, part_name};
+use crate::sections::topics::Topic;
 
 /// What each piece of evidence adds to the case that a line opens an Item.
 pub mod weight {

@@ -12,7 +12,7 @@ use crate::english::sentences::ends_sentence;
 use crate::english::{Phrases, label, phrases};
 use crate::sections::chapters::{Chapter, chapter_title};
 use crate::sections::passages::{Passages, Role};
-use crate::sections::registry::{CONTROLS, MARKET_RISK, MDA, STATEMENTS};
+use crate::sections::topics::list::{CONTROLS, MARKET_RISK, MDA, STATEMENTS};
 
 /// The least score of a heading that fits the form's order, and of one that doesn't, whose title must then fit.
 const LEAST_IN_ORDER: f32 = 1.0;

@@ -41,7 +41,7 @@ pub fn named_in(text: &str) -> Vec<PageRange> {
 
 /// The passages on each range of pages whose two ends the document numbers.
 pub fn passages_on(passages: &Passages, ranges: Vec<PageRange>) -> Vec<Range<usize>> {
-    let pages = &passages.pages.list;
+    let pages = passages.pages.printed();
     let find = |number, from: usize| Some(from + pages[from..].iter().position(|page| page.number == Some(number))?);
     let starts = ranges.into_iter().filter_map(|(first, last)| Some((find(first, 0)?, last)));
     starts.filter_map(|(at, last)| Some(pages[at].passages.start..pages[find(last, at)?].passages.end)).collect()
