@@ -9,9 +9,9 @@ use serde::Serialize;
 use crate::completeness::Completeness;
 use crate::dataset::Dataset;
 use crate::files::{Depth, ParquetFile, unless_damaged};
-use crate::records::{CATALOG, Catalog, Damage, LEDGER, Layout, Ledger, State, TableSet, WORK};
+use crate::records::{CATALOG, Catalog, Census, LEDGER, Layout, Ledger, State, WORK};
 use edgarmill_extract::row;
-use edgarmill_extract::rows::{CompactString, Confidence, CorrectionKind, Date, FilingRow, Method, Row, Severity};
+use edgarmill_extract::rows::{CompactString, Confidence, Date, FilingRow, Method, Row, Severity};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Status {
@@ -64,18 +64,6 @@ pub struct TableSize {
 }
 
 row! {
-    table = "index", key = [];
-    pub struct Counted {
-        pub accession: CompactString,
-        pub filed: Option<Date>,
-        pub notice: Option<CorrectionKind>,
-        pub tables: TableSet,
-        pub damage: Damage,
-        pub extractor: u32,
-    }
-}
-
-row! {
     table = "tables", key = [];
     pub struct Rated {
         pub method: Method,
@@ -116,8 +104,7 @@ impl Dataset {
             || !self.format.growing.is_empty()
             || !catalog.edits.is_empty()
             || !self.store.list(WORK)?.is_empty();
-        // The index is read in any case, so its checksums cost little.
-        status.lost_records = self.lost_segments(&catalog, Depth::Bytes)?;
+        status.lost_records = self.lost_segments(&catalog, depth)?;
         if catalog.lost_entries > 0 || !status.needs_finish && catalog.index.entries() < ledger.indexed {
             status.lost_records.push(CATALOG.into());
         }
@@ -127,21 +114,16 @@ impl Dataset {
         status.count_inputs(&ledger);
         status.completeness = self.completeness(&ledger)?;
 
-        let (filings, mut readings) = (self.format.position(FilingRow::TABLE), BTreeMap::new());
-        for file in catalog.index.files() {
-            for entry in ParquetFile::open_existing(&self.store, file)?.all_rows::<Counted>()? {
-                *readings.entry((entry.extractor, entry.tables)).or_default() += 1;
-                if entry.notice.is_none() && filings.is_none_or(|place| entry.tables.contains(place)) {
-                    status.count_filing(entry, &ledger.waived);
-                }
-            }
-        }
+        let censuses = catalog.index.censuses(&self.store)?;
+        let filings = self.format.position(FilingRow::TABLE).unwrap_or_default();
+        censuses.iter().for_each(|census| status.count_filings(census, filings, &ledger.waived));
         status.damaged_filings.sort();
-        layout.inspect(|layout| status.count_versions(layout, &readings));
+        layout.inspect(|layout| status.count_versions(layout, &censuses));
 
         status.tables = self.format.tables.iter().map(|table| (table.clone(), TableSize::default())).collect();
         let shared = Mutex::new(status);
-        let survey = self.survey(&catalog, &ledger, depth, |table, file| count_file(&shared, table, file))?;
+        let survey =
+            self.survey(&catalog, &censuses, &ledger, depth, |table, file| count_file(&shared, table, file))?;
         let mut status = Status { is_verified: depth == Depth::Bytes, ..shared.into_inner() };
         // Until its edits are made, the index runs ahead of the files.
         if !status.needs_finish {
@@ -184,12 +166,13 @@ impl Status {
         self.missing_shards = ledger.missing_shards();
     }
 
-    /// `readings` counts the index's entries by the version that read them and the tables that they stand in.
-    fn count_versions(&mut self, layout: &Layout, readings: &BTreeMap<(u32, TableSet), u64>) {
+    fn count_versions(&mut self, layout: &Layout, censuses: &[Census]) {
         for place in layout.extracted().places() {
-            let held = readings.iter().filter(|((_, tables), _)| tables.contains(place));
-            let behind = held.clone().filter(|((version, _), _)| layout.changed_since(*version).contains(place));
-            let (held, behind): (u64, u64) = (held.map(|(_, count)| count).sum(), behind.map(|(_, count)| count).sum());
+            let (mut held, mut behind) = (0, 0);
+            for (group, count) in censuses.iter().flat_map(|it| &it.groups).filter(|it| it.0.tables.contains(place)) {
+                held += *count as u64;
+                behind += if layout.changed_since(group.extractor).contains(place) { *count as u64 } else { 0 };
+            }
             let name = || layout.tables[place].name.to_owned();
             self.outdated_filings = self.outdated_filings.max(behind);
             self.outdated_tables.extend((behind > 0).then(|| (name(), behind)));
@@ -197,13 +180,15 @@ impl Status {
         }
     }
 
-    fn count_filing(&mut self, entry: Counted, waived: &BTreeSet<String>) {
-        self.filings += 1;
-        self.first_filed = self.first_filed.into_iter().chain(entry.filed).min();
-        self.last_filed = self.last_filed.max(entry.filed);
-        if entry.damage != Damage::None && !waived.contains(entry.accession.as_str()) {
-            self.damaged_filings.push(entry.accession);
-        }
+    /// A filing counts by the copy that stands in `filings`, which is at `place`.
+    fn count_filings(&mut self, census: &Census, place: usize, waived: &BTreeSet<String>) {
+        let standing = census.groups.iter().filter(|(group, _)| group.tables.contains(place));
+        self.filings += standing.map(|(_, count)| *count as u64).sum::<u64>();
+        self.first_filed = self.first_filed.into_iter().chain(census.first_filed).min();
+        self.last_filed = self.last_filed.max(census.last_filed);
+        let damaged =
+            census.damaged.iter().filter(|(it, tables)| tables.contains(place) && !waived.contains(it.as_str()));
+        self.damaged_filings.extend(damaged.map(|(accession, _)| accession.clone()));
     }
 
     /// Each kind of thing that keeps the dataset from being whole, with the names of those that do.

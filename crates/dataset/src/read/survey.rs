@@ -10,9 +10,8 @@ use rustc_hash::FxHashMap;
 
 use crate::dataset::Dataset;
 use crate::files::{Depth, Found, ParquetFile, inspect, unless_damaged};
-use crate::records::{Catalog, Ledger, PLACEHOLDER, TableSet, file_name, year_of};
-use edgarmill_extract::row;
-use edgarmill_extract::rows::{CompactString, Company, Date, Party, Problem, Row};
+use crate::records::{Catalog, Census, Group, Ledger, PLACEHOLDER, file_name};
+use edgarmill_extract::rows::{Company, Party, Problem, Row};
 
 /// The file of the problems that belong to no filing.
 pub const INPUTS_PART: &str = "inputs";
@@ -23,16 +22,6 @@ pub struct Survey {
     pub missing: Vec<String>,
     pub damaged: Vec<String>,
     pub unknown: Vec<String>,
-}
-
-row! {
-    table = "index", key = [];
-    pub struct Placed {
-        pub filed: Option<Date>,
-        pub part: CompactString,
-        pub tables: TableSet,
-        pub filled: TableSet,
-    }
 }
 
 /// What the records say of one file.
@@ -46,11 +35,12 @@ impl Dataset {
     pub(crate) fn survey(
         &self,
         catalog: &Catalog,
+        censuses: &[Census],
         ledger: &Ledger,
         depth: Depth,
         visit: impl Fn(&str, &ParquetFile) -> Result<()> + Sync,
     ) -> Result<Survey> {
-        let mut expected = self.indexed_files(catalog)?;
+        let mut expected = self.indexed_files(censuses);
         let mut expect = |table, part, is_required| {
             expected.insert(file_name(table, 0, part), Expected { filings: 0..=0, is_required });
         };
@@ -88,7 +78,10 @@ impl Dataset {
     pub(crate) fn ensure_sound(&self, catalog: &Catalog) -> Result<()> {
         let mut unsound = self.lost_segments(catalog, Depth::Bytes)?;
         if unsound.is_empty() {
-            let survey = self.survey(catalog, &self.ledger()?, Depth::Bytes, |_, _| Ok(()))?;
+            let survey =
+                self.survey(catalog, &catalog.index.censuses(&self.store)?, &self.ledger()?, Depth::Bytes, |_, _| {
+                    Ok(())
+                })?;
             unsound = [survey.missing, survey.damaged, survey.unknown].concat();
         }
         if let Some(name) = unsound.first() {
@@ -109,17 +102,9 @@ impl Dataset {
     }
 
     /// The files in which the index places rows.
-    pub(crate) fn indexed_files(&self, catalog: &Catalog) -> Result<BTreeMap<String, Expected>> {
-        let count = |segment: &str| {
-            let mut alike = FxHashMap::<_, usize>::default();
-            for entry in ParquetFile::open_existing(&self.store, segment)?.all_rows::<Placed>()? {
-                *alike.entry((year_of(entry.filed), entry.part, entry.tables, entry.filled)).or_default() += 1;
-            }
-            Ok(alike)
-        };
-        let segments = catalog.index.files().collect::<Vec<_>>().into_par_iter().map(count);
+    pub(crate) fn indexed_files(&self, censuses: &[Census]) -> BTreeMap<String, Expected> {
         let mut files = FxHashMap::<_, (usize, usize)>::default();
-        for ((year, part, tables, filled), filings) in segments.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+        for &(Group { year, ref part, tables, filled, .. }, filings) in censuses.iter().flat_map(|it| &it.groups) {
             // In format 1, the index does not say when a correction gave parties to a filing that had none.
             let may_have_rows = |place: &usize| filled.contains(*place) || self.format.tables[*place] == Party::TABLE;
             for place in tables.places().take_while(|place| *place < self.format.tables.len()).filter(may_have_rows) {
@@ -131,7 +116,7 @@ impl Dataset {
             let expected = Expected { filings: least..=most, is_required: least > 0 };
             (file_name(&self.format.tables[place], year, &part), expected)
         });
-        Ok(named.collect())
+        named.collect()
     }
 
     fn has_columns(&self, place: usize, file: &ParquetFile) -> bool {

@@ -10,7 +10,7 @@ use parquet::file::reader::ChunkReader;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::index::Entry;
+use super::entry::Entry;
 use crate::columns::{TableBuilder, TableSchema, decode};
 use crate::files::{
     Depth, Encoded, Found, ParquetFile, Piece, RowGroupEncoder, Run, StagedFile, Staging, inspect, slice,

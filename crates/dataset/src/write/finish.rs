@@ -86,7 +86,7 @@ impl Session {
             records.extend([ENTRIES, RECEIPT, PUBLISHING].map(|suffix| format!("{batch}{suffix}")));
         }
         // A copy that was taken in the middle of a batch has its list, though the batch went on to count.
-        let indexed = self.dataset.indexed_files(&catalog)?;
+        let indexed = self.dataset.indexed_files(&catalog.index.censuses(store)?);
         files.retain(|name| !indexed.contains_key(name) && !catalog.edits.contains_key(name));
         if let Store::Bucket(_) = store {
             catalog.abandoned.extend(files.iter().chain(&records).cloned());

@@ -11,13 +11,23 @@ use anyhow::{Result, ensure};
 use super::rebuild::Sourced;
 use crate::dataset::{Dataset, Session};
 use crate::files::Depth;
-use crate::read::survey::{Placed, Survey};
-use crate::records::{CATALOG, Catalog, LEDGER, Layout, file_name, year_of};
+use crate::read::survey::Survey;
+use crate::records::{CATALOG, Catalog, LEDGER, Layout, TableSet, file_name, year_of};
 use crate::storage::unique_name;
-use edgarmill_extract::rows::{Company, Row};
+use edgarmill_extract::row;
+use edgarmill_extract::rows::{CompactString, Company, Date, Row};
 
 /// Each repair has a folder of its own here, which engines don't look into.
 const SET_ASIDE: &str = "_edgarmill/set-aside";
+
+row! {
+    table = "index", key = [];
+    pub struct Placed {
+        pub filed: Option<Date>,
+        pub part: CompactString,
+        pub tables: TableSet,
+    }
+}
 
 /// What a repair did. Files are named by their path in the dataset.
 #[derive(Debug, Default)]
@@ -64,7 +74,8 @@ impl Session {
     }
 
     fn survey(&self, catalog: &Catalog, depth: Depth) -> Result<Survey> {
-        self.dataset.survey(catalog, &self.dataset.ledger()?, depth, |_, _| Ok(()))
+        self.dataset
+            .survey(catalog, &catalog.index.censuses(self.store())?, &self.dataset.ledger()?, depth, |_, _| Ok(()))
     }
 
     fn set_aside(&self, mut names: Vec<String>) -> Result<Vec<String>> {
