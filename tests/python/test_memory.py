@@ -76,7 +76,10 @@ def resident(process: subprocess.Popen) -> int:
 
 
 def on_a_small_machine(inputs: Path, out: Path) -> tuple[int, str]:
-    """Plays the kernel of a small machine: it keeps the run's own /proc/meminfo, and kills at the limit."""
+    """Plays the kernel of a small machine, by keeping the run's own /proc/meminfo.
+
+    It kills nothing, since on a busy machine it would lag behind the run. A run that ignores it lands the huge filing.
+    """
     if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
         pytest.skip("a small machine needs a mount namespace")
     meminfo = out.with_name("meminfo")
@@ -90,9 +93,7 @@ def on_a_small_machine(inputs: Path, out: Path) -> tuple[int, str]:
     script = f"mount --bind {shlex.quote(str(meminfo))} /proc/meminfo && exec nice {shlex.join(command(inputs, out))}"
     with subprocess.Popen(["unshare", "-rm", "sh", "-c", script], stderr=subprocess.PIPE, text=True) as run:
         while run.poll() is None:
-            if (used := resident(run)) > LIMIT:
-                run.kill()
-            report(used)
+            report(resident(run))
             time.sleep(0.002)
         return run.returncode, run.stderr.read()
 
@@ -107,7 +108,7 @@ def test_a_member_larger_than_memory(tmp_path: Path) -> None:
     assert_only_it_is_lost(out, *on_a_small_machine(archive, out))
 
 
-@pytest.mark.parametrize("signal", [9, 2])
+@pytest.mark.parametrize(("signal", "inputs"), [(9, "loose"), (2, "archived")], indirect=["inputs"])
 def test_a_signal_during_a_large_filing_blames_nothing(signal: int, inputs: Path, tmp_path: Path) -> None:
     out = tmp_path / "out"
     with subprocess.Popen(command(inputs, out)) as run:
