@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use edgarmill::fetch;
-use edgarmill::reader::{Answer, Choice, Detail, Diff, FilingView, Listing, Needs, Reader, mcp};
+use edgarmill::reader::{Answer, Choice, Detail, Diff, FilingView, Listing, Needs, Reader, Search, mcp};
 use edgarmill::rows::{TableKind, printable};
 
 #[derive(clap::Subcommand)]
@@ -19,7 +19,7 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
         #[command(flatten)]
-        search: Search,
+        finding: Finding,
     },
     /// Print a filing, one of its Items or one of its statements
     Get(Get),
@@ -32,7 +32,7 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
         #[command(flatten)]
-        search: Search,
+        finding: Finding,
     },
     /// Print one node of the outline, with a citation
     Read {
@@ -43,7 +43,19 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
         #[command(flatten)]
+        finding: Finding,
+    },
+    /// Find words and phrases in a dataset or in one filing, with snippets and citations
+    Search {
+        #[command(flatten)]
         search: Search,
+        /// Only this filing: a path, an accession, or a ticker, CIK or name for the company's latest annual report
+        #[arg(long, conflicts_with = "company")]
+        filing: Option<String>,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        places: Places,
     },
     /// Show what changed between two filings
     Diff(Compare),
@@ -76,7 +88,7 @@ pub struct Get {
     #[arg(long, value_enum, default_value_t)]
     format: GetFormat,
     #[command(flatten)]
-    search: Search,
+    finding: Finding,
 }
 
 #[derive(Args)]
@@ -91,14 +103,14 @@ pub struct Compare {
     #[arg(long, value_enum, default_value_t)]
     format: DiffFormat,
     #[command(flatten)]
-    search: Search,
+    finding: Finding,
 }
 
 const FILING: &str = "A path, an accession, or a ticker, CIK or name for the company's latest annual report";
 
 #[derive(Args)]
 #[command(next_help_heading = "Finding filings")]
-pub struct Search {
+pub struct Finding {
     /// Take a company's filings of this form
     #[arg(long)]
     form: Option<String>,
@@ -148,23 +160,30 @@ enum DiffFormat {
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
-        Command::List { company, format, search } => list(company, format, search),
+        Command::List { company, format, finding } => list(company, format, finding),
         Command::Get(args) => get(args),
-        Command::Toc { filing, detail, format, search } => {
-            let view = search.open(&filing, Needs::Text)?;
+        Command::Toc { filing, detail, format, finding } => {
+            let view = finding.open(&filing, Needs::Text)?;
             print(&format.of(&view.outline(detail)?), &[&view])
         }
-        Command::Read { filing, node_id, format, search } => {
-            let view = search.open(&filing, Needs::Text)?;
+        Command::Read { filing, node_id, format, finding } => {
+            let view = finding.open(&filing, Needs::Text)?;
             print(&format.of(&view.read(&node_id)?), &[&view])
+        }
+        Command::Search { search, filing: Some(filing), format, places } => {
+            let view = Finding { form: None, year: None, places }.open(&filing, search.needs())?;
+            print(&format.of(&view.search(&search)?), &[&view])
+        }
+        Command::Search { search, filing: None, format, places } => {
+            print(&format.of(&places.reader()?.search(&search)?), &[])
         }
         Command::Diff(args) => diff(args),
         Command::Mcp { files, places } => mcp::serve(places.reader()?, files).map(|()| ExitCode::SUCCESS),
     }
 }
 
-fn list(company: Option<String>, format: Format, search: Search) -> Result<ExitCode> {
-    let (reader, choice) = (search.places.reader()?, search.choice());
+fn list(company: Option<String>, format: Format, finding: Finding) -> Result<ExitCode> {
+    let (reader, choice) = (finding.places.reader()?, finding.choice());
     let filings = reader.stream_list(company.as_deref(), &choice)?;
     let mut print = |text: &str| print(text, &[]).map(drop);
     match format {
@@ -174,8 +193,8 @@ fn list(company: Option<String>, format: Format, search: Search) -> Result<ExitC
     Ok(ExitCode::SUCCESS)
 }
 
-fn get(Get { filing, item, statement, table, exhibits, format, search }: Get) -> Result<ExitCode> {
-    let view = search.open(&filing, Needs::All)?;
+fn get(Get { filing, item, statement, table, exhibits, format, finding }: Get) -> Result<ExitCode> {
+    let view = finding.open(&filing, if item.is_some() { Needs::Items } else { Needs::All })?;
     let table = statement.map(|kind| view.statement(kind)).or(table.map(|id| view.table(id))).transpose()?;
     let text = match (table, item) {
         (Some(cited), _) if matches!(format, GetFormat::Csv) => cited.table.csv()?,
@@ -186,15 +205,15 @@ fn get(Get { filing, item, statement, table, exhibits, format, search }: Get) ->
     print(&text, &[&view])
 }
 
-fn diff(Compare { filing, newer, item, format, search }: Compare) -> Result<ExitCode> {
+fn diff(Compare { filing, newer, item, format, finding }: Compare) -> Result<ExitCode> {
     let (old, new) = match newer {
         Some(newer) => {
-            let (old, new) = rayon::join(|| search.open(&filing, Needs::All), || search.open(&newer, Needs::All));
+            let (old, new) = rayon::join(|| finding.open(&filing, Needs::All), || finding.open(&newer, Needs::All));
             (old?, new?)
         }
         None => {
-            let new = search.open(&filing, Needs::All)?;
-            (search.places.reader()?.previous(&new.about, Needs::All)?, new)
+            let new = finding.open(&filing, Needs::All)?;
+            (finding.places.reader()?.previous(&new.about, Needs::All)?, new)
         }
     };
     let diff = Diff::new(&old, &new, item.as_deref())?;
@@ -239,7 +258,7 @@ impl GetFormat {
     }
 }
 
-impl Search {
+impl Finding {
     fn choice(&self) -> Choice {
         Choice { form: self.form.clone(), year: self.year }
     }

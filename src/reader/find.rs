@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::answer::About;
+use super::company_name::best_named;
 use super::listing::Listing;
 use super::nearest::nearest;
 use super::view::{FilingView, Needs};
@@ -123,6 +125,22 @@ impl Reader {
         self.load(self.latest(&cik.to_string(), &wanted, |other| is_alike(other) && is_earlier(other))?, needs)
     }
 
+    pub(super) fn dataset(&self) -> Option<&Dataset> {
+        self.dataset.as_ref()
+    }
+
+    /// The query for all of one company's filings in the dataset.
+    pub(super) fn one_company(&self, company: &str) -> Result<Query> {
+        let found: Vec<Found> = self.company_in_dataset(company)?.collect::<Result<_>>()?;
+        ensure_one_company(company, &found)?;
+        match found.first().map(|found| &found.about) {
+            Some(About { cik: Some(cik), .. }) => Ok(Query::Cik(*cik)),
+            Some(about) if about.tickers.contains(&company.to_uppercase()) => Ok(Query::Ticker(company.into())),
+            Some(_) => Ok(Query::Name(company.into())),
+            None => bail!("`{company}` is no company in the dataset{}", self.nearest_companies(company)?),
+        }
+    }
+
     fn open_accession(&self, accession: &str, needs: Needs) -> Result<FilingView> {
         let found = self.in_dataset(&Query::Accession(accession.into()))?.pop();
         let about = About { accession: accession.into(), ..About::default() };
@@ -131,11 +149,7 @@ impl Reader {
 
     fn latest(&self, company: &str, wanted: &str, is_wanted: impl Fn(&About) -> bool) -> Result<Found> {
         let mut found: Vec<Found> = self.company_in_dataset(company)?.collect::<Result<_>>()?;
-        if found.iter().any(|other| other.about.cik != found[0].about.cik) {
-            let names =
-                found.iter().map(|found| (found.about.company.as_deref().unwrap_or_default(), describe(&found.about)));
-            bail!("`{company}` matches several companies{}", nearest(company, names));
-        }
+        ensure_one_company(company, &found)?;
         if found.is_empty() {
             found = self.on_edgar(company)?;
         } else if let (Some(cik), Some(_)) = (found[0].about.cik, &self.edgar)
@@ -191,27 +205,30 @@ impl Reader {
             return Ok(Box::new(by_ticker));
         }
         let by_name = Query::Name(company.into());
-        let ciks =
-            self.stream_dataset(&by_name)?.map(|found| Ok(found?.about.cik)).collect::<Result<FxHashSet<_>>>()?;
-        match Vec::from_iter(ciks)[..] {
+        let named =
+            self.stream_dataset(&by_name)?.map_ok(|Found { about, .. }| (about.company.unwrap_or_default(), about.cik));
+        match best_named(company, named.collect::<Result<FxHashSet<_>>>()?.into_iter())[..] {
             // Its filings under other names are its own too.
             [Some(cik)] => self.stream_dataset(&Query::Cik(cik)),
             _ => self.stream_dataset(&by_name),
         }
     }
 
+    fn nearest_companies(&self, company: &str) -> Result<String> {
+        let (mut seen, mut names) = (FxHashSet::default(), Vec::new());
+        for found in self.stream_dataset(&Query::All)? {
+            let about = found?.about;
+            if seen.insert((about.cik, about.tickers.clone())) {
+                names.extend(about.tickers.iter().chain(&about.company).map(|name| (name.clone(), describe(&about))));
+            }
+        }
+        Ok(nearest(company, names))
+    }
+
     fn on_edgar(&self, company: &str) -> Result<Vec<Found>> {
         let Some(edgar) = &self.edgar else {
-            let (mut seen, mut names) = (FxHashSet::default(), Vec::new());
-            for found in self.stream_dataset(&Query::All)? {
-                let about = found?.about;
-                if seen.insert((about.cik, about.tickers.clone())) {
-                    names.extend(
-                        about.tickers.iter().chain(&about.company).map(|name| (name.clone(), describe(&about))),
-                    );
-                }
-            }
-            bail!("`{company}` is no file, and no company in a dataset; {HOW_TO_FETCH}{}", nearest(company, names));
+            let nearest = self.nearest_companies(company)?;
+            bail!("`{company}` is no file, and no company in a dataset; {HOW_TO_FETCH}{nearest}");
         };
         let listed = edgar.filings(cik_on_edgar(edgar, company)?)?.into_iter();
         let found = listed.map(|fetch::Listed { accession, cik, company, form, filed, period }| {
@@ -222,15 +239,22 @@ impl Reader {
     }
 }
 
+fn ensure_one_company(company: &str, found: &[Found]) -> Result<()> {
+    let names = found.iter().map(|found| (found.about.company.as_deref().unwrap_or_default(), describe(&found.about)));
+    let is_one = found.iter().map(|found| found.about.cik).all_equal();
+    ensure!(is_one, "`{company}` matches several companies{}", nearest(company, names));
+    Ok(())
+}
+
 fn cik_on_edgar(edgar: &Mirror, company: &str) -> Result<i64> {
     edgar.cik_of(company).or_else(|error| {
         let Ok(listed) = edgar.companies() else { return Err(error) };
         let name = company.to_lowercase();
-        let mut named: Vec<&Company> =
-            listed.iter().filter(|other| other.name.to_lowercase().contains(&name)).collect();
-        named.dedup_by_key(|company| company.cik);
-        if let ([only], false) = (&*named, is_ticker(company)) {
-            return Ok(only.cik);
+        let named = listed.iter().filter(|other| other.name.to_lowercase().contains(&name));
+        if let ([only], false) =
+            (&*best_named(company, named.map(|other| (&other.name, other.cik))), is_ticker(company))
+        {
+            return Ok(*only);
         }
         let names = listed.iter().flat_map(|Company { cik, ticker, name }| {
             [ticker, name].map(|known| (known, format!("{name}  {ticker}  CIK {cik}")))

@@ -91,6 +91,26 @@ pub fn plain_blocks(markdown: &str) -> Vec<String> {
     blocks
 }
 
+/// All the visible text, with a line for each paragraph, list item and table row.
+pub fn plain_text(markdown: &str) -> String {
+    let mut plain = String::new();
+    for event in parse(markdown) {
+        match event {
+            Event::Text(text) | Event::Code(text) => plain.push_str(&text),
+            Event::End(TagEnd::TableCell) if !plain.is_empty() && !plain.ends_with([' ', '\n']) => {
+                plain.push_str(" | ")
+            }
+            Event::End(TagEnd::TableCell | TagEnd::Emphasis | TagEnd::Strong) => {}
+            Event::End(_) | Event::SoftBreak | Event::HardBreak => {
+                plain.truncate(plain.trim_end_matches(" | ").len());
+                plain.push('\n');
+            }
+            _ => {}
+        }
+    }
+    plain
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -24,6 +24,7 @@
 
 mod answer;
 mod citation;
+mod company_name;
 mod contents;
 mod diff;
 mod financials;
@@ -36,7 +37,9 @@ mod nearest;
 mod outline;
 mod passage;
 mod scale;
+mod search;
 mod statement;
+mod topic;
 mod view;
 
 pub use answer::{About, Answer, JSON_VERSION};
@@ -48,5 +51,6 @@ pub use find::{Choice, Reader};
 pub use listing::Listing;
 pub use outline::{Detail, Outline, OutlineDocument, OutlineNode};
 pub use passage::Passage;
+pub use search::{Hit, Hits, Search};
 pub use statement::{CitedStatement, Line, Statement, Trust};
 pub use view::{FilingView, Needs};

@@ -1,6 +1,7 @@
 //! One node or one Item, with the titles above it and a citation.
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::answer::{About, Answer};
@@ -21,6 +22,8 @@ pub struct Passage {
     pub path: Vec<ArcStr>,
     /// Markdown, with its heading and all below it.
     pub text: String,
+    /// Whether it is an Item that only points elsewhere.
+    pub is_pointer: bool,
     /// What an Item points to: part of an EX-13, later pages, or the EX-99 of a current report.
     pub incorporated_text: Option<String>,
     pub citation: Citation,
@@ -29,23 +32,32 @@ pub struct Passage {
 impl FilingView {
     /// The node with an id from [`FilingView::outline`].
     pub fn read(&self, node_id: &str) -> Result<Passage> {
-        let nodes = self.subtree(node_id)?;
-        let span = nodes.iter().fold(nodes[0].span, |span, node| span.to(node.span));
-        let mut text = String::new();
-        write_nodes(&mut text, nodes, 1);
-        let Section { title, path, document, .. } = &nodes[0];
+        let passage = self.passage(&[self.subtree(node_id)?]);
         Ok(Passage {
-            filing: self.about.clone(),
             node_id: Some(node_id.into()),
-            title: title.clone().filter(|_| !node_id.ends_with(':')),
-            path: path.clone(),
-            text,
-            incorporated_text: None,
-            citation: self.cite(*document, span),
+            title: passage.title.filter(|_| !node_id.ends_with(':')),
+            ..passage
         })
     }
 
-    /// An Item by its number (`1A`), its Part and number (`II.1`) or its topic (`risk_factors`).
+    /// One or more subtrees. It is titled after the first, and cited as far as they go in the first's document.
+    fn passage(&self, subtrees: &[&[Section]]) -> Passage {
+        let Section { title, path, document, node_id, span, .. } = &subtrees[0][0];
+        let cited = subtrees.iter().copied().flatten().filter(|node| node.document == *document);
+        Passage {
+            filing: self.about.clone(),
+            node_id: (subtrees.len() == 1).then(|| self.address(*document, node_id)),
+            title: title.clone(),
+            path: path.clone(),
+            text: text_of(subtrees),
+            is_pointer: false,
+            incorporated_text: None,
+            citation: self.cite(*document, cited.fold(*span, |span, node| span.to(node.span))),
+        }
+    }
+
+    /// An Item by its number (`1A`), its Part and number (`II.1`) or its topic (`risk_factors`). A topic that no
+    /// Item has gives the chapters or notes on it.
     ///
     /// ```
     /// # use edgarmill::reader::{FilingView, Needs};
@@ -55,6 +67,10 @@ impl FilingView {
     /// # anyhow::Ok(())
     /// ```
     pub fn item(&self, name: &str) -> Result<Passage> {
+        let on_topic = self.on_topic(name);
+        if !on_topic.is_empty() && !self.filing.items.iter().any(|item| is_named(item, name)) {
+            return Ok(self.passage(&on_topic));
+        }
         let item = self.find_item(name)?;
         let node_id = item.node_id.as_ref().map(|id| self.address(item.document, id));
         let node = node_id.as_ref().and_then(|id| self.subtree(id).ok()?.first());
@@ -63,20 +79,31 @@ impl FilingView {
             filing: self.about.clone(),
             title: item.title.clone(),
             path: node.map(|node| node.path.clone()).unwrap_or_default(),
-            incorporated_text: item.incorporated_text.clone().or_else(|| self.releases_named_in(&text)),
+            is_pointer: item.is_pointer,
+            incorporated_text: self.pointed_to(item).or_else(|| self.releases_named_in(&text)),
             citation: self.cite(item.document, item.span),
             node_id,
             text,
         })
     }
 
+    fn pointed_to(&self, item: &Item) -> Option<String> {
+        item.incorporated_text.clone().or_else(|| {
+            let mut elsewhere = self.on_topic(item.topic.as_deref().filter(|_| item.is_pointer)?);
+            elsewhere.retain(|nodes| nodes[0].document != item.document || nodes[0].span.start != item.span.start);
+            (!elsewhere.is_empty()).then(|| text_of(&elsewhere))
+        })
+    }
+
     pub(super) fn find_item(&self, name: &str) -> Result<&Item> {
         let items = &self.filing.items;
         let describe = |item: &Item| format!("{}  {}", full_name(item), item.title.as_deref().unwrap_or_default());
-        let is_named = |item: &&Item| names(item).any(|known| known.eq_ignore_ascii_case(name));
-        let found: Vec<&Item> = items.iter().filter(is_named).collect();
+        let found: Vec<&Item> = items.iter().filter(|item| is_named(item, name)).collect();
         let Some(first) = found.first() else {
             let candidates = items.iter().flat_map(|item| names(item).map(move |name| (name, describe(item))));
+            let topics = self.filing.sections.iter().filter_map(|node| node.topic.as_deref()).unique();
+            let topics = topics.filter(|topic| !items.iter().any(|item| is_named(item, topic)));
+            let candidates = candidates.chain(topics.map(|topic| (topic.into(), topic.into())));
             bail!("{} has no Item `{name}`{}", self.about.accession, nearest(name, candidates));
         };
         let rivals = found.iter().filter(|item| item.document == first.document && item.item == first.item);
@@ -101,6 +128,16 @@ impl FilingView {
     }
 }
 
+fn text_of(subtrees: &[&[Section]]) -> String {
+    let mut text = String::new();
+    subtrees.iter().for_each(|nodes| write_nodes(&mut text, nodes, 1));
+    text
+}
+
+fn is_named(item: &Item, name: &str) -> bool {
+    names(item).any(|known| known.eq_ignore_ascii_case(name))
+}
+
 fn full_name(item: &Item) -> String {
     item.part.as_ref().map_or_else(|| item.item.to_string(), |part| format!("{part}.{}", item.item))
 }
@@ -119,6 +156,8 @@ impl Passage {
         out.extend([self.text.trim_end(), "\n\n"]);
         if let Some(text) = &self.incorporated_text {
             out.extend(["---\n\n*The text that this Item refers to:*\n\n", text.trim_end(), "\n\n"]);
+        } else if self.is_pointer {
+            out.push_str("---\n\n*This Item only points to text that was not found in this filing.*\n\n");
         }
         out
     }

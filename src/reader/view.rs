@@ -18,6 +18,8 @@ use crate::submission::{Exhibit, Form};
 pub enum Needs {
     /// Enough for [`FilingView::outline`] and [`FilingView::read`].
     Text,
+    /// Enough for [`FilingView::item`].
+    Items,
     /// Enough for [`FilingView::financials`].
     Financials,
     All,
@@ -28,6 +30,7 @@ impl Needs {
         use TableName::*;
         match self {
             Needs::Text => &[Filings, Documents, Problems, Sections],
+            Needs::Items => &[Filings, Documents, Problems, Sections, Items],
             Needs::Financials => &[Filings, Documents, Problems, Financials],
             Needs::All => &[Filings, Documents, Problems, Tables, Cells, Financials, Sections, Items],
         }

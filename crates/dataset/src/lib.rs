@@ -21,6 +21,7 @@ pub use completeness::{Completeness, List, ListedFiling, Lists, Missing, Quarter
 pub use dataset::{Dataset, Session};
 pub use read::query::{Listing, Query};
 pub use read::status::{Status, TableSize};
+pub use read::text_scan::{Coverage, NodeText, TextScope};
 pub use records::{
     Awaited, Damage, Entry, FORMAT_VERSION, Layout, Ledger, Reading, Receipt, RunSettings, State, TableSet, year_bucket,
 };

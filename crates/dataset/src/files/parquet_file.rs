@@ -9,7 +9,9 @@ use arrow_schema::SchemaRef;
 use bytes::{Buf, Bytes};
 use itertools::Itertools;
 use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder, RowSelection};
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder, RowSelection,
+};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::RowGroupMetaData;
 use parquet::file::reader::{ChunkReader, Length};
@@ -137,9 +139,29 @@ impl ParquetFile {
         table: &TableSchema,
         rows: Option<Vec<Range<usize>>>,
     ) -> Result<Vec<RecordBatch>> {
-        let roots = table.arrow.fields().iter().filter_map(|field| self.schema().index_of(field.name()).ok());
-        let mask = ProjectionMask::roots(self.metadata.parquet_schema(), roots);
+        let mask = self.mask(table.arrow.fields().iter().map(|field| field.name().as_str()));
         self.read(group, mask, rows).with_context(|| self.failure.clone())
+    }
+
+    /// Visits some rows of a row group a batch at a time, with those of these columns that the file has.
+    pub fn each_batch(
+        &self,
+        group: usize,
+        columns: &[&str],
+        rows: Vec<Range<usize>>,
+        visit: impl Fn(&RecordBatch) -> Result<()>,
+    ) -> Result<()> {
+        let reader = self.reader(group, self.mask(columns.iter().copied()), Some(rows));
+        reader
+            .and_then(|mut batches| batches.try_for_each(|batch| visit(&batch?)))
+            .with_context(|| self.failure.clone())
+    }
+
+    fn mask<'a>(&self, columns: impl Iterator<Item = &'a str>) -> ProjectionMask {
+        ProjectionMask::roots(
+            self.metadata.parquet_schema(),
+            columns.filter_map(|name| self.schema().index_of(name).ok()),
+        )
     }
 
     /// The rows of a row group, as a type that declares some or all of the file's columns.
@@ -173,6 +195,15 @@ impl ParquetFile {
     }
 
     fn read(&self, group: usize, mask: ProjectionMask, rows: Option<Vec<Range<usize>>>) -> Result<Vec<RecordBatch>> {
+        Ok(self.reader(group, mask, rows)?.collect::<Result<_, _>>()?)
+    }
+
+    fn reader(
+        &self,
+        group: usize,
+        mask: ProjectionMask,
+        rows: Option<Vec<Range<usize>>>,
+    ) -> Result<ParquetRecordBatchReader> {
         let mut reader =
             ParquetRecordBatchReaderBuilder::new_with_metadata(self.window(group, &mask)?, self.metadata.clone())
                 .with_row_groups(vec![group])
@@ -182,7 +213,7 @@ impl ParquetFile {
             let total = self.groups()[group].num_rows() as usize;
             reader = reader.with_row_selection(RowSelection::from_consecutive_ranges(rows.into_iter(), total));
         }
-        Ok(reader.build()?.collect::<Result<_, _>>()?)
+        Ok(reader.build()?)
     }
 }
 

@@ -3,3 +3,4 @@
 pub mod query;
 pub mod status;
 pub mod survey;
+pub mod text_scan;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use arrow_array::RecordBatch;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,6 +20,8 @@ use edgarmill_extract::rows::{
 
 /// How many of the index's segments are searched side by side. All of one's entries take about 8 MB.
 const SEGMENTS_AT_ONCE: usize = 8;
+/// Enough to keep the threads busy while filings of different sizes load.
+const FILINGS_PER_THREAD: usize = 4;
 
 /// Which filings to list.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,7 +92,7 @@ row! {
     }
 }
 
-type Take<'a> = &'a mut dyn FnMut(Vec<Listed>) -> Result<()>;
+type Take<'a, R> = &'a mut dyn FnMut(Vec<R>) -> Result<()>;
 
 fn newest_first(a: &Listed, b: &Listed) -> Ordering {
     (b.filed, b.period, &b.accession, b.tables).cmp(&(a.filed, a.period, &a.accession, a.tables))
@@ -119,7 +122,7 @@ impl Dataset {
     pub fn stream_filings(&self, query: &Query) -> Result<impl Iterator<Item = Result<Listing>> + use<'_>> {
         let mut sorted = self.with_index(|index| {
             let mut sorted = MergeSort::new(std::env::temp_dir(), newest_first);
-            self.search(index, query, &mut |mut found| {
+            self.search(index, query, &mut |mut found: Vec<Listed>| {
                 found.retain(|listed| listed.notice.is_none());
                 sorted.extend(found)
             })?;
@@ -146,8 +149,30 @@ impl Dataset {
 
     /// A filing's row of `filings`, and its rows of the given tables.
     pub fn load(&self, key: &Key, tables: &[TableName]) -> Result<Filing> {
+        self.load_from(&self.with_index(|index| index.find(&self.store, &key.accession))?, key, tables)
+    }
+
+    /// Loads several filings side by side, and keeps only what `take` makes of each.
+    pub fn load_each<T: Send>(
+        &self,
+        accessions: &[&str],
+        tables: &[TableName],
+        take: impl Fn(Filing) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut entries: Vec<Entry> = self.with_index(|index| index.find_all(&self.store, accessions))?;
+        entries.retain(|entry| entry.notice.is_none());
+        entries.sort_by(|a, b| a.accession.cmp(&b.accession));
+        let filings = entries.chunk_by(|a, b| a.accession == b.accession).collect::<Vec<_>>();
+        // A thread that waits for one filing's tables starts on another, so only chunks bound how many are in memory.
+        let chunks = filings.chunks(FILINGS_PER_THREAD * rayon::current_num_threads()).map(|chunk| {
+            let loaded = chunk.par_iter().map(|copies| take(self.load_from(copies, &copies[0].key(), tables)?));
+            loaded.collect::<Result<Vec<T>>>()
+        });
+        chunks.flatten_ok().collect()
+    }
+
+    fn load_from(&self, entries: &[Entry], key: &Key, tables: &[TableName]) -> Result<Filing> {
         let accession = &key.accession;
-        let entries: Vec<Entry> = self.with_index(|index| index.find(&self.store, accession))?;
         let read = |table: &'static str| -> Result<_> {
             let place = self.format.position(table);
             let holder = entries.iter().find(|entry| place.is_some_and(|place| entry.tables.contains(place)));
@@ -204,7 +229,7 @@ impl Dataset {
         attempt().or_else(|_| attempt())
     }
 
-    fn search(&self, index: &Index, query: &Query, take: Take) -> Result<()> {
+    pub(super) fn search<R: Row + Send>(&self, index: &Index, query: &Query, take: Take<R>) -> Result<()> {
         match query {
             Query::All => self.select(index, |_: &ByCik| true, take),
             Query::Accession(accession) => take(index.find(&self.store, accession)?),
@@ -222,24 +247,31 @@ impl Dataset {
     }
 
     /// Hands over the entries that pass a test, a few segments at a time.
-    fn select<P: Row>(&self, index: &Index, passes: impl Fn(&P) -> bool + Sync, take: Take) -> Result<()> {
+    fn select<P: Row, R: Row + Send>(
+        &self,
+        index: &Index,
+        passes: impl Fn(&P) -> bool + Sync,
+        take: Take<R>,
+    ) -> Result<()> {
         index.files().collect::<Vec<_>>().chunks(SEGMENTS_AT_ONCE).try_for_each(|files| {
             let found = files.par_iter().map(|file| ParquetFile::open_existing(&self.store, file)?.select(&passes));
             found.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(&mut *take)
         })
     }
 
-    fn search_ticker(&self, index: &Index, ticker: &str) -> Result<Vec<Listed>> {
+    fn search_ticker<R: Row + Send>(&self, index: &Index, ticker: &str) -> Result<Vec<R>> {
         // The SEC's list writes BRK-B where a cover page writes BRK.B.
         let plain = |byte: u8| if byte == b'.' { b'-' } else { byte.to_ascii_uppercase() };
         let is_ticker = |held: &str| held.bytes().map(plain).eq(ticker.bytes().map(plain));
         let listed = self.companies()?.into_iter().filter(|company| is_ticker(&company.ticker));
         let mut ciks: FxHashSet<i64> = listed.map(|company| company.cik).collect();
         if ciks.is_empty() {
-            let covers: Vec<Listed> =
-                index.select(&self.store, |entry: &ByTicker| entry.tickers.iter().any(|held| is_ticker(held)))?;
+            let shows_it = |entry: &ByTicker| entry.tickers.iter().any(|held| is_ticker(held));
+            let covers: Vec<Listed> = index.select(&self.store, shows_it)?;
             let latest = covers.iter().min_by_key(|cover| Reverse((cover.filed, cover.period, cover.cik)));
-            let Some(cik) = latest.and_then(|cover| cover.cik) else { return Ok(covers) };
+            let Some(cik) = latest.and_then(|cover| cover.cik) else {
+                return if covers.is_empty() { Ok(Vec::new()) } else { index.select(&self.store, shows_it) };
+            };
             ciks.insert(cik);
         }
         index.select(&self.store, |entry: &ByCik| entry.cik.is_some_and(|cik| ciks.contains(&cik)))

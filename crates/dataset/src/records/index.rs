@@ -1,7 +1,7 @@
 //! The index from accession and company to files. It is kept by the year in the accession, in small segments that
 //! are replaced and never changed, so that a night's filings meet only a little of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -81,8 +81,15 @@ impl Index {
     }
 
     pub fn find<R: Row + Send>(&self, store: &Store, accession: &str) -> Result<Vec<R>> {
-        let files = self.year_buckets.get(year_bucket(accession)).into_iter().flatten().map(|segment| &*segment.file);
-        select(store, files.collect(), |entry: &ByAccession| entry.accession == accession)
+        self.find_all(store, &[accession])
+    }
+
+    /// The entries of several accessions, in one pass over their years.
+    pub fn find_all<R: Row + Send>(&self, store: &Store, accessions: &[&str]) -> Result<Vec<R>> {
+        let wanted: BTreeSet<&str> = accessions.iter().copied().collect();
+        let buckets: BTreeSet<&str> = wanted.iter().map(|accession| year_bucket(accession)).collect();
+        let files = buckets.into_iter().flat_map(|bucket| self.files_of(bucket));
+        select(store, files.collect(), |entry: &ByAccession| wanted.contains(entry.accession.as_str()))
     }
 
     /// Removes and returns the entries of a bucket that pass a test on the columns of `P`. What stays of their
