@@ -32,6 +32,7 @@ HELD_OUT_EVERY = 4
 FOLDS = 3
 # It rates the other models' decisions. In a full fit, it learns from those made on filers that they haven't seen.
 RATING = "confidence"
+MEDIUM_SCORE = 0.9
 # A feature that fewer filers have could be a company's name, or one filer's habit.
 MIN_FILERS = 6
 # A filer with more figures counts as if it had this many, so that a few banks don't set the weights.
@@ -207,10 +208,10 @@ class Problem:
         weights[:-1][self.is_word & (abs(weights[:-1]).max(axis=1) < MIN_WORD_WEIGHT)] = 0
         return weights.round(2)
 
-    def outcomes(self, weights: Floats) -> Floats:
-        """For each choice: its filer, its count, its best option's probability, and whether that option is right."""
+    def outcomes(self, weights: Floats, *, of_first: bool) -> Floats:
+        """For each choice: its filer and count, its best or first option's probability, and whether that is right."""
         chances = self.chances(self.parts, weights)
-        best = np.lexsort((-chances, np.repeat(self.starts, self.sizes)))[self.starts]
+        best = self.starts if of_first else np.lexsort((-chances, np.repeat(self.starts, self.sizes)))[self.starts]
         return np.column_stack([self.filers, self.counts, chances[best], self.is_right[best]])
 
 
@@ -224,6 +225,11 @@ def report(model: str, outcomes: Floats) -> None:
         f"{counts @ right / counts.sum():.4f} right, {by_filer.mean():.4f} for the mean filer,",
         f"calibration error {abs(gaps).sum() / counts.sum():.4f}",
     )
+    if model == RATING:
+        sure = counts * (chances >= MEDIUM_SCORE)
+        print(
+            f"  {sure.sum() / counts.sum():.4f} score {MEDIUM_SCORE} or more, and {sure @ right / sure.sum():.4f} of those are right"
+        )
 
 
 def write_weights(path: Path, examples: Examples, weights: Floats) -> None:
@@ -281,7 +287,9 @@ class Fitter:
         ridge, folds = ridge or RIDGES.get(model, RIDGE), fold_of(examples.choices[:, 0])
         fits, outcomes = [Problem(examples, folds != fold).fit(ridge) for fold in range(FOLDS)], []
         for fold, weights in enumerate(fits):
-            outcomes.append(Problem(examples, (folds == fold) & examples.is_figure).outcomes(weights))
+            outcomes.append(
+                Problem(examples, (folds == fold) & examples.is_figure).outcomes(weights, of_first=model == RATING)
+            )
             write_weights(self.fold_weights[fold] / f"{model}.tsv", examples, weights)
         report(model, np.concatenate(outcomes))
         weights = Problem(examples, np.ones(len(folds), bool)).fit(ridge, np.mean(fits, axis=0))
@@ -301,7 +309,7 @@ def main() -> None:
     parser.add_argument("--ridge", type=float, help="try another strength of regularisation")
     parser.add_argument("--check", action="store_true", help="measure the weights; fit only the models that are named")
     parser.add_argument("--misses", type=Path, help="as --check, and list the wrong figures in this file")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     program, checks = args.program or built_program(), args.check or args.misses
     known = subprocess.run([program, "models"], capture_output=True, text=True, check=True).stdout.split()
     named, folders = [name for name in known if name in args.inputs], [Path(x) for x in args.inputs if x not in known]

@@ -155,25 +155,24 @@ fn run_extractors(header: &mut Header, documents: &[Parsed], wanted: &[TableName
     filing.facts = facts.facts;
 }
 
-/// Joins the printed tables and the projections, and rates them. No cell or metric is surer than its table.
+/// Joins the printed tables and the projections, and rates them.
 fn rated_rows(printed: TableSet, statements: Statements, financials: &mut [Financial]) -> (Vec<Table>, Vec<Cell>) {
     let (Statements { projections, findings }, mut tables, mut cells) = (statements, printed.tables, printed.cells);
     tables.extend(projections.tables);
     cells.extend(projections.cells);
+    let mut by_table = cells.chunk_by_mut(|a, b| a.table_id == b.table_id).peekable();
     for (at, table) in tables.iter_mut().enumerate() {
         // There are no findings if reading the statements panicked.
         let alone = || Finding { kind: TableKind::Other, covered_by: None, evidence: printed.evidence[at] };
         let finding = findings.get(at).copied().unwrap_or_else(alone);
         (table.kind, table.covered_by) = (finding.kind, finding.covered_by);
-        rating::rate(table, &finding.evidence);
+        let cells = by_table.next_if(|cells| cells[0].table_id == table.table_id).unwrap_or_default();
+        if table.covered_by.is_some() {
+            cells.iter_mut().for_each(|cell| cell.is_primary = false);
+        }
+        rating::rate(table, cells, &finding.evidence, &printed.disputed);
     }
-    for cell in &mut cells {
-        let table = &tables[cell.table_id as usize];
-        (cell.confidence, cell.is_primary) = (cell.confidence.min(table.confidence), table.covered_by.is_none());
-    }
-    for row in financials {
-        row.confidence = row.table_id.map_or(row.confidence, |id| row.confidence.min(tables[id as usize].confidence));
-    }
+    financials.iter_mut().for_each(|row| rating::rate_metric(row, &tables, &printed.disputed));
     (tables, cells)
 }
 

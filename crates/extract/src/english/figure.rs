@@ -78,6 +78,12 @@ impl Figure {
         figure.read_ending(rest).then_some(figure)
     }
 
+    /// Whether a text opens with a number in parentheses or after a minus, whatever its separators: `(1.234,5)`.
+    pub fn opens_negative(text: &str) -> bool {
+        let mut figure = Figure::default();
+        figure.read_signs(text).is_some_and(starts_number) && figure.negative
+    }
+
     /// The signed number, times ten to the power of `exponent`. The suffix is not applied.
     #[inline]
     pub fn scaled(self, exponent: i32) -> f64 {

@@ -1,25 +1,27 @@
-//! Turns the evidence that the stages found about a table into its `confidence`, `confidence_score` and `reasons`.
+//! Turns the evidence that the stages found into the `confidence`, `confidence_score` and `reasons` of rows.
 //!
-//! A printed table is scored by a logistic model over its reasons, which `scripts/fit_confidence.py` fits.
+//! Each cell is rated by itself as it is written. A table's score is the mean of its cells'.
 
 mod basis;
+mod cells;
 mod reasons;
-mod weights;
 
 pub use basis::{Basis, Repeats};
+use cells::MEDIUM_SCORE;
+pub use cells::{Reading, rate_cell};
 pub use reasons::{Reason, Reasons};
-use weights::{BIAS, WEIGHTS};
+use rustc_hash::FxHashSet;
 
-use crate::rows::{CompactString, Confidence, Method, Table};
+use crate::rows::{Cell, CompactString, Confidence, Financial, Method, Table};
 
 /// The share of printed rows, and of figures, that must resolve to facts for `high`. Users are promised this number.
 const HIGH_COVERAGE: f64 = 0.95;
-/// A printed table is `medium` only if the model expects nine of its ten figures to be right.
-const MEDIUM_SCORE: f64 = 0.90;
-/// The share of projected figures that the page prints, measured beside classic instances, where the two are typed
-/// apart: with no reason for doubt (4,328 of 4,333), and with one (316 of 321).
-const SOUND_PROJECTION_SCORE: f64 = 0.998;
-const DOUBTED_PROJECTION_SCORE: f64 = 0.98;
+/// Multiplies the scores of a projection with any reason for doubt. Beside classic instances, the page prints 316 of
+/// 321 such figures.
+const DOUBTED_PROJECTION: f64 = 0.982;
+/// Multiplies the scores of a table that fails a check. It is set and not fitted, so that none reaches `medium`:
+/// the failure proves a figure misread or misprinted, and tags repeat a misprint.
+const FAILED_CHECK: f64 = 0.85;
 
 /// Any of these makes a table `low`, whatever its tags.
 const FAILED_CHECKS: &[Reason] = &[Reason::SumFails, Reason::Unbalanced, Reason::NetIncomeDiffers];
@@ -96,13 +98,24 @@ impl Coverage {
     }
 }
 
-/// Fills in a table's rating, and the counts behind it.
-pub fn rate(table: &mut Table, evidence: &Evidence) {
+/// Fills in a table's rating and the counts behind it, and settles its cells'. `disputed` are the facts whose tags
+/// contradict the page.
+pub fn rate(table: &mut Table, cells: &mut [Cell], evidence: &Evidence, disputed: &FxHashSet<u32>) {
+    if !disputed.is_empty() {
+        let is_disputed = |cell: &&mut Cell| cell.fact_id.is_some_and(|id| disputed.contains(&id));
+        cells.iter_mut().filter(is_disputed).for_each(|cell| rate_cell(cell, Reading::Disputed));
+    }
+    let (fails, is_projected) = (!evidence.reasons.among(FAILED_CHECKS).is_empty(), table.method == Method::Linkbase);
+    let mut mean_score = |factor: f64| cells::scale_scores(cells, if fails { FAILED_CHECK } else { factor });
     let reasons;
-    (table.confidence, table.confidence_score, reasons) = match table.method {
-        Method::Linkbase => of_projection(evidence),
-        Method::Html | Method::Text => of_printed(evidence),
-    };
+    if is_projected {
+        (table.confidence, reasons) = of_projection(evidence);
+        table.confidence_score = mean_score(if reasons.is_empty() { 1.0 } else { DOUBTED_PROJECTION }).unwrap_or(0.0);
+    } else {
+        table.confidence_score = mean_score(1.0).unwrap_or(0.0);
+        (table.confidence, reasons) = of_printed(evidence, table.confidence_score);
+    }
+    cells.iter_mut().for_each(|cell| cells::settle(cell, table.confidence, fails || is_projected));
     // That a table is unreadable says why it has no figures.
     let name = |reason: Reason| evidence.unreadable.filter(|_| reason == Reason::NoFigures).unwrap_or(reason.as_str());
     table.reasons = reasons.iter().map(name).map(CompactString::const_new).collect();
@@ -112,33 +125,37 @@ pub fn rate(table: &mut Table, evidence: &Evidence) {
     table.untagged_cell_count = evidence.coverage.map(|coverage| coverage.untagged);
 }
 
-fn of_projection(&Evidence { mut reasons, coverage, .. }: &Evidence) -> (Confidence, f64, Reasons) {
-    coverage.iter().flat_map(|coverage| coverage.shortfalls().iter()).for_each(|reason| reasons.set(reason, true));
-    let is_sound = reasons.iter().all(|reason| coverage.is_some() && MADE_UP_BY_THE_PAGE.contains(&reason));
-    let score = if reasons.is_empty() { SOUND_PROJECTION_SCORE } else { DOUBTED_PROJECTION_SCORE };
-    (if is_sound { Confidence::High } else { Confidence::Low }, score, reasons)
+/// No metric is surer than its table, and none is sure whose tag contradicts the page.
+pub fn rate_metric(row: &mut Financial, tables: &[Table], disputed: &FxHashSet<u32>) {
+    if row.fact_id.is_some_and(|id| disputed.contains(&id)) {
+        row.confidence = Confidence::Low;
+    } else if let Some(id) = row.table_id {
+        row.confidence = row.confidence.min(tables[id as usize].confidence);
+    }
 }
 
-fn of_printed(&Evidence { mut reasons, coverage, .. }: &Evidence) -> (Confidence, f64, Reasons) {
-    let odds: f64 = WEIGHTS.iter().filter(|(reason, _)| reasons.has(*reason)).map(|(_, weight)| weight).sum();
-    let mut score = 1.0 / (1.0 + (-BIAS - odds).exp());
+fn of_projection(&Evidence { mut reasons, coverage, .. }: &Evidence) -> (Confidence, Reasons) {
+    coverage.iter().flat_map(|coverage| coverage.shortfalls().iter()).for_each(|reason| reasons.set(reason, true));
+    let is_sound = reasons.iter().all(|reason| coverage.is_some() && MADE_UP_BY_THE_PAGE.contains(&reason));
+    (if is_sound { Confidence::High } else { Confidence::Low }, reasons)
+}
+
+fn of_printed(&Evidence { mut reasons, coverage, .. }: &Evidence, score: f64) -> (Confidence, Reasons) {
     let failures = reasons.among(FAILED_CHECKS);
     if reasons.has(Reason::NoFigures) {
-        (score, reasons) = (0.0, reasons.among(&[Reason::NoFigures]));
+        reasons = reasons.among(&[Reason::NoFigures]);
     }
     let is_medium = score >= MEDIUM_SCORE && failures.is_empty() && reasons.among(UNKNOWNS).is_empty();
     let from_layout = if is_medium { Confidence::Medium } else { Confidence::Low };
     let Some(coverage) = coverage else {
         reasons.set(Reason::Untagged, is_medium);
-        return (from_layout, score, reasons);
+        return (from_layout, reasons);
     };
-    // Tagged figures are taken to be right, and the others are as likely to be as their layout makes them.
-    score = coverage.cell_rate() + (1.0 - coverage.cell_rate()) * score;
     if coverage.shortfalls().is_empty() {
-        return (if failures.is_empty() { Confidence::High } else { Confidence::Low }, score, failures);
+        return (if failures.is_empty() { Confidence::High } else { Confidence::Low }, failures);
     }
     reasons.set(Reason::PartlyTagged, true);
-    (from_layout, score, reasons)
+    (from_layout, reasons)
 }
 
 #[cfg(test)]
@@ -153,7 +170,9 @@ mod tests {
         }
         failure.into_iter().for_each(|failure| evidence.check(false, failure));
         let mut table = Table { method, ..Table::default() };
-        rate(&mut table, &evidence);
+        let mut cell = Cell { value: Some(1.0), ..Cell::default() };
+        rate_cell(&mut cell, Reading::Tagged);
+        rate(&mut table, &mut [cell], &evidence, &FxHashSet::default());
         (table.confidence, table.reasons.join(" "))
     }
 

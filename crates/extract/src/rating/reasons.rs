@@ -39,27 +39,24 @@ crate::names! {
 }
 
 /// The reasons that hold for one table.
-#[derive(Clone, Copy, Debug)]
-pub struct Reasons([bool; Reason::ALL.len()]);
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reasons(u64);
 
-impl Default for Reasons {
-    fn default() -> Self {
-        Self([false; Reason::ALL.len()])
-    }
-}
+const _: () = assert!(Reason::ALL.len() <= u64::BITS as usize);
 
 impl Reasons {
     /// Adds the reason if it holds. One that was added before stays.
     pub fn set(&mut self, reason: Reason, holds: bool) {
-        self.0[reason as usize] |= holds;
+        self.0 |= u64::from(holds) << reason as u32;
     }
 
     pub fn has(self, reason: Reason) -> bool {
-        self.0[reason as usize]
+        self.0 >> reason as u32 & 1 == 1
     }
 
     pub fn iter(self) -> impl Iterator<Item = Reason> {
-        Reason::ALL.iter().copied().filter(move |&reason| self.has(reason))
+        let rests = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        rests.map_while(|bits| Reason::ALL.get(bits.trailing_zeros() as usize).copied())
     }
 
     /// Those that are also among `others`.
@@ -70,6 +67,6 @@ impl Reasons {
     }
 
     pub fn is_empty(self) -> bool {
-        !self.0.contains(&true)
+        self.0 == 0
     }
 }

@@ -28,7 +28,7 @@ row! {
         /// `high`: grounded in XBRL, 95% of rows and cells resolved, no sum fails. `medium`: scale, periods and
         /// structure were found from layout, and sums agree. `low`: anything else; see `reasons`.
         pub confidence: Confidence,
-        /// The calibrated probability that a numeric cell has the right value and period.
+        /// The mean `confidence_score` of its cells; 0 with no figures.
         pub confidence_score: f64,
         /// The share of printed rows whose figures are all tagged; null with no tags or no printed table.
         pub row_match_rate: Option<f64>,
@@ -104,12 +104,17 @@ row! {
         pub fact_id: Option<u32>,
         /// False in a printed table that a projection covers, so that no statement counts twice.
         pub is_primary: bool,
-        /// Its table's confidence, or lower where this cell is less sure.
+        /// `high` for a tagged figure, `medium` for one read from layout with a score of 0.9, and otherwise `low`.
+        /// Text has its table's.
         pub confidence: Confidence,
         /// The document that its span points into.
         pub document: Option<u32>,
         /// The printed cell, or for a projected one its fact.
         pub span: Option<Span>,
+        /// The headings and parent rows above its row, outermost first: `Assets > Current assets`. Null under none.
+        pub row_path: Option<ArcStr>,
+        /// The calibrated probability that its value and period are right. Null where `value` is.
+        pub confidence_score: Option<f64>,
     }
 }
 

@@ -6,8 +6,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kind::OwnKinds;
-use crate::rating::Coverage;
-use crate::rows::{Cell, Confidence, Fact, Origin, RowType, TableKind};
+use crate::rating::{Coverage, Reading, rate_cell};
+use crate::rows::{Cell, Fact, Origin, RowType, TableKind};
 use crate::tables::{TableSet, TableView};
 
 /// The share of a printed table's figures that must come from the statements for it to be one of them. A note
@@ -37,8 +37,8 @@ struct FigureIndex {
     is_tagged: bool,
 }
 
-/// Gives each projection its printed place and its coverage, and each of its cells the best confidence that it could
-/// have. Returns, for each printed table, the projection that covers it: the first, if two share a page.
+/// Gives each projection its printed place and its coverage, and rates each of its cells by itself.
+/// Returns, for each printed table, the projection that covers it: the first, if two share a page.
 pub fn compare(projections: &mut TableSet, printed: &TableSet, kinds: &OwnKinds, facts: &[Fact]) -> Vec<Option<u32>> {
     let mut covered_by = vec![None; printed.len()];
     if projections.is_empty() {
@@ -65,7 +65,7 @@ pub fn compare(projections: &mut TableSet, printed: &TableSet, kinds: &OwnKinds,
             let is_mistyped = coverage.is_some_and(|coverage| coverage.untagged > 0) && index.lacks(&found, cell);
             let is_disputed = is_mistyped || fact(cell).is_some_and(|fact| fact.is_inconsistent);
             cell.table_id = table.table_id;
-            cell.confidence = if is_disputed { Confidence::Low } else { Confidence::High };
+            rate_cell(cell, if is_disputed { Reading::Disputed } else { Reading::Tagged });
         }
     }
     covered_by

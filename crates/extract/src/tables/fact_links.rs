@@ -1,6 +1,7 @@
 //! Links tagged cells to their facts.
 
 use crate::document::grid::GridCell;
+use crate::english::figure::Figure;
 use crate::rows::Fact;
 use crate::span::Span;
 use crate::xbrl::{Facts, Printed};
@@ -12,7 +13,7 @@ const MAX_POWER: i8 = 12;
 #[derive(Clone, Copy)]
 pub struct Tags<'a> {
     printed: &'a [Printed],
-    facts: &'a [Fact],
+    pub facts: &'a [Fact],
 }
 
 impl<'a> Tags<'a> {
@@ -37,18 +38,26 @@ impl<'a> Tags<'a> {
         (1..=MAX_POWER).filter(|power| counts[*power as usize] > 0).max_by_key(|power| counts[*power as usize])
     }
 
-    /// The fact that a cell shows, with the cell's value. Cells must come in order. A label, or a range such as
-    /// "2% to 4%", holds numbers without being one, and stays text.
-    pub fn link(&mut self, printed: &GridCell, is_label: bool) -> Option<(&'a Fact, Option<f64>)> {
+    /// The tag that a cell shows, with its fact. Cells must come in order. A label, or a range such as "2% to 4%",
+    /// holds numbers without being one, and stays text.
+    #[inline]
+    pub fn link(&mut self, printed: &GridCell, is_label: bool) -> Option<(&'a Printed, &'a Fact)> {
+        if self.printed.first()?.offset >= printed.span.end {
+            return None;
+        }
         let count = self.printed.iter().take_while(|tag| tag.offset < printed.span.end).count();
         let (passed, rest) = self.printed.split_at(count);
         self.printed = rest;
         let inside = &passed[passed.iter().position(|tag| tag.offset >= printed.span.start)?..];
         let is_one_number = printed.figure.is_some() || (inside.len() == 1 && !is_label);
         let tag = inside.first().filter(|_| is_one_number)?;
-        // The page decides the sign: parentheses may stand around a positive fact, or be missing from a negative one.
-        let negative = printed.figure.is_some_and(|figure| figure.negative);
-        let value = tag.value.map(|value| if negative && value != 0.0 { -value.abs() } else { value.abs() });
-        Some((&self.facts[tag.fact_id as usize], value))
+        Some((tag, &self.facts[tag.fact_id as usize]))
     }
+}
+
+/// A tagged cell's value. The page decides the sign: parentheses may stand around a positive fact, or be missing
+/// from a negative one.
+pub fn shown_value(tag: &Printed, printed: &GridCell, text: &str) -> Option<f64> {
+    let negative = printed.figure.map_or_else(|| Figure::opens_negative(text), |figure| figure.negative);
+    tag.value.map(|value| if negative && value != 0.0 { -value.abs() } else { value.abs() })
 }

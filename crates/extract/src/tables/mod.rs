@@ -3,10 +3,13 @@
 //! The context gives each grid's caption, headers and labels. Its figures get a unit, a scale and a period from what
 //! the table states; what it leaves open is borrowed from the rest of the document.
 
+mod chances;
+mod contradictions;
 mod draft;
 mod fact_links;
 mod periods;
 mod repeated_figures;
+mod row_paths;
 mod scale;
 mod sums;
 mod table_set;
@@ -16,6 +19,7 @@ mod writer;
 use draft::{Draft, Unit};
 use fact_links::Tags;
 use repeated_figures::{BorrowedScale, RepeatedFigures};
+pub use row_paths::RowPaths;
 use scale::Surroundings;
 pub use table_set::{TableSet, TableView};
 use writer::Writer;
@@ -44,6 +48,7 @@ pub fn read(context: &Context, facts: &Facts, problems: &mut Vec<Problem>) -> Ta
             }
             tables.add(|cells| writer.write(draft, cells));
         }
+        tables.disputed.extend(writer.disputed(problems));
     }
     tables
 }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use crate::rating::Evidence;
 use crate::rows::{Cell, Table};
 
-/// Its tables are not rated yet, and a cell's `confidence` is the best that the cell could have in any table.
+/// Its tables are not rated yet, and its cells are rated each by itself.
 #[derive(Debug, Default)]
 pub struct TableSet {
     pub tables: Vec<Table>,
@@ -13,6 +15,8 @@ pub struct TableSet {
     pub evidence: Vec<Evidence>,
     /// Table by table, and row by row.
     pub cells: Vec<Cell>,
+    /// The facts whose tags contradict the page.
+    pub disputed: FxHashSet<u32>,
     /// Each table's part of `cells`.
     ranges: Vec<Range<usize>>,
 }
@@ -36,6 +40,7 @@ impl TableSet {
             tables: Vec::with_capacity(tables),
             evidence: Vec::with_capacity(tables),
             cells: Vec::with_capacity(cells),
+            disputed: FxHashSet::default(),
             ranges: Vec::with_capacity(tables),
         }
     }

@@ -4,13 +4,16 @@ use arcstr::literal;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::chances::Chances;
+use super::contradictions::{self, Contradiction};
 use super::draft::{Draft, Entry, Row, Unit};
-use super::fact_links::Tags;
+use super::fact_links::{Tags, shown_value};
+use super::row_paths::RowPaths;
 use crate::context::outline::{Line, LineKind};
 use crate::english::currency::Currency;
 use crate::english::phrase::cues::TOTAL;
-use crate::rating::{Coverage, Evidence};
-use crate::rows::{ArcStr, Cell, Confidence, Method, RowType, Table};
+use crate::rating::{Coverage, Evidence, Reading, rate_cell};
+use crate::rows::{ArcStr, Cell, Method, Problem, RowType, Stage, Table};
 
 /// Writes the tables of one document.
 pub struct Writer<'a> {
@@ -20,11 +23,12 @@ pub struct Writer<'a> {
     tags: Tags<'a>,
     /// The names of units, by currency and ending.
     units: FxHashMap<(Currency, &'static str), ArcStr>,
+    contradictions: Vec<Contradiction>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(document: u32, usual: Option<Currency>, tags: Tags<'a>) -> Self {
-        Self { document, usual, tags, units: FxHashMap::default() }
+        Self { document, usual, tags, units: FxHashMap::default(), contradictions: Vec::new() }
     }
 
     /// Appends a table's cells.
@@ -37,10 +41,14 @@ impl<'a> Writer<'a> {
         let mut currencies: SmallVec<[_; 16]> = smallvec![shown.map(resolve).or(stated); draft.width()];
         let mut tags = self.tags.within(grid.span);
         let (mut coverage, mut is_tagged, tagged_scale) = (Coverage::default(), false, tags.scale());
+        let (mut chances, mut paths, first) = (Chances::new(draft), RowPaths::default(), cells.len());
+        let mut names_minority = false;
         for (line, row) in outline.lines.iter().zip(&draft.rows) {
             let mut entries = draft.entries[row.entries.clone()].iter().peekable();
             let row_type = row_type(line, row);
             let headers = if line.kind == LineKind::Header { &[] } else { outline.headers(line) };
+            let is_parent = matches!(line.kind, LineKind::Section | LineKind::Data);
+            let row_path = paths.next(line.depth, line.label.as_deref().filter(|_| is_parent));
             let (mut figures, mut untagged) = (0, 0);
             cells.extend(line.cells.iter().enumerate().map(|(at, printed)| {
                 let column = printed.columns.start as usize;
@@ -59,31 +67,40 @@ impl<'a> Writer<'a> {
                     row_index: printed.row,
                     col_index,
                     row_label: line.label.clone(),
+                    row_path: row_path.clone(),
                     row_type,
                     depth: line.depth,
                     col_label: headers.get(column).and_then(|header| header.label.clone()),
-                    confidence: Confidence::High,
                     text: outline.text_of(printed),
                     is_primary: true,
                     document: Some(self.document),
                     span: Some(printed.span),
                     ..Cell::default()
                 };
-                if let Some((fact, value)) = tagged {
+                if let Some((tag, fact)) = tagged {
+                    let value = shown_value(tag, printed, &cell.text);
                     (cell.value, cell.unit, cell.fact_id) = (value, fact.unit.clone(), Some(fact.fact_id));
                     (cell.period_start, cell.period_end) = (fact.period_start, fact.period_end);
                     (cell.concept, cell.dimensions) = (Some(fact.concept.clone()), fact.dimensions.clone());
+                    rate_cell(&mut cell, if fact.is_inconsistent { Reading::Disputed } else { Reading::Tagged });
+                    if let Some(found) = entry.and_then(|entry| contradictions::of_cell(&cell, entry, tag, fact)) {
+                        self.contradictions.push(found);
+                    }
+                    names_minority |= contradictions::is_minoritys_share(fact);
                 } else if let Some(entry @ &Entry { figure, exponent, unit, period, .. }) = entry {
                     (cell.value, cell.unit) =
                         (Some(figure.scaled(exponent.into())), self.unit(unit, currencies[column]));
                     (cell.period_start, cell.period_end) =
                         (period.and_then(|own| own.start), period.map(|own| own.end));
-                    cell.confidence = best_confidence(entry);
+                    rate_cell(&mut cell, Reading::Layout(chances.of(entry)));
                 }
                 cell
             }));
             coverage.add_row(figures, untagged);
             coverage.untagged += untagged;
+        }
+        if names_minority {
+            self.contradictions.extend(contradictions::of_parents_shares(&cells[first..], self.tags.facts));
         }
         let power = if is_tagged { Some(tagged_scale.unwrap_or(0)) } else { draft.scale };
         let table = Table {
@@ -97,6 +114,22 @@ impl<'a> Writer<'a> {
         };
         let (coverage, unreadable) = (is_tagged.then_some(coverage), grid.unreadable.map(|why| why.as_str()));
         (table, Evidence { coverage, unreadable, ..draft.evidence })
+    }
+
+    /// The facts whose tags contradict the tables written so far. The document gets one problem for each way in which
+    /// they do, which names the first.
+    pub fn disputed(mut self, problems: &mut Vec<Problem>) -> impl Iterator<Item = u32> + use<> {
+        self.contradictions.sort_by_key(|found| (found.how, found.fact_id));
+        self.contradictions.dedup_by_key(|found| (found.how, found.fact_id));
+        for alike in self.contradictions.chunk_by(|a, b| a.how == b.how) {
+            let Contradiction { fact_id, how } = alike[0];
+            let mut message = format!("fact {fact_id} ({}) {how}", self.tags.facts[fact_id as usize].concept);
+            if alike.len() > 1 {
+                message += &format!(", like {} more", alike.len() - 1);
+            }
+            problems.push(Problem::warning(Stage::Tables, "tag_contradicts_page", message).in_document(self.document));
+        }
+        self.contradictions.into_iter().map(|found| found.fact_id)
     }
 
     /// The usual units are literals, which cells share without counting references.
@@ -113,15 +146,6 @@ impl<'a> Writer<'a> {
             Unit::Percent => literal!("pure"),
             Unit::Plain => return None,
         })
-    }
-}
-
-/// The best that an untagged figure can be rated. A zero is right at any scale.
-fn best_confidence(entry: &Entry) -> Confidence {
-    match entry.period {
-        None => Confidence::Low,
-        Some(_) if entry.figure.digits != 0 => Confidence::Medium,
-        Some(_) => Confidence::High,
     }
 }
 

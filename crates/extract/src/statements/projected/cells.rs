@@ -13,6 +13,7 @@ use crate::english::figure::{Decimals, push_figure};
 use crate::period::Period;
 use crate::rows::{ArcStr, Cell, Date, Fact, RowType, Substr};
 use crate::statements::checks::{Interval, MAX_ITEMS};
+use crate::tables::RowPaths;
 
 /// Endings of the names of concepts that only give the tree its shape.
 const STRUCTURAL: [&str; 2] = ["Table", "LineItems"];
@@ -37,6 +38,7 @@ struct Output<'a, 'w> {
     figures: Vec<(usize, Range<usize>)>,
     column_labels: Vec<ArcStr>,
     row_count: u32,
+    paths: RowPaths<Substr>,
     currency: Option<&'a str>,
     scale: f64,
 }
@@ -50,7 +52,8 @@ impl<'a> CellWriter<'a, '_> {
         let column_labels = self.layout.columns.iter().map(|column| self.column_label(column)).collect();
         let count = facts().count();
         let (text, figures) = (String::with_capacity(8 * count), Vec::with_capacity(count));
-        let mut output = Output { cells, text, figures, column_labels, row_count: 0, currency, scale };
+        let mut output =
+            Output { cells, text, figures, column_labels, row_count: 0, paths: RowPaths::default(), currency, scale };
         output.column_headings(&self.layout.columns);
 
         let summed = self.calculation.targets();
@@ -177,8 +180,16 @@ impl Output<'_, '_> {
     /// Starts a row.
     fn label(&mut self, label: ArcStr, row_type: RowType, depth: u32) -> Cell {
         let (row_index, text) = (self.row_count, Substr::from(label));
-        let cell =
-            Cell { row_index, row_label: Some(text.clone()), row_type, depth, is_primary: true, ..Cell::default() };
+        let row_path = self.paths.next(depth, Some(text.clone()));
+        let cell = Cell {
+            row_index,
+            row_label: Some(text.clone()),
+            row_path,
+            row_type,
+            depth,
+            is_primary: true,
+            ..Cell::default()
+        };
         self.cells.push(Cell { text, ..cell.clone() });
         self.row_count += 1;
         cell
