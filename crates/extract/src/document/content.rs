@@ -1,5 +1,6 @@
 //! What a document holds, once it is read.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::grid::Grid;
@@ -12,6 +13,8 @@ pub struct Content {
     /// All visible text in reading order, entities decoded and white space collapsed. A line feed ends each line,
     /// paragraph and table row; a tab ends each table cell.
     pub text: String,
+    /// Each place in `text` where a symbol font draws another character than was written, with the written one.
+    pub symbols: Vec<(u32, char)>,
     pub blocks: Vec<Block>,
     /// In order of `text`.
     pub runs: Vec<Run>,
@@ -101,6 +104,17 @@ pub struct Link {
 impl Content {
     pub fn text_of(&self, text: Span) -> &str {
         &self.text[text.range()]
+    }
+
+    /// A part of `text` as XBRL has it, where a font changes no character.
+    pub fn as_written(&self, part: Range<usize>) -> Cow<'_, str> {
+        let before = |end| self.symbols.partition_point(|(at, _)| (*at as usize) < end);
+        let (mut text, mut from) = (Cow::Borrowed(""), part.start);
+        for &(at, written) in &self.symbols[before(part.start)..before(part.end)] {
+            text.to_mut().extend([&self.text[from..at as usize], written.encode_utf8(&mut [0; 4])]);
+            from = self.text.ceil_char_boundary(at as usize + 1);
+        }
+        text + &self.text[from..part.end]
     }
 
     pub fn runs_of(&self, runs: &Range<u32>) -> &[Run] {

@@ -60,7 +60,16 @@ const MOST_NUMBERS: usize = 12;
 
 /// The label that the text opens with.
 pub fn item(text: &str) -> Option<ItemLabel<'_>> {
-    let (first, mut rest) = number(after_item_word(text)?)?;
+    item_numbers(after_item_word(text)?)
+}
+
+/// As [`item`], for a label that leaves out the word: `15. Exhibits`.
+pub fn bare_item(text: &str) -> Option<ItemLabel<'_>> {
+    text.starts_with(|c: char| c.is_ascii_digit()).then(|| item_numbers(text))?
+}
+
+fn item_numbers(text: &str) -> Option<ItemLabel<'_>> {
+    let (first, mut rest) = number(text)?;
     let mut numbers: SmallVec<[(Number, Number); 2]> = smallvec::smallvec![(first, first)];
     while numbers.len() < MOST_NUMBERS
         && let Some((is_range, next)) = joiner(rest)

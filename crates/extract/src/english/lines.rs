@@ -5,7 +5,7 @@ use super::sentences::is_connective;
 use crate::scan::{starts_in_any_case, strip_end_in_any_case};
 
 const BULLETS: &[char] =
-    &['•', '·', '●', '○', '◦', '▪', '■', '♦', '◆', '‣', '∙', '➢', '►', '⚫', '\u{f0b7}', '\u{f0a7}'];
+    &['•', '·', '●', '○', '◦', '▪', '■', '♦', '◆', '‣', '∙', '➢', '►', '⚫', '❖', '✦', '▸', '\u{f0b7}', '\u{f0a7}'];
 pub const DASHES: [char; 6] = ['-', '–', '—', '‑', '‒', '−'];
 /// How much of a title is compared with phrases. What it is about comes first.
 const COMPARED_BYTES: usize = 160;

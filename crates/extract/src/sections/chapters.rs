@@ -68,7 +68,7 @@ impl Chapter {
 pub fn chapter_title(passages: &Passages, at: usize) -> Option<Chapter> {
     let passage = &passages[at];
     match passage.role {
-        Role::Item | Role::Part(_) | Role::Signatures => return Some(Chapter::Other),
+        Role::Item | Role::Part(_) | Role::Signatures | Role::Signed => return Some(Chapter::Other),
         Role::Heading(_) => {}
         Role::Body | Role::FirstHeader if passage.is_table() || could_be_title(&passage.text) => {}
         _ => return None,

@@ -22,7 +22,7 @@ use crate::rows::{Item, Problem, Section};
 use crate::submission::{Exhibit, Form};
 
 /// The exhibits that Items point to, the likeliest first.
-const INCORPORATED: [Exhibit; 2] = [Exhibit::ANNUAL_REPORT, Exhibit::ADDITIONAL];
+const INCORPORATED: [Exhibit; 3] = [Exhibit::ANNUAL_REPORT, Exhibit::FOREIGN_ADDITIONAL, Exhibit::ADDITIONAL];
 
 #[derive(Default)]
 pub struct Sections {

@@ -16,8 +16,6 @@ use super::tree::{self, Tree};
 use crate::document::pages::Pages;
 use crate::rows::Section;
 
-/// A report's index stands in for its headings when it lists this many times as many Items.
-const INDEX_ADVANTAGE: usize = 3;
 /// A table of contents further in than this many pages belongs to the statements, not to the report.
 const FRONT_PAGES: u32 = 5;
 
@@ -39,9 +37,9 @@ impl<'a> Outline<'a> {
         let (mut headings, mut index) = (Vec::new(), None);
         if let Some(report) = &report {
             let mut candidates = candidates::find(&passages, report);
-            let lists = contents::take_lists(&mut passages, &mut candidates, report);
+            contents::take_lists(&mut passages, &mut candidates, report);
             headings = choice::choose(&mut passages, &candidates, report);
-            index = lists.into_iter().max_by_key(Vec::len).filter(|list| list.len() > INDEX_ADVANTAGE * headings.len());
+            index = super::items::index::find(&mut passages, report, headings.len());
             passages.drop_unchosen_headers();
         }
         contents::mark_titled(&mut passages);

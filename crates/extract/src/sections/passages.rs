@@ -32,6 +32,8 @@ pub enum Role {
     Part(u8),
     Item,
     Signatures,
+    /// The paragraph that opens signatures which have no heading.
+    Signed,
     Heading(Level),
 }
 

@@ -1,11 +1,14 @@
 //! The Items of each form, by era, with the topic of each.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use super::topics::Topic;
 use super::topics::list::*;
 use crate::english::label::Number;
-use crate::submission::Family;
+use crate::submission::{CURRENT_ITEMS, Family};
+
+pub const EVERY_YEAR: RangeInclusive<i32> = 0..=i32::MAX;
 
 pub struct ItemList {
     pub entries: &'static [Entry],
@@ -44,7 +47,7 @@ pub fn part_name(part: u8) -> Option<&'static str> {
 
 /// An Item of every era.
 const fn item(part: u8, number: &str, topic: &'static Topic) -> Entry {
-    Entry { part, number: Number::written(number), topic, years: 0..=i32::MAX, required: false }
+    Entry { part, number: Number::written(number), topic, years: EVERY_YEAR, required: false }
 }
 
 impl Entry {
@@ -212,54 +215,15 @@ static FOREIGN_ANNUAL: ItemList = ItemList {
     ],
 };
 
-static CURRENT: ItemList = ItemList {
-    restarts: false,
-    entries: &[
-        item(0, "1", &CONTROL_CHANGE).until(2004),
-        item(0, "2", &ACQUISITION).until(2004),
-        item(0, "3", &BANKRUPTCY).until(2004),
-        item(0, "4", &ACCOUNTANT_CHANGES).until(2004),
-        item(0, "5", &OTHER).until(2004),
-        item(0, "6", &OFFICER_CHANGES).until(2004),
-        item(0, "7", &EXHIBITS).until(2004),
-        item(0, "8", &CHARTER).until(2004),
-        item(0, "9", &REGULATION_FD).since(2000).until(2004),
-        item(0, "9", &SECURITY_SALES).until(1999),
-        item(0, "10", &ETHICS).until(2004),
-        item(0, "11", &SUSPENSION).until(2004),
-        item(0, "12", &RESULTS).until(2004),
-        item(0, "1.01", &AGREEMENT),
-        item(0, "1.02", &TERMINATION),
-        item(0, "1.03", &BANKRUPTCY),
-        item(0, "1.04", &MINE_SAFETY),
-        item(0, "1.05", &CYBERSECURITY),
-        item(0, "2.01", &ACQUISITION),
-        item(0, "2.02", &RESULTS),
-        item(0, "2.03", &OBLIGATION),
-        item(0, "2.04", &TRIGGER),
-        item(0, "2.05", &EXIT_COSTS),
-        item(0, "2.06", &IMPAIRMENT),
-        item(0, "3.01", &DELISTING),
-        item(0, "3.02", &SECURITY_SALES),
-        item(0, "3.03", &HOLDER_RIGHTS),
-        item(0, "4.01", &ACCOUNTANT_CHANGES),
-        item(0, "4.02", &NON_RELIANCE),
-        item(0, "5.01", &CONTROL_CHANGE),
-        item(0, "5.02", &OFFICER_CHANGES),
-        item(0, "5.03", &CHARTER),
-        item(0, "5.04", &SUSPENSION),
-        item(0, "5.05", &ETHICS),
-        item(0, "5.06", &SHELL),
-        item(0, "5.07", &VOTES),
-        item(0, "5.08", &NOMINATIONS),
-        item(0, "6.01", &ABS_MATERIAL),
-        item(0, "6.02", &SERVICER),
-        item(0, "6.03", &CREDIT_SUPPORT),
-        item(0, "6.04", &DISTRIBUTION),
-        item(0, "6.05", &UPDATING),
-        item(0, "6.06", &STATIC_POOL),
-        item(0, "7.01", &REGULATION_FD),
-        item(0, "8.01", &OTHER),
-        item(0, "9.01", &EXHIBITS),
-    ],
-};
+/// A header lists these Items too, so their list is with the header's reader.
+static CURRENT: LazyLock<ItemList> = LazyLock::new(|| {
+    let mut entries = Vec::new();
+    for listed in CURRENT_ITEMS {
+        let topic = Topic::named(listed.topic).expect("each Item of Form 8-K names a topic of the list");
+        let numbers = [(listed.before, listed.years_before.clone()), (listed.since, EVERY_YEAR)];
+        let given = numbers.into_iter().filter(|(number, _)| !number.is_empty());
+        entries.extend(given.map(|(number, years)| Entry { years, ..item(0, number, topic) }));
+    }
+    entries.sort_by_key(|entry| (entry.number.decimals > 0, entry.number));
+    ItemList { restarts: false, entries: entries.leak() }
+});

@@ -1,6 +1,5 @@
 //! What a form type such as `10-K405/A`, or a document type such as `EX-13.1`, says about its contents.
 
-use crate::rows::Date;
 use crate::scan::{split_digits, starts_in_any_case};
 
 /// Forms that are read alike. `10-K405`, `10-KT` and `10-K/A` are all [`Family::Annual`].
@@ -145,6 +144,8 @@ pub struct Exhibit(pub u16);
 impl Exhibit {
     /// The annual report to shareholders, which a 10-K's Items may point to.
     pub const ANNUAL_REPORT: Self = Self(13);
+    /// In a 20-F, whatever has no other number. It can hold the annual report.
+    pub const FOREIGN_ADDITIONAL: Self = Self(15);
     /// A financial data schedule, which holds facts and no prose.
     pub const SCHEDULE: Self = Self(27);
     /// Whatever has no other number: press releases, and the statements of other companies.
@@ -155,64 +156,6 @@ impl Exhibit {
         let number = || split_digits(&r#type["EX-".len()..]).0.parse().unwrap_or(0);
         starts_in_any_case(r#type.as_bytes(), b"EX-").then(|| Exhibit(number()))
     }
-}
-
-/// The Items of Form 8-K that announce results, since the renumbering and before it.
-pub const RESULTS_ITEMS: [&str; 2] = ["2.02", "12"];
-/// Those that announce an acquisition, whose exhibits hold the acquired business's statements.
-pub const ACQUISITION_ITEMS: [&str; 2] = ["2.01", "2"];
-
-/// Form 8-K was renumbered on this day.
-const RENUMBERED: Option<Date> = Date::from_ymd_opt(2004, 8, 23);
-
-/// How EDGAR's title starts, and the Item's number before and since the renumbering.
-const ITEM_TITLES: &[(&str, &str, &str)] = &[
-    ("entry into a material", "", "1.01"),
-    ("termination of a material", "", "1.02"),
-    ("bankruptcy", "3", "1.03"),
-    ("mine safety", "", "1.04"),
-    ("material cybersecurity", "", "1.05"),
-    ("acquisition or disposition", "2", ""),
-    ("completion of acquisition", "", "2.01"),
-    ("results of operations", "12", "2.02"),
-    ("creation of a direct financial", "", "2.03"),
-    ("triggering events", "", "2.04"),
-    ("cost associated with exit", "", "2.05"),
-    ("costs associated with exit", "", "2.05"),
-    ("material impairments", "", "2.06"),
-    ("notice of delisting", "", "3.01"),
-    ("unregistered sales", "", "3.02"),
-    ("material modification", "", "3.03"),
-    ("changes in registrant's certifying", "4", "4.01"),
-    ("non-reliance", "", "4.02"),
-    ("changes in control", "1", "5.01"),
-    ("resignations of", "6", ""),
-    ("departure of directors", "", "5.02"),
-    ("change in fiscal year", "8", ""),
-    ("amendments to articles", "", "5.03"),
-    ("temporary suspension", "11", "5.04"),
-    ("amendments to the registrant's code", "10", "5.05"),
-    ("change in shell company", "", "5.06"),
-    ("submission of matters", "", "5.07"),
-    ("shareholder nominations", "", "5.08"),
-    ("shareholder director nominations", "", "5.08"),
-    ("abs informational", "", "6.01"),
-    ("change of servicer", "", "6.02"),
-    ("change in credit enhancement", "", "6.03"),
-    ("failure to make a required", "", "6.04"),
-    ("securities act updating", "", "6.05"),
-    ("static pool", "", "6.06"),
-    ("regulation fd", "9", "7.01"),
-    ("other events", "5", "8.01"),
-    ("financial statements and exhibits", "7", "9.01"),
-];
-
-/// The number of an 8-K Item that a header lists by title. `None` for a number, and for a title that is not known.
-pub(super) fn item_number(title: &str, filed: Option<Date>) -> Option<&'static str> {
-    let opens = |start: &str| starts_in_any_case(title.as_bytes(), start.as_bytes());
-    let &(_, before, since) = ITEM_TITLES.iter().find(|(start, ..)| opens(start))?;
-    let is_old = filed.is_some() && filed < RENUMBERED;
-    Some(if since.is_empty() || (is_old && !before.is_empty()) { before } else { since })
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use chrono::NaiveDateTime;
 use chrono_tz::America::New_York;
 
+use super::current_items;
 use super::fields::Field;
-use super::form::{self, Form};
+use super::form::Form;
 use super::path::accession_in;
 use crate::english::date::is_possible;
 use crate::rows::{CompactString, Date, Key, Party, Timestamp};
@@ -41,11 +42,11 @@ impl Header {
 
     /// Whether it is a current report that lists the Item for results of operations.
     pub fn announces_results(&self) -> bool {
-        self.lists_item(form::RESULTS_ITEMS)
+        self.lists_item(current_items::RESULTS_ITEMS)
     }
 
     pub fn announces_acquisition(&self) -> bool {
-        self.lists_item(form::ACQUISITION_ITEMS)
+        self.lists_item(current_items::ACQUISITION_ITEMS)
     }
 
     fn lists_item(&self, numbers: [&str; 2]) -> bool {
@@ -217,7 +218,7 @@ impl Builder {
             *when = self.timestamp;
         }
         for item in &mut header.items {
-            if let Some(number) = form::item_number(item, header.key.filed) {
+            if let Some(number) = current_items::number_of(item, header.key.filed) {
                 *item = number.into();
             }
         }

@@ -1,6 +1,7 @@
 //! Splits a filing into its header and its documents, and tells what kind each is.
 
 mod cover_page;
+mod current_items;
 mod document;
 mod encoding;
 mod envelope;
@@ -18,6 +19,7 @@ mod tags;
 #[cfg(test)]
 mod tests;
 
+pub use current_items::CURRENT_ITEMS;
 pub use document::{Document, Wrapper};
 pub use encoding::{StoredFile, is_wide, start_of};
 pub use envelope::{PEM_PREAMBLE, PEM_START, has_capital_tags, has_document, is_complete_submission, is_envelope};

@@ -11,6 +11,7 @@ use crate::document::{Content, InlineKind, InlineTag, Parsed, html};
 use crate::markup::{Token, Tokenizer, unescape};
 use crate::rows::CompactString;
 use crate::scan;
+use crate::span::Span;
 
 /// A document of the set.
 pub struct InlineDocument<'a> {
@@ -83,7 +84,7 @@ impl<'a> Piece<'a> {
         }
         let excludes = self.excludes();
         let room = collector.spend(self.sequence(), tag.text.len() + STEP_COST * excludes.len());
-        room.then(|| without(page.document.content.text_of(tag.text), tag.text.start, excludes))
+        room.then(|| without(&page.document.content, tag.text, excludes))
     }
 }
 
@@ -97,20 +98,22 @@ fn kept(length: usize, holes: impl Iterator<Item = (u32, u32)>) -> impl Iterator
     })
 }
 
-/// `text`, which lies at `start` in its document's text, trimmed and without the excluded parts.
-fn without<'a>(text: &'a str, start: u32, excludes: &[&InlineTag]) -> Cow<'a, str> {
-    if excludes.is_empty() {
-        return text.trim().into();
-    }
+/// A part of a document's text, trimmed and without the excluded parts.
+fn without<'a>(content: &'a Content, text: Span, excludes: &[&InlineTag]) -> Cow<'a, str> {
     let shown = excludes.iter().filter(|tag| !tag.text.is_empty());
-    let holes = shown.map(|tag| (tag.text.start.saturating_sub(start), tag.text.end.saturating_sub(start)));
-    kept(text.len(), holes).map(|range| &text[range]).collect::<String>().trim().to_owned().into()
+    let holes = shown.map(|tag| (tag.text.start.saturating_sub(text.start), tag.text.end.saturating_sub(text.start)));
+    let start = text.start as usize;
+    let parts = kept(text.len(), holes).map(|range| content.as_written(start + range.start..start + range.end));
+    match parts.fold(Cow::Borrowed(""), |text, part| text + part) {
+        Cow::Borrowed(text) => text.trim().into(),
+        Cow::Owned(text) => text.trim().to_owned().into(),
+    }
 }
 
 /// A fragment of HTML as a reader sees it.
 pub fn readable(markup: &[u8]) -> String {
     let content = html::read_without_grids(markup);
-    without(&content.text, 0, &excludes(&content)).into_owned()
+    without(&content, Span::new(0, content.text.len()), &excludes(&content)).into_owned()
 }
 
 /// Every `ix:continuation` of the set.

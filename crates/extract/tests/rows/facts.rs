@@ -259,3 +259,11 @@ fn every_conformance_case_of_the_transforms_passes() {
     assert_eq!(cases.lines().skip(1).filter(fails).collect::<Vec<_>>(), [""; 0]);
     assert_eq!(cases.lines().count(), 1 + 1543);
 }
+
+#[test]
+fn a_symbol_font_changes_no_facts_text() {
+    let boxes = "Yes <span style='font-family:Wingdings'>þ<ix:exclude>x</ix:exclude> o</span> No";
+    let filing = inline(&(words("gaap:Block", "escape='true'", boxes) + &words("gaap:Plain", "", boxes)));
+    assert_eq!(texts(&filing), ["Yes þ o No"; 2]);
+    assert!(filing.sections.iter().flat_map(|node| &node.text).any(|text| text.starts_with("Yes ☑☒ ☐ No")));
+}

@@ -281,3 +281,20 @@ fn corpus_reads_as_in_html5ever() {
     println!("{documents} documents, {grids} grids; {} disagree:\n{}", disagreements.len(), disagreements.join("\n"));
     assert!(documents > 500 && disagreements.is_empty());
 }
+
+#[test]
+fn symbol_fonts_read_as_what_they_draw() {
+    let cases = [
+        ("Yes <font face=Wingdings>&#254;</font> No <font face='WINGDINGS'>o</font> o", "Yes ☑ No ☐ o"),
+        ("<span style='font-family:&quot;Wingdings 2&quot;, serif'>R <b>£</b></span>", "☑ ☐"),
+        ("<span style='font: bold 10pt Symbol'>&#61623; &#179;</span> x", "• ≥ x"),
+        ("<font face=Webdings>a<font face=Arial>a</font>a</font>", "✓a✓"),
+        ("<span style=\"font-family:'Segoe UI Symbol', Wingdings\">x</span>", "x"),
+        ("<font face=Wingdings>x<b> A tag was left open, o dear", "☒ A tag was left open, o dear"),
+    ];
+    for (page, shown) in cases {
+        assert_eq!(html::read(page.as_bytes()).text.trim_end(), shown);
+    }
+    let content = html::read("<p>Yes <font face=Wingdings>þ o</font> No".as_bytes());
+    assert_eq!(content.as_written(0..content.text.len()), "Yes þ o No\n");
+}

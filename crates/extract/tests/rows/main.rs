@@ -3,6 +3,7 @@
 mod common;
 mod facts;
 mod html;
+mod items;
 mod layout;
 mod printed_financials;
 mod samples;
@@ -11,4 +12,6 @@ mod section_trees;
 mod sections;
 mod snapshots;
 mod statements;
+mod topic_reference;
+mod topics;
 mod versions;

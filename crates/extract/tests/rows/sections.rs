@@ -5,16 +5,16 @@ use edgarmill_extract::rows::{Filing, Item, SectionKind, TableName};
 
 use crate::common::{rows_of, stored, submission};
 
-const PROSE: &str = "The company makes tide gauges and sells them to ports, which use them to plan the movement of \
+pub const PROSE: &str = "The company makes tide gauges and sells them to ports, which use them to plan the movement of \
     ships and to warn the towns around them of floods.";
-const BREAK: &str = "<hr style='page-break-after:always'>";
+pub const BREAK: &str = "<hr style='page-break-after:always'>";
 
-fn bold(title: &str) -> String {
+pub fn bold(title: &str) -> String {
     format!("<p><b>{title}</b></p>")
 }
 
 /// Each title in bold, with prose below it.
-fn chapters(titles: &[&str]) -> String {
+pub fn chapters(titles: &[&str]) -> String {
     titles.iter().map(|title| format!("{}<p>{PROSE}</p><p>{PROSE} {PROSE}</p>", bold(title))).collect()
 }
 
@@ -22,19 +22,19 @@ fn filed(form: &str, date: &str, body: &str) -> Filing {
     rows_of(submission("0009900099-20-000001", form, date, &[(form, body)]))
 }
 
-fn html(form: &str, body: &str) -> Filing {
+pub fn html(form: &str, body: &str) -> Filing {
     filed(form, "20240301", &format!("<html><body>{body}</body></html>"))
 }
 
-fn items(filing: &Filing) -> Vec<&str> {
+pub fn items(filing: &Filing) -> Vec<&str> {
     filing.items.iter().map(|item| item.item.as_str()).filter(|item| *item != "cover").collect()
 }
 
-fn item<'a>(filing: &'a Filing, name: &str) -> &'a Item {
+pub fn item<'a>(filing: &'a Filing, name: &str) -> &'a Item {
     filing.items.iter().find(|item| item.item == name).unwrap()
 }
 
-fn text<'a>(filing: &'a Filing, name: &str) -> &'a str {
+pub fn text<'a>(filing: &'a Filing, name: &str) -> &'a str {
     item(filing, name).text.as_deref().unwrap()
 }
 

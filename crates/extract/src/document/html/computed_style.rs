@@ -2,6 +2,7 @@
 
 use super::css::{Declared, Display, Size};
 use super::element::Element;
+use super::symbol_font::Font;
 use crate::document::style::{Align, Style};
 
 /// A browser's defaults: sizes in tenths of a point, and the indent in points.
@@ -12,6 +13,7 @@ const LIST_INDENT: i16 = 30;
 #[derive(Clone, Copy, Debug)]
 pub struct ComputedStyle {
     pub style: Style,
+    pub font: Font,
     pub align: Align,
     pub margin: i16,
     pub text_indent: i16,
@@ -24,7 +26,7 @@ pub struct ComputedStyle {
 impl Default for ComputedStyle {
     fn default() -> Self {
         let style = Style { size: USUAL_SIZE, ..Style::default() };
-        Self { style, align: Align::Left, margin: 0, text_indent: 0, hidden: false, invisible: false }
+        Self { style, font: Font::Text, align: Align::Left, margin: 0, text_indent: 0, hidden: false, invisible: false }
     }
 }
 
@@ -56,6 +58,7 @@ impl ComputedStyle {
             Some(Size::Percent(share)) => style.size = (u32::from(style.size) * u32::from(share) / 100) as u16,
             None => {}
         }
+        self.font = declared.font.unwrap_or(self.font);
         self.hidden |= declared.display == Display::None;
         self.invisible = declared.invisible.unwrap_or(self.invisible);
         if element == Element::Table {
@@ -76,6 +79,7 @@ impl ComputedStyle {
                 *value = outer;
             }
         }
+        restore(&mut self.font, outer.font, inner.font);
         restore(&mut self.style.bold, outer.style.bold, inner.style.bold);
         restore(&mut self.style.italic, outer.style.italic, inner.style.italic);
         restore(&mut self.style.underline, outer.style.underline, inner.style.underline);

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::symbol_font::Font;
 use crate::document::style::Align;
-use crate::markup::attributes;
+use crate::markup::{attributes, decode};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Display {
@@ -34,6 +35,7 @@ pub struct Declared {
     pub underline: bool,
     pub raised: bool,
     pub monospace: bool,
+    pub font: Option<Font>,
     pub size: Option<Size>,
     pub color: Option<u32>,
     pub align: Option<Align>,
@@ -91,7 +93,8 @@ impl Declarations {
 fn parse_style(style: &[u8]) -> Declared {
     let mut declared = Declared::default();
     let mut shifted_up = false;
-    for property in style.to_ascii_lowercase().split(|&byte| byte == b';') {
+    // The semicolon of `&quot;` ends no property.
+    for property in decode(style).as_bytes().to_ascii_lowercase().split(|&byte| byte == b';') {
         let Some(colon) = property.iter().position(|&byte| byte == b':') else { continue };
         let (name, value) = (property[..colon].trim_ascii(), property[colon + 1..].trim_ascii());
         match name {
@@ -118,6 +121,8 @@ impl Declared {
             self.align = self.align.or(align(&value.to_ascii_lowercase()));
         } else if is(b"color") {
             self.color = self.color.or(color(&value.to_ascii_lowercase()));
+        } else if is(b"face") {
+            self.font = self.font.or(Font::first_of(&value.to_ascii_lowercase()));
         } else if is(b"size") {
             self.size = self.size.or(font_element_size(value.trim_ascii()));
         }
@@ -130,6 +135,7 @@ impl Declared {
             b"font-style" => self.italic = Some(is_italic(value)),
             b"font-size" => self.size = size(value),
             b"font-family" => {
+                self.font = Font::first_of(value);
                 self.monospace = value.windows(7).take(2).any(|word| word == b"courier");
                 self.bold = self.bold.or(value.windows(4).any(|word| word == b"bold").then_some(true));
             }
@@ -164,13 +170,15 @@ impl Declared {
             return;
         }
         (self.bold, self.italic) = (Some(false), Some(false));
-        for word in words(value) {
+        let mut words = words(value);
+        while let Some(word) = words.next() {
             if is_italic(word) {
                 self.italic = Some(true);
             } else if let Some(bold) = is_bold(word) {
                 self.bold = Some(bold || self.bold == Some(true));
             } else if let Some(size) = size(word.split(|&byte| byte == b'/').next().unwrap_or(word)) {
                 self.size = Some(size);
+                self.font = Font::first_of(&words.collect::<Vec<_>>().concat());
                 break;
             }
         }

@@ -11,6 +11,7 @@ mod paragraph_writer;
 mod pre;
 mod reader;
 mod state;
+mod symbol_font;
 mod table;
 mod tag_cache;
 mod xbrl_tags;

@@ -1,8 +1,9 @@
 //! Gathers text into paragraphs and runs, collapsing white space as a browser does.
 
 use super::computed_style::ComputedStyle;
+use super::symbol_font::Font;
 use crate::document::{Block, Content, Paragraph, Run};
-use crate::markup::reference;
+use crate::markup::{decode, reference};
 use crate::scan::{any_of, doubled, unprintable, until};
 use crate::span::Span;
 
@@ -27,6 +28,9 @@ impl ParagraphWriter {
     /// Adds the text that `bytes`, which lie at `offset`, start with. Returns its length: it ends before the next `<`.
     #[inline(always)]
     pub fn text(&mut self, bytes: &[u8], offset: usize, computed: &ComputedStyle) -> usize {
+        if computed.font != Font::Text {
+            return self.symbols(bytes, offset, computed);
+        }
         let mut at = 0;
         while let Some(&byte) = bytes.get(at) {
             let rest = &bytes[at..];
@@ -61,6 +65,27 @@ impl ParagraphWriter {
             at += length;
         }
         at
+    }
+
+    /// As [`Self::text`], in a symbol font.
+    #[cold]
+    fn symbols(&mut self, bytes: &[u8], offset: usize, computed: &ComputedStyle) -> usize {
+        let end = 1 + memchr::memchr(b'<', &bytes[1..]).unwrap_or(bytes.len() - 1);
+        let plain = ComputedStyle { font: Font::Text, ..*computed };
+        let start = self.content.text.len();
+        self.text(&bytes[..end], offset, &plain);
+        // A word in such a font comes of an end tag that was left out, and is meant to be read.
+        if decode(&bytes[..end]).as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic)) {
+            return end;
+        }
+        // The text is all in one run, so only its first character's place is on record.
+        let Content { text, symbols, .. } = &mut self.content;
+        for written in text.split_off(start).chars() {
+            let shown = computed.font.shows(written);
+            symbols.extend(shown.map(|_| (text.len() as u32, written)));
+            text.push(shown.unwrap_or(written));
+        }
+        end
     }
 
     /// Readies the paragraph and run for visible text that comes from `source`.

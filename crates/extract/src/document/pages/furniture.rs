@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
-use super::numbers::{PageNumber, lone_number, page_number, trailing_page_number};
+use super::numbers::{PageNumber, is_counted, lone_number, page_number, trailing_page_number};
 use super::passages::{Furniture, Passage};
 use crate::english::lines::{is_signature, is_title_case, says_continued, says_nothing, starts_lower};
 use crate::english::sentences::{ends_open, ends_sentence};
@@ -23,6 +23,10 @@ const FEWEST_REPEATS: usize = 3;
 const NEARBY_PAGES: usize = 2;
 /// Shorter lines, such as `None`, repeat by chance.
 const FEWEST_LETTERS: usize = 5;
+/// A sentence is a footer if it ends this many pages. A set of statements ends fewer with "See accompanying notes."
+const FEWEST_SENTENCE_REPEATS: usize = 10;
+/// Lines of changing wording hold page numbers if this many count up with the pages. Two or three titles can too.
+const FEWEST_COUNTING: usize = 5;
 
 pub struct Page {
     /// Never empty.
@@ -63,6 +67,7 @@ pub fn find(passages: &[Passage], pages: &mut [Page], has_link: impl Fn(usize) -
     let mut marks = vec![None; passages.len()];
     for side in [Side::Bottom, Side::Top] {
         let edges = Edges::of(passages, pages, side);
+        edges.mark_counting(pages, &mut marks);
         for (index, page) in pages.iter_mut().enumerate() {
             page.number = page.number.or(edges.mark(index, &mut marks, &has_link));
         }
@@ -122,6 +127,7 @@ impl<'a> Edges<'a> {
             let (seen, to_come) = (repeats && holds(earlier, wording), repeats && holds(later, wording));
             // `(5)` is a page number on the last line; anywhere else it opens a footnote.
             let bare = if !is_top && depth == 0 { text.trim_ascii().trim_matches(['(', ')']) } else { text };
+            let may_be_sentence = !is_top && self.counts[&wording] >= FEWEST_SENTENCE_REPEATS;
             let is_link = || is_link_to_contents(text) || label::item(text).is_none() && has_link(at);
             marks[at] = Some(if marks[at].is_some() {
                 continue;
@@ -130,7 +136,7 @@ impl<'a> Edges<'a> {
                 Furniture::PageNumber
             } else if is_top && page > 0 && self.is_continued_title(page, depth) {
                 Furniture::Header
-            } else if !(seen || to_come) || !can_run(&self.passages[at]) {
+            } else if !(seen || to_come) || !can_run(&self.passages[at], may_be_sentence) {
                 // A line that repeats below one that doesn't is a statement's scale note, or the like.
                 break;
             } else if !is_top || seen || is_link() {
@@ -145,6 +151,28 @@ impl<'a> Edges<'a> {
             });
         }
         number
+    }
+
+    /// Marks outermost lines that name their chapter beside the page number, as "MD&A 8" does, and numbers their pages.
+    /// Their wording changes too often to be seen to repeat, but their numbers count up with the pages.
+    fn mark_counting(&self, pages: &mut [Page], marks: &mut Marks) {
+        let numbered = |(page, edge): (usize, &Edge)| {
+            let &(at, _) = edge.first().filter(|_| pages[page].number.is_none())?;
+            let (passage, text) = (&self.passages[at], &*self.passages[at].text);
+            let (number, rest) = number_at_end(text)?;
+            let is_line = !passage.has_amounts() && text.lines().count() <= 2 && label::item(text).is_none();
+            let is_named = rest.contains(char::is_alphabetic) && !is_counted(rest) && lone_number(text).is_none();
+            // Pages that count up share this difference.
+            let count = (number.series, page as isize - number.number as isize);
+            (is_line && is_named && !ends_sentence(text)).then_some((count, page, at, number))
+        };
+        let mut lines: Vec<_> = self.edges.iter().enumerate().filter_map(numbered).collect();
+        lines.sort_by_key(|&(count, page, ..)| (count, page));
+        let runs = lines.chunk_by(|a, b| a.0 == b.0 && b.1 - a.1 <= NEARBY_PAGES);
+        for &(_, page, at, number) in runs.filter(|run| run.len() >= FEWEST_COUNTING).flatten() {
+            pages[page].number = Some(number);
+            marks[at] = Some(if self.side == Side::Bottom { Furniture::Footer } else { Furniture::Header });
+        }
     }
 
     /// Whether this line of a header, or the one that it wraps into, says that it is continued.
@@ -176,18 +204,23 @@ pub fn reads_as_furniture(text: &str) -> bool {
             || !text.contains('\n') && points_to_notes())
 }
 
-/// Sentences, figures, signatures and answers such as "Not applicable" are text, however often they repeat.
-fn can_run(passage: &Passage) -> bool {
+/// Footnotes, figures, signatures and answers such as "Not applicable" are text, however often they repeat.
+fn can_run(passage: &Passage, may_be_sentence: bool) -> bool {
     let text = &*passage.text;
-    let is_sentence = ends_sentence(text) && !is_title_case(text);
+    let is_line = may_be_sentence && !passage.is_tail && text.starts_with(char::is_uppercase);
+    let is_sentence = !is_line && ends_sentence(text) && !is_title_case(text);
     has_wording(text) && !is_sentence && !passage.has_amounts() && !is_signature(text) && !says_nothing(text)
 }
 
-/// The page number at either end of a running line, and the rest of the line. `Note 5` has no page number.
-fn beside_number(text: &str) -> Option<(PageNumber, &str)> {
+/// The number at either end of a line, and the rest of the line.
+fn number_at_end(text: &str) -> Option<(PageNumber, &str)> {
     let leading = || page_number(text).filter(|(_, rest)| rest.starts_with([' ', '\t', '\n', '|']));
-    let counted = phrases!("note, item, section, article, exhibit, schedule, table, figure, annex, appendix");
-    trailing_page_number(text).or_else(leading).filter(|(_, rest)| has_wording(rest) && counted.whole(*rest).is_none())
+    trailing_page_number(text).or_else(leading)
+}
+
+/// The page number of a running line, and the rest of the line. `Note 5` has no page number.
+fn beside_number(text: &str) -> Option<(PageNumber, &str)> {
+    number_at_end(text).filter(|(_, rest)| has_wording(rest) && !is_counted(rest))
 }
 
 fn has_wording(text: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::english::lines::{DASHES, after};
+use crate::english::phrases;
 use crate::scan::split_digits;
 
 /// A longer number is a year or an amount.
@@ -62,6 +63,14 @@ pub fn trailing_page_number(text: &str) -> Option<(PageNumber, &str)> {
     let word = text.rsplit(|c: char| c.is_whitespace() || matches!(c, '.' | '|')).next()?;
     let (number, _) = page_number(word).filter(|(_, rest)| rest.is_empty())?;
     Some((number, &text[..text.len() - word.len()]))
+}
+
+/// Whether a number after this text counts something other than pages, as in `Note 5`.
+pub fn is_counted(before: &str) -> bool {
+    let counted = phrases!(
+        "note, notes, item, section, article, exhibit, schedule, table, figure, annex, appendix, rule, proposal, no"
+    );
+    before.split_whitespace().next_back().is_some_and(|word| counted.whole(word).is_some())
 }
 
 /// Whether it ends as an entry of a table of contents does: `Business 4`, `Notes 31-40`, `Business.......`

@@ -56,7 +56,8 @@ pub fn mark(passages: &mut Passages, start: usize) {
         if !passage.is_shown() {
             continue;
         }
-        signed_page = if passage.role == Role::Signatures { Some(passage.page) } else { signed_page };
+        signed_page =
+            if matches!(passage.role, Role::Signatures | Role::Signed) { Some(passage.page) } else { signed_page };
         let is_signed = signed_page == Some(passage.page) && passages.pages.list.len() > 1;
         match level(passages, at).filter(|_| !is_signed) {
             Some(level) => {

@@ -23,17 +23,24 @@ pub fn of(outline: &Outline, report: &Report, exhibits: &[&Outline]) -> Vec<Item
         let passages = &outline.tree.passages[node];
         for (index, slot) in heading.slots.iter().enumerate() {
             if index == 0 || taken.insert(rank(slot)) {
-                let pointer = Pointer::of(outline, passages.clone(), slot.topic);
-                let incorporated_text = pointer.as_ref().and_then(|pointer| pointer.follow(outline, exhibits));
-                let is_pointer = pointer.is_some_and(|pointer| pointer.says_so) || incorporated_text.is_some();
-                let row = named(slot, of_node(outline, node));
-                rows.push(Item { is_pointer, incorporated_text, confidence: heading.confidence, ..row });
+                let row = Item { confidence: heading.confidence, ..named(slot, of_node(outline, node)) };
+                rows.push(followed(row, Pointer::of(outline, passages.clone(), slot.topic), outline, exhibits));
             }
         }
     }
     let found = outline.mapped.iter().filter(|item| !item.stretches.is_empty() && taken.insert(rank(&item.slot)));
-    rows.extend(found.map(|item| of_mapped(outline, item)));
+    for item in found {
+        let only = item.stretches.first().filter(|_| item.stretches.len() == 1);
+        let pointer = only.and_then(|passages| Pointer::of(outline, passages.clone(), item.slot.topic));
+        rows.push(followed(of_mapped(outline, item), pointer.filter(|pointer| pointer.says_so), outline, exhibits));
+    }
     rows
+}
+
+fn followed(row: Item, pointer: Option<Pointer>, outline: &Outline, exhibits: &[&Outline]) -> Item {
+    let incorporated_text = pointer.as_ref().and_then(|pointer| pointer.follow(outline, exhibits));
+    let is_pointer = pointer.is_some_and(|pointer| pointer.says_so) || incorporated_text.is_some();
+    Item { is_pointer, incorporated_text, ..row }
 }
 
 fn named(slot: &Slot, row: Item) -> Item {

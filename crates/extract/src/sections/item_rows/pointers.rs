@@ -10,11 +10,11 @@ use crate::sections::items::page_references::{self, in_order, passages_on};
 use crate::sections::outline::Outline;
 use crate::sections::passages::Role;
 use crate::sections::topics::Topic;
-use crate::sections::topics::list::{EXHIBITS, MARKET_RISK, MDA, SELECTED_DATA, STATEMENTS};
+use crate::sections::topics::list::{EXHIBITS, MARKET_RISK, MDA, RISK_FACTORS, SELECTED_DATA, STATEMENTS};
 
 /// An Item with more prose than this, a few sentences, says something itself.
 const LONGEST_POINTER: usize = 1500;
-/// A pointer to the statements often lists them.
+/// A pointer to the statements often lists them, and one to MD&A may add a page of warnings.
 const LONGEST_POINTER_WITH_INDEX: usize = 6000;
 /// Sentences that point nowhere may make up this much of a pointer.
 const MOST_OWN_BYTES: usize = 400;
@@ -25,13 +25,13 @@ const SHORTEST_SUBSTITUTE: usize = 30_000;
 
 word_classes! {
     /// A sentence points if it incorporates, or holds both a verb and a place.
-    struct Wording: u8 {
+    struct Wording: u16 {
         INCORPORATES = "by reference*, by this reference";
         VERB = "reported on, reported in, are in, is in, reference is made, refer to, see, set forth, appear*, \
             included in, included on, included as, included under, included herein, included elsewhere, contained in, \
             found in, found on, found under, begin*, commenc*, listed in, listed under, presented in, presented on, \
             provided in, located in, submitted, attached, follow the signature*, filed as part, filed with this, \
-            filed herewith";
+            filed herewith, disclosed in, disclosed under, discussed in, discussed under, described in, described under";
         PLACE = "page*, annual report*, exhibit*, proxy, item, items, note, part i, part ii, part iii, part iv, index, \
             caption*, heading*, section*, f 1, information statement, this report, discussion and analysis, form 10";
         EXHIBIT = "exhibit, financial report, report to share*, report to stock*, report to security*";
@@ -39,6 +39,7 @@ word_classes! {
         THIS_REPORT = "this annual report, annual report on form";
         PROXY = "proxy, information statement";
         FORM_10K = "10 k*";
+        ADDS = "except, other than, following, below, supplement*";
     }
 }
 
@@ -55,7 +56,7 @@ impl Pointer {
     /// `Some` if the Item with these passages does little but point.
     pub fn of(outline: &Outline, own: Range<usize>, topic: Option<&'static Topic>) -> Option<Self> {
         let is_statements = topic == Some(&STATEMENTS);
-        let longest = if is_statements { LONGEST_POINTER_WITH_INDEX } else { LONGEST_POINTER };
+        let longest = if is_statements || topic == Some(&MDA) { LONGEST_POINTER_WITH_INDEX } else { LONGEST_POINTER };
         if topic == Some(&EXHIBITS) || outline.passages.text_length(own.clone()) > longest {
             return None;
         }
@@ -69,15 +70,25 @@ impl Pointer {
             wording.contains(Wording::INCORPORATES) || wording.contains(Wording::VERB | Wording::PLACE)
         };
         let (pointing, other): (Vec<&str>, Vec<&str>) = sentences(&text).partition(points);
-        let says_little = is_statements || other.concat().len() <= pointing.concat().len().min(MOST_OWN_BYTES);
+        let is_quarterly = outline.report.as_ref().is_some_and(|report| report.form.restarts);
+        let earlier = if is_quarterly { Wording::FORM_10K | Wording::ANNUAL_REPORT } else { Wording::empty() };
+        // Stock warnings pad out a 10-Q's "see our 10-K" and an MD&A's "incorporated by reference".
+        let is_padded = if topic == Some(&RISK_FACTORS) {
+            let has_headings = outline.passages[own.clone()].iter().any(|it| matches!(it.role, Role::Heading(_)));
+            let refers = pointing.iter().any(|sentence| Wording::of(sentence).intersects(earlier));
+            refers && !has_headings && !Wording::of(&text).contains(Wording::ADDS)
+        } else {
+            let opening = sentences(&text).next().map(Wording::of).unwrap_or_default();
+            topic == Some(&MDA) && opening.contains(Wording::INCORPORATES)
+        };
+        let says_little =
+            is_statements || is_padded || other.concat().len() <= pointing.concat().len().min(MOST_OWN_BYTES);
         let says_so = !pointing.is_empty() && says_little;
         // Statements with no figures are somewhere else, whatever the Item says.
         if !says_so && (!is_statements || says_nothing(&text)) {
             return None;
         }
         // Captions and pages of other filings must not be looked for in this one.
-        let is_quarterly = outline.report.as_ref().is_some_and(|report| report.form.restarts);
-        let earlier = if is_quarterly { Wording::FORM_10K | Wording::ANNUAL_REPORT } else { Wording::empty() };
         let here = sentences(&text).filter(|sentence| !Wording::of(sentence).intersects(Wording::PROXY | earlier));
         let text = here.collect::<Vec<_>>().join(" ");
         Some(Self { text, own, topic, says_so })
@@ -118,7 +129,7 @@ impl Pointer {
         }
         // An exhibit's pages are often renumbered, so a caption that was not found rules them out.
         if found.is_empty() && by_page && !self.text.contains(['"', '“']) {
-            found = passages_on(&target.passages, page_references::named_in(&self.text));
+            found = passages_on(&target.passages, &page_references::named_in(&self.text));
         }
         in_order(found)
     }

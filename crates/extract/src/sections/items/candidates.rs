@@ -135,16 +135,34 @@ fn candidate(passages: &Passages, at: usize, label: &ItemLabel, report: &Report,
         (emphasis.smaller, weight::SMALL_TYPE),
     ];
     let score: f32 = evidence.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum();
+    let mut readings = readings(label, title, report, part);
+    readings.iter_mut().for_each(|reading| reading.score += score);
+    (!readings.is_empty()).then_some(Candidate { passage: at, title_passage, readings, names_page })
+}
+
+/// The ways to read a label that follows the heading of `part`, the best first, scored by number and title alone.
+pub fn readings(label: &ItemLabel, title: &str, report: &Report, part: u8) -> SmallVec<[Reading; 2]> {
     let parts: &[Option<u8>] = if report.form.restarts { &[Some(1), Some(2)] } else { &[None] };
     let mut readings: SmallVec<[Reading; 2]> = SmallVec::new();
     for &within in parts {
         let Some(mut reading) = read(label, title, report, within) else { continue };
-        reading.score +=
-            score + if within.is_none_or(|within| within == part.max(1)) { weight::RIGHT_PART } else { 0.0 };
+        reading.score += if within.is_none_or(|within| within == part.max(1)) { weight::RIGHT_PART } else { 0.0 };
         readings.push(reading);
     }
     readings.sort_by(|a, b| b.score.total_cmp(&a.score));
-    (!readings.is_empty()).then_some(Candidate { passage: at, title_passage, readings, names_page })
+    readings
+}
+
+/// The numbers of the later labels in a heading such as "Item 1. Business and Item 2. Properties".
+fn later_numbers(title: &str) -> SmallVec<[(Number, Number); 2]> {
+    let mut numbers = SmallVec::new();
+    phrases!("item").each(title, |found| {
+        let (before, rest) = title.split_at(found.range.start);
+        let is_joined = before.trim_end().ends_with(['&', ';', ',', '/']) || phrases!("and$").occur_in(before);
+        let label = label::item(rest).filter(|it| is_joined && looks_like_title(before) && looks_like_title(it.rest));
+        numbers.extend(label.filter(|label| !label.rest.is_empty()).into_iter().flat_map(|label| label.numbers));
+    });
+    numbers
 }
 
 /// The next passage, if it holds the title of a bare label or the rest of a title that wraps.
@@ -173,7 +191,8 @@ fn reads_as_prose(rest: &str, title: &str) -> bool {
 fn read(label: &ItemLabel, title: &str, report: &Report, part: Option<u8>) -> Option<Reading> {
     let entries = || report.form.entries.iter().filter(|entry| part.is_none_or(|part| entry.part == part));
     let mut numbers: SmallVec<[Number; 4]> = SmallVec::new();
-    for &(first, last) in &label.numbers {
+    let later = later_numbers(title).into_iter().filter(|(number, _)| *number > label.numbers[0].0);
+    for (first, last) in label.numbers.iter().copied().chain(later) {
         let between = entries().filter(|entry| first < entry.number && entry.number < last && report.in_force(entry));
         numbers.extend([first].into_iter().chain(between.map(|entry| entry.number)).chain([last]));
     }

@@ -7,11 +7,12 @@ use smallvec::SmallVec;
 
 use super::candidates::{Candidate, Reading, Report, Slot, confidence, weight};
 use crate::document::pages::numbers::names_page;
-use crate::english::lines::{looks_like_title, title_start};
+use crate::english::label::{self, ItemLabel};
+use crate::english::lines::{is_capitals, looks_like_title, title_start};
 use crate::english::sentences::ends_sentence;
-use crate::english::{Phrases, label, phrases};
+use crate::english::{Phrases, phrases};
 use crate::sections::chapters::{Chapter, chapter_title};
-use crate::sections::passages::{Passages, Role};
+use crate::sections::passages::{Passage, Passages, Role};
 use crate::sections::topics::list::{CONTROLS, MARKET_RISK, MDA, STATEMENTS};
 
 /// The least score of a heading that fits the form's order, and of one that doesn't, whose title must then fit.
@@ -26,6 +27,8 @@ const LONGEST_PART_TITLE: usize = 120;
 const LONGEST_BARE_TITLE: usize = 140;
 /// "SIGNATURES" with a space between its letters, and a mark after it.
 const LONGEST_SIGNATURES_TITLE: usize = 21;
+/// With fewer headings that say "Item", a bare number is more likely a note's, or an entry of an index.
+const FEWEST_LABELLED: usize = 3;
 
 pub struct Heading {
     pub passage: usize,
@@ -58,6 +61,7 @@ pub fn choose(passages: &mut Passages, candidates: &[Candidate], report: &Report
     }
     headings.sort_by_key(|heading| heading.passage);
     add_unlabelled(passages, &mut headings, report);
+    add_numbered(passages, &mut headings, report);
     headings.iter().filter(|it| it.is_printed).for_each(|it| passages[it.passage].role = Role::Item);
     mark_parts(passages, &headings);
     mark_signatures(passages, &headings);
@@ -135,10 +139,41 @@ fn add_unlabelled(passages: &Passages, headings: &mut Vec<Heading>, report: &Rep
     }
 }
 
+/// Adds missing Items whose heading has a number without the word, such as "15. Exhibits", between their neighbours.
+fn add_numbered(passages: &Passages, headings: &mut Vec<Heading>, report: &Report) {
+    let rank = |slot: &Slot| report.rank_of(slot);
+    let is_labelled = headings.len() >= FEWEST_LABELLED;
+    for entry in report.form.entries.iter().filter(|entry| is_labelled && entry.part > 0 && report.in_force(entry)) {
+        let slot = Slot { part: entry.part, number: entry.number, topic: Some(entry.topic) };
+        let next = headings.iter().position(|heading| rank(&heading.slots[0]) > rank(&slot)).unwrap_or(headings.len());
+        let is_found = headings.iter().flat_map(|heading| &heading.slots).any(|other| rank(other) == rank(&slot));
+        // Notes are numbered too. They lie in the Item of the statements, or after the last one.
+        let may_be_note = next == headings.len() || next > 0 && headings[next - 1].slots[0].topic == Some(&STATEMENTS);
+        if is_found || next == 0 || may_be_note && !entry.required {
+            continue;
+        }
+        let is_heading = |at: &usize| {
+            let passage = &passages[*at];
+            let fits = |it: ItemLabel| it.numbers[0].0 == entry.number && entry.topic.fits(it.rest) && is_line(passage);
+            let stands_out = || passages.emphasis(*at).any() || is_capitals(&passage.text);
+            passage.is_free() && label::bare_item(&passage.text).is_some_and(fits) && stands_out()
+        };
+        let end = headings.get(next).map_or(passages.len(), |heading| heading.passage);
+        if let Some(passage) = (headings[next - 1].passage + 1..end).find(is_heading) {
+            let (slots, confidence) = (smallvec::smallvec![slot], confidence(weight::TITLE_FITS + IN_ORDER));
+            headings.insert(next, Heading { passage, slots, is_printed: true, confidence });
+        }
+    }
+}
+
+/// Whether it is short enough for a title, and no entry of a table of contents.
+fn is_line(passage: &Passage) -> bool {
+    !passage.is_table() && passage.text.len() <= LONGEST_BARE_TITLE && !names_page(&passage.text)
+}
+
 fn is_bare_title(passages: &Passages, at: usize, titles: &Phrases) -> bool {
     let passage = &passages[at];
-    let is_line = !passage.is_table() && passage.text.len() <= LONGEST_BARE_TITLE && !names_page(&passage.text);
-    is_line && titles.open(&*passage.text) && (looks_like_title(&passage.text) || passages.emphasis(at).any())
+    is_line(passage) && titles.open(&*passage.text) && (looks_like_title(&passage.text) || passages.emphasis(at).any())
 }
 
 /// The passage after the heading of Part I, or else the first statement's title.
@@ -157,7 +192,12 @@ fn mark_parts(passages: &mut Passages, headings: &[Heading]) {
         let part = heading.slots[0].part;
         let names_part = |at: &usize| {
             let text = &passages[*at].text;
-            let is_heading = passages[*at].is_free() && text.len() <= LONGEST_PART_TITLE;
+            // A Part's divider page may list its Items, right under its heading.
+            let opens_list = || {
+                let is_listed = |at: usize| passages[at].role == Role::Contents;
+                start > 0 && is_listed(*at) && !is_listed(at - 1) && passages[at - 1].page < passages[*at].page
+            };
+            let is_heading = (passages[*at].is_free() || opens_list()) && text.len() <= LONGEST_PART_TITLE;
             is_heading && label::part(text).is_some_and(|(number, _)| number == part)
         };
         if part != current
@@ -187,7 +227,14 @@ fn mark_signatures(passages: &mut Passages, headings: &[Heading]) {
         };
         passage.is_free() && is_short && is_word() && passages.after(*at).is_some_and(opens_block)
     };
+    let says_signed = |at: &usize| {
+        let text = &*passages[*at].text;
+        let opens = passages[*at].is_free() && phrases!("pursuant to the requirements, in accordance with").open(text);
+        opens && phrases!("duly caused, caused this report to be signed").occur_in(text)
+    };
     if let Some(at) = (start..passages.len()).find(is_title) {
         passages[at].role = Role::Signatures;
+    } else if let Some(at) = (start..passages.len()).find(says_signed).filter(|_| !headings.is_empty()) {
+        passages[at].role = Role::Signed;
     }
 }

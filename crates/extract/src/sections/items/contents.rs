@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::candidates::{Candidate, Report, weight};
 use crate::document::pages::numbers::names_page;
+use crate::english::lines::says_nothing;
 use crate::english::sentences::ends_sentence;
 use crate::english::{label, phrases};
 use crate::sections::passages::{Passage, Passages, Role};
@@ -25,14 +26,20 @@ const TITLE_DISTANCE: usize = 6;
 /// "Table of Contents", with some punctuation.
 const LONGEST_TITLE: usize = 20;
 
-/// Marks each list of Items as contents, and moves its entries out of `candidates`.
-pub fn take_lists(passages: &mut Passages, candidates: &mut Vec<Candidate>, report: &Report) -> Vec<Vec<Candidate>> {
+/// Marks each list of Items as contents, and takes its entries out of `candidates`.
+pub fn take_lists(passages: &mut Passages, candidates: &mut Vec<Candidate>, report: &Report) {
     let rank = |candidate: &Candidate| report.rank(&candidate.readings[0]);
     let unpaged = candidates.iter().filter(|it| !it.names_page && it.readings[0].score > weight::LABEL);
     let last_seen: FxHashMap<_, usize> = unpaged.map(|candidate| (rank(candidate), candidate.passage)).collect();
     let same_list = |a: &Candidate, b: &Candidate| {
         let in_order = rank(a) < rank(b) || a.names_page && b.names_page;
-        in_order && b.passage - a.passage <= LONGEST_GAP && !passages[a.passage + 1..b.passage].iter().any(is_prose)
+        // "Item 4. None." is no entry of the list that opens the next Part.
+        let is_answered = !a.names_page && b.names_page && passages[a.passage].page < passages[b.passage].page;
+        let is_answered = is_answered && passages[a.passage..b.passage].iter().any(is_answer);
+        in_order
+            && !is_answered
+            && b.passage - a.passage <= LONGEST_GAP
+            && !passages[a.passage + 1..b.passage].iter().any(is_prose)
     };
     let is_list = |run: &[Candidate]| {
         let paged = run.iter().filter(|entry| entry.names_page).count();
@@ -40,22 +47,36 @@ pub fn take_lists(passages: &mut Passages, candidates: &mut Vec<Candidate>, repo
         let share = |count: usize| count as f64 / run.len() as f64;
         run.len() >= FEWEST_ENTRIES && (share(paged) >= PAGED_SHARE || share(repeated) >= REPEATED_SHARE)
             || paged == run.len() && repeated > 0
+            || is_index(passages, run)
     };
     let sizes: Vec<_> = candidates.chunk_by(same_list).map(|run| (run.len(), is_list(run))).collect();
-    let (mut all, mut lists) = (std::mem::take(candidates).into_iter(), Vec::new());
+    let mut all = std::mem::take(candidates).into_iter();
     for (size, is_list) in sizes {
         let run: Vec<Candidate> = all.by_ref().take(size).collect();
         if is_list {
             let last = &run[size - 1];
             let entries = run[0].passage..last.title_passage.unwrap_or(last.passage) + 1;
             mark_contents(passages, title_above(passages, entries.start)..end_of_entries(passages, entries.end));
-            lists.push(run);
         } else {
             candidates.extend(run);
         }
     }
     candidates.retain(|candidate| passages[candidate.passage].role != Role::Contents);
-    lists
+}
+
+/// An index leaves many entries without a page: they don't apply, or their sub-entries have the pages.
+fn is_index(passages: &Passages, run: &[Candidate]) -> bool {
+    let below = |entry: &Candidate| passages.after(entry.title_passage.unwrap_or(entry.passage));
+    let has_sub_entries = |it: &Candidate| below(it).is_some_and(|at| is_entry(&passages[at]));
+    let paged = run.iter().filter(|entry| entry.names_page || has_sub_entries(entry)).count();
+    let rows = &passages[run[0].passage..=run[run.len() - 1].passage];
+    let is_table = rows.iter().all(|it| !it.has_amounts() && (it.is_table() || !it.is_shown()));
+    paged >= FEWEST_ENTRIES && (is_table || paged as f64 >= PAGED_SHARE * run.len() as f64)
+}
+
+fn is_answer(passage: &Passage) -> bool {
+    let text = &*passage.text;
+    !passage.is_table() && (says_nothing(text) || ends_sentence(text) && label::item(text).is_none())
 }
 
 /// Marks the lists that name no Items, and are known by their title.

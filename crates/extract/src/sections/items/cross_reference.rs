@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::candidates::{Candidate, Slot, confidence, weight};
-use super::page_references::{self, PageRange, in_order};
-use crate::english::label;
+use super::candidates::{Slot, confidence, weight};
+use super::index::Entry;
+use super::page_references::{self, in_order};
 use crate::sections::passages::{Passages, Role};
 
 /// What a page number or a link that leads somewhere adds to an Item's confidence.
@@ -25,47 +25,28 @@ pub struct Mapped {
     pub confidence: f64,
 }
 
-pub fn map(passages: &Passages, entries: &[Candidate]) -> Vec<Mapped> {
+pub fn map(passages: &Passages, entries: &[Entry]) -> Vec<Mapped> {
     let entries = &entries[..entries.len().min(MOST_ENTRIES)];
-    let named: Vec<Vec<PageRange>> = (0..entries.len()).map(|at| pages_of(passages, entries, at)).collect();
     // An index gives whole ranges; a table of contents only says where each Item starts.
-    let gives_ranges = named.iter().flatten().any(|(first, last)| first != last);
-    let mut mapped = Vec::new();
-    for (entry, named) in entries.iter().zip(named) {
-        let slots = &entry.readings[0].slots;
-        let mut stretches = page_references::passages_on(passages, named);
-        if stretches.is_empty()
-            && let Some(start) = passages.pages.link_target(entry.passage, entry.title_passage.unwrap_or(entry.passage))
-        {
-            stretches.extend((start < passages.len()).then(|| start..passages.len().min(start + HEADING_DISTANCE)));
+    let gives_ranges = entries.iter().flat_map(|entry| &entry.pages).any(|(first, last)| first != last);
+    let (mut mapped, mut open_ended) = (Vec::new(), Vec::new());
+    for Entry { slots, title, pages, link, .. } in entries {
+        let mut stretches = page_references::passages_on(passages, pages);
+        open_ended.extend(slots.iter().map(|_| !gives_ranges || stretches.is_empty()));
+        if stretches.is_empty() {
+            stretches.extend(link.map(|start| start..passages.len().min(start + HEADING_DISTANCE)));
         }
         stretches.truncate(if gives_ranges { usize::MAX } else { 1 });
         let mut titled = false;
         stretches.iter_mut().for_each(|stretch| titled |= narrow(passages, stretch, slots[0]));
         let confidence = confidence(FOUND + if titled { weight::TITLE_FITS / 2.0 } else { 0.0 });
         let stretches = in_order(stretches);
-        let title = passages[entry.passage].text.trim_end_matches(|c: char| !c.is_alphabetic());
-        let item = |&slot| Mapped { slot, title: title.into(), stretches: stretches.clone(), confidence };
+        let item = |&slot| Mapped { slot, title: title.clone(), stretches: stretches.clone(), confidence };
         mapped.extend(slots.iter().map(item));
     }
-    if !gives_ranges {
-        run_to_next(passages, &mut mapped);
-    }
+    run_to_next(passages, &mut mapped, &open_ended);
     mapped.iter_mut().for_each(|item| item.stretches = without_contents(passages, &item.stretches));
     mapped
-}
-
-/// The pages that end the lines of an entry and of the sub-entries below it.
-fn pages_of(passages: &Passages, entries: &[Candidate], at: usize) -> Vec<PageRange> {
-    let start = entries[at].passage;
-    let end = entries.get(at + 1).map_or(entries[at].title_passage.unwrap_or(start) + 1, |next| next.passage);
-    let own = passages[start..end].iter().filter(|it| it.is_shown() && label::part(&it.text).is_none());
-    let lines = own.flat_map(|it| label::item(&it.text).map_or(&*it.text, |label| label.rest).lines());
-    let on_line = |line: &str| {
-        let mut starts = line.match_indices([' ', '\t', '.']).map(|(at, _)| page_references::list(&line[at + 1..]));
-        starts.find(|list| !list.is_empty()).unwrap_or_default()
-    };
-    lines.flat_map(on_line).collect()
 }
 
 /// Trims whole pages to the heading that fits the Item and to the next one like it. Says whether there was one.
@@ -85,12 +66,13 @@ fn narrow(passages: &Passages, stretch: &mut Range<usize>, slot: Slot) -> bool {
     true
 }
 
-/// Ends each Item where the next one starts.
-fn run_to_next(passages: &Passages, mapped: &mut [Mapped]) {
-    let signatures = passages.iter().position(|it| it.role == Role::Signatures);
+/// Ends each Item of which only the start is known where the next one starts.
+fn run_to_next(passages: &Passages, mapped: &mut [Mapped], open_ended: &[bool]) {
+    let signatures = passages.iter().position(|it| matches!(it.role, Role::Signatures | Role::Signed));
     let starts: Vec<usize> =
         mapped.iter().flat_map(|item| &item.stretches).map(|stretch| stretch.start).chain(signatures).collect();
-    for stretch in mapped.iter_mut().flat_map(|item| &mut item.stretches) {
+    let open = mapped.iter_mut().zip(open_ended).filter(|(_, is_open)| **is_open);
+    for stretch in open.flat_map(|(item, _)| &mut item.stretches) {
         stretch.end = starts.iter().copied().filter(|start| *start > stretch.start).min().unwrap_or(passages.len());
     }
 }

@@ -4,4 +4,5 @@ pub mod candidates;
 pub mod choice;
 pub mod contents;
 pub mod cross_reference;
+pub mod index;
 pub mod page_references;

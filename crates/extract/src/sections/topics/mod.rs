@@ -3,11 +3,12 @@
 pub mod list;
 pub(super) mod nodes;
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 pub use self::list::ALL;
 use crate::english::lines::title_start;
-use crate::english::{Lexicon, label};
+use crate::english::{Lexicon, Match, label};
 use crate::submission::{Exhibit, Family, Form};
 
 pub struct Topic {
@@ -18,8 +19,8 @@ pub struct Topic {
     pub titles: &'static [(Rank, &'static [Place], &'static str)],
 }
 
-/// How much a title says.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How much a title says, from most to least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     /// It opens one of the document's main divisions.
     Chapter,
@@ -69,6 +70,7 @@ impl Genre {
             (Family::Current | Family::ForeignCurrent, Exhibit::ADDITIONAL) => Self::Release,
             // A 40-F's exhibits follow no list: its annual information form is often EX-1.
             (Family::CanadianAnnual, Exhibit(1..=3)) => Self::AnnualReport,
+            (Family::ForeignAnnual, Exhibit::FOREIGN_ADDITIONAL) => Self::AnnualReport,
             (_, Exhibit::ADDITIONAL) if Form::of(filing).is_periodic() => Self::AnnualReport,
             (Family::Registration, Exhibit::ADDITIONAL) => Self::Prospectus,
             _ => Self::Other,
@@ -110,14 +112,14 @@ impl Place {
         })
     }
 
-    /// Of the phrases in a title the first decides, and of those that start together the longest.
+    /// Of the phrases in a title the first decides, then the longest, then the one that says most.
     fn meaning_of(self, title: &str) -> Option<Meaning> {
-        let mut best = None;
-        self.lexicon().find_map(without_mark(title_start(title)), |found| match best {
-            Some((start, _)) if start < found.range.start => Some(()),
-            _ => best.replace((found.range.start, found.meaning)).and(None),
+        let order = |it: &Match<Meaning>| (it.range.start, Reverse(it.range.end), it.meaning.1);
+        let mut best: Option<Match<Meaning>> = None;
+        self.lexicon().each(without_mark(title_start(title)), |found| {
+            best = best.take().into_iter().chain([found]).min_by_key(order);
         });
-        best.map(|(_, meaning)| meaning)
+        best.map(|found| found.meaning)
     }
 }
 
@@ -134,6 +136,10 @@ fn without_mark(title: &str) -> &str {
 }
 
 impl Topic {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        ALL.iter().copied().find(|topic| topic.name == name)
+    }
+
     /// Whether an Item on this topic could have this title.
     pub fn fits(&self, title: &str) -> bool {
         Place::Item.lexicon().find_map(title_start(title), |found| (found.meaning.0 == self).then_some(())).is_some()

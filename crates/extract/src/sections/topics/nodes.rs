@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::list::{EXHIBITS, KEY_INFORMATION, MDA, PROPOSALS, RISK_FACTORS, SELECTED_DATA, STATEMENTS, SUMMARY};
-use super::{ALL, Genre, Meaning, Place, Rank, Topic};
+use super::{Genre, Meaning, Place, Rank, Topic};
 use crate::english::label::{self, Series};
 use crate::english::lines::{after, title_start};
 use crate::english::statement_title;
@@ -103,7 +103,7 @@ fn item_scopes<'a>(outline: &Outline, items: &'a [Item]) -> Vec<(&'a Item, Scope
     let scope = |item: &Item| match item.is_pointer {
         true => Scope { source: Source::Pointer, ..Scope::default() },
         false => {
-            let topic = ALL.iter().copied().find(|topic| item.topic.as_deref() == Some(topic.name));
+            let topic = item.topic.as_deref().and_then(Topic::named);
             Scope { topic, source: Source::Item, in_notes: false }
         }
     };

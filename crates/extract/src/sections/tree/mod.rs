@@ -74,6 +74,11 @@ pub fn build(passages: &Passages, headings: &[Heading], cover_end: usize, docume
                 builder.close_to(0);
                 builder.open(at, SectionKind::Signatures, builder.title(at));
             }
+            Role::Signed => {
+                builder.close_to(0);
+                builder.open(at, SectionKind::Signatures, "Signatures".into());
+                builder.add_content(at);
+            }
             Role::ContentsTitle => builder.open_contents(at, builder.title(at)),
             Role::Heading(level) => builder.open_heading(at, level, at < cover_end),
             Role::Contents | Role::Body | Role::FirstHeader => builder.add_content(at),
