@@ -3,7 +3,7 @@
 use super::measures::Measure;
 use edgarmill_extract::row;
 
-use crate::rows::Format;
+use crate::rows::{Date, FinancialMethod, Format, Metric};
 use crate::span::Span;
 
 row! {
@@ -67,7 +67,7 @@ row! {
 
 row! {
     table = "calibration", key = ["bin"];
-    /// One row per filing and tenth of `confidence_score`, over the figures of `layout_found`.
+    /// One row per filing and tenth of `cells.confidence_score`, over the figures of `layout_found`.
     pub struct Calibration {
         /// From 0, for scores under 0.1, to 9.
         pub bin: u32,
@@ -77,5 +77,30 @@ row! {
         pub total: i64,
         /// The sum of their scores.
         pub score_sum: f64,
+    }
+}
+
+row! {
+    table = "metrics", key = ["metric", "period_start", "period_end"];
+    /// One row per row of `financials` that `repeats` compares between a company's filings.
+    pub struct Reported {
+        /// As in `accuracy`.
+        pub agent: Option<i64>,
+        /// As in `accuracy`.
+        pub format: Format,
+        /// As in `financials`.
+        pub metric: Metric,
+        /// Null for an instant.
+        pub period_start: Option<Date>,
+        /// The end of the period, or the instant.
+        pub period_end: Date,
+        /// In whole units; never 0.
+        pub value: f64,
+        /// Where it was read; never `ex27`.
+        pub method: FinancialMethod,
+        /// The document that the span points into.
+        pub document: Option<u32>,
+        /// Its statement.
+        pub span: Option<Span>,
     }
 }

@@ -4,8 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::checks::{Findings, check};
 use super::gates::{Comparison, Decline, Floor, Gates};
+use super::repeats;
 use super::report::{self, Examples};
-use super::rows::{Accuracy, Calibration, Mismatch, Ratings};
+use super::rows::{Accuracy, Calibration, Mismatch, Ratings, Reported};
 use super::totals::Totals;
 use crate::dataset::{Dataset, Layout, TableSchema};
 use crate::job::{self, Extracted, Extractor, Plan};
@@ -15,7 +16,7 @@ use crate::submission::Stored;
 
 pub const REPORT: &str = "report.html";
 /// Rises whenever the same rows would be measured differently.
-const AUDIT_VERSION: u32 = 1;
+const AUDIT_VERSION: u32 = 2;
 
 pub struct Outcome {
     pub summary: Summary,
@@ -39,7 +40,8 @@ pub fn layout() -> Layout {
         TableSchema::of::<Ratings>(),
         TableSchema::of::<Calibration>(),
     ];
-    Layout::new("audit", TableName::latest_version() + AUDIT_VERSION, tables)
+    let version = TableName::latest_version() + AUDIT_VERSION;
+    Layout::new("audit", version, tables).with(TableSchema::of::<Reported>(), version)
 }
 
 /// The extractor of `edgarmill audit`.
@@ -51,13 +53,14 @@ impl Extractor for Auditor {
     }
 
     fn extract(&self, stored: &Stored, _wanted: &[&str]) -> Extracted {
-        let Findings { filing, accuracy, mismatches, ratings, calibration } = check(stored);
+        let Findings { filing, accuracy, mismatches, ratings, calibration, metrics } = check(stored);
         Extracted::new(filing.key, filing.about.clone(), filing.problems)
             .with(vec![filing.about])
             .with(accuracy)
             .with(mismatches)
             .with(vec![ratings])
             .with(calibration)
+            .with(metrics)
     }
 }
 
@@ -97,6 +100,11 @@ fn conclude(location: &str, floors: &[Floor], mut comparison: Option<Comparison>
     })?;
     let mut examples = Examples::new(&totals);
     dataset.scan(|key, row| examples.add(&key, row))?;
+    // A new filing can change the verdict on an old one, so these counts are not held against the baseline.
+    repeats::judge(&dataset, |key, row, miss| {
+        totals.add_accuracy(key, row);
+        miss.into_iter().for_each(|miss| examples.add(key, miss));
+    })?;
     dataset.put(REPORT, report::page(&totals, &examples)?.as_bytes())?;
 
     let comparison = comparison.unwrap_or_default();

@@ -173,3 +173,85 @@ fn a_floor_is_a_fraction_or_a_percentage() {
     assert_eq!("layout=99.7%".parse::<Floor>(), "layout=0.997".parse());
     assert!(["layout=95", "layout", "speed=0.5", "layout=NaN"].iter().all(|text| text.parse::<Floor>().is_err()));
 }
+
+#[test]
+fn an_instant_is_no_duration() {
+    let year = "<xbrli:startDate>2023-01-01</xbrli:startDate><xbrli:endDate>2023-12-31</xbrli:endDate>";
+    let tagged_as_year = FILING.replace("<xbrli:instant>2023-12-31</xbrli:instant>", year);
+    assert_eq!(count(&audit::check(&stored(tagged_as_year)), Measure::Layout), Some((6, 12)));
+
+    let printed_as_years = FILING
+        .replace("<td>December 31,", "<td>Year ended December 31,")
+        .replace("BALANCE SHEETS", "STATEMENTS OF INCOME")
+        .replace("<td>Cash</td>", "<td>Net sales</td>");
+    let found = mismatches(&printed_as_years);
+    let miss = "layout: 1250000 at 2024-12-31 | 1250000 for 2024-01-01 to 2024-12-31 | 1,250";
+    assert!(found.iter().any(|line| line == miss), "{found:#?}");
+}
+
+#[test]
+fn units_currencies_and_levels_are_counted() {
+    let counts = |text: String, measures: [Measure; 2]| measures.map(|it| count(&audit::check(&stored(&*text)), it));
+    let units = [Measure::LayoutUnit, Measure::LayoutCurrency];
+    assert_eq!(counts(FILING.into(), units), [Some((12, 12)); 2]);
+    assert_eq!(counts(FILING.replace("iso4217:USD", "iso4217:EUR"), units), [Some((12, 12)), Some((0, 12))]);
+    assert_eq!(counts(FILING.replace("iso4217:USD", "xbrli:shares"), units), [Some((0, 12)), None]);
+
+    assert_eq!(counts(FILING.into(), [Measure::LayoutHigh, Measure::LayoutMedium]), [Some((12, 12)); 2]);
+    let undated = FILING.replace("<td>December 31, 2024</td><td>December 31, 2023</td>", "<td>East</td><td>West</td>");
+    let [medium, low] = counts(undated, [Measure::LayoutMedium, Measure::LayoutLow]);
+    assert!(medium.is_none() && low.is_some_and(|(right, all)| right < all && all == 12), "{medium:?} {low:?}");
+}
+
+/// An untagged 10-K that gives net income for a year and the year before.
+fn annual_report(year: i32, scale: &str, [own, before]: [&str; 2]) -> String {
+    let html = format!(
+        "<html><body><p><b>CONSOLIDATED STATEMENTS OF INCOME</b></p><p>(In {scale})</p><table>\
+         <tr><td></td><td>Year ended December 31, {year}</td><td>Year ended December 31, {}</td></tr>\
+         <tr><td>Net sales</td><td>$9,000</td><td>$9,000</td></tr>\
+         <tr><td>Cost of sales</td><td>{year}</td><td>1,000</td></tr>\
+         <tr><td>Net income</td><td>{own}</td><td>{before}</td></tr></table></body></html>",
+        year - 1
+    );
+    let filed = format!("{}0301", year + 1);
+    submission(&format!("0009900099-{}-000001", &filed[2..4]), "10-K", &filed, &[("10-K", &html)])
+}
+
+#[test]
+fn a_repeated_period_shows_a_wrong_scale_or_sign_but_not_a_restatement() {
+    let repeats = |later: String| {
+        let folder = tempfile::tempdir().unwrap();
+        let [input, out] = ["filings.txt", "audit"].map(|name| folder.path().join(name));
+        fs::write(&input, annual_report(2003, "thousands", ["1,400", "1,300"]) + &later).unwrap();
+        let (code, said) = run(&input, &out, &["--fail-under", "repeats=1"]);
+        let line: Vec<&str> =
+            said.lines().find(|line| line.starts_with("repeats")).unwrap().split_whitespace().collect();
+        let is_listed = fs::read_to_string(out.join(audit::REPORT)).unwrap().contains(" in 0009900099-04-000001");
+        assert_eq!((code, is_listed), if line[1] == "100%" { (Some(0), false) } else { (Some(1), true) });
+        format!("{} of {}", line[1], line[5])
+    };
+    assert_eq!(repeats(annual_report(2004, "thousands", ["1,500", "1,400"])), "100% of 4");
+    assert_eq!(repeats(annual_report(2004, "thousands", ["1,500", "1,100"])), "100% of 2");
+    assert_eq!(repeats(annual_report(2004, "thousands", ["1,500", "(1,400)"])), "50.00% of 4");
+    assert_eq!(repeats(annual_report(2004, "millions", ["1,500", "1,400"])), "0.00% of 4");
+}
+
+#[test]
+fn outlines_are_held_against_the_contents_and_the_numbers_of_notes() {
+    let prose = "<p>We make kites in a shed by the sea, and we sell most of them to the people who walk past it.</p>";
+    let chapters =
+        |titles: &[&str]| titles.iter().map(|title| format!("<p><b>{title}</b></p>{prose}")).collect::<String>();
+    let listed = ["Our Kites", "Use of Proceeds", "Dilution", "Experts"];
+    let entries = listed.iter().zip(1..).map(|(title, page)| format!("<tr><td>{title}</td><td>{page}</td></tr>"));
+    let html = format!(
+        "<html><body><p><b>Table of Contents</b></p><table>{}</table>{prose}{}{}</body></html>",
+        entries.collect::<String>(),
+        chapters(&listed[..3]),
+        chapters(&["Note 1. Policies", "Note 2. Debt", "Note 3. Leases", "Note 5. Taxes", "Note 6. Stock"])
+    );
+    let findings = audit::check(&stored(submission("0009900099-24-000001", "S-1", "20240301", &[("S-1", &html)])));
+    let measures =
+        [Measure::OutlineContents, Measure::OutlineSiblings, Measure::OutlineNotes, Measure::OutlineNoteSiblings];
+    assert_eq!(measures.map(|it| count(&findings, it).unwrap()), [(3, 4), (2, 2), (5, 6), (4, 4)]);
+    assert_eq!(findings.mismatches.iter().map(|row| &row.subject).collect::<Vec<_>>(), ["Note 4", "Experts"]);
+}

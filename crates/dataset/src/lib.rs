@@ -19,6 +19,7 @@ mod write;
 pub use columns::{Column, KEY_COLUMNS, Rows, TableSchema};
 pub use completeness::{Completeness, List, ListedFiling, Lists, Missing, Quarter, Scope};
 pub use dataset::{Dataset, Session};
+pub use files::MergeSort;
 pub use read::query::{Listing, Query};
 pub use read::status::{Status, TableSize};
 pub use read::text_scan::{Coverage, NodeText, TextScope};

@@ -6,7 +6,8 @@ use super::blind::{Blinded, Figure};
 use super::evidence::Evidence;
 use super::tally::{Tally, close, dated, mismatch, near};
 use crate::audit::measures::Measure;
-use crate::rows::{Cell, Confidence, Fact, Filing, Origin};
+use crate::audit::rows::Mismatch;
+use crate::rows::{Cell, Confidence, Fact, Filing, Method, Origin};
 use crate::span::Span;
 
 /// Allows only for the rounding of floating point.
@@ -23,11 +24,26 @@ pub fn check(evidence: &Evidence, blinded: &Blinded, tally: &mut Tally) {
     against_instance(&evidence.facts.facts, &blinded.filing, tally);
 }
 
+/// The printed cells that hold a number, in the order of their places.
+struct Cells<'a>(Vec<(u32, Span, &'a Cell)>);
+
+impl<'a> Cells<'a> {
+    fn of(filing: &'a Filing) -> Self {
+        let is_printed = |cell: &Cell| filing.tables[cell.table_id as usize].method != Method::Linkbase;
+        let numeric = filing.cells.iter().filter(|cell| cell.value.is_some() && is_printed(cell));
+        let mut cells: Vec<_> = numeric.filter_map(|cell| Some((cell.document?, cell.span?, cell))).collect();
+        cells.sort_by_key(|(document, span, _)| (*document, span.start));
+        Self(cells)
+    }
+
+    fn at(&self, (document, span): (u32, Span)) -> Option<&'a Cell> {
+        let before = self.0.partition_point(|cell| (cell.0, cell.1.start) <= (document, span.start));
+        self.0[..before].last().filter(|cell| cell.0 == document && cell.1.contains(span)).map(|cell| cell.2)
+    }
+}
+
 fn against_tags(evidence: &Evidence, blinded: &Blinded, tally: &mut Tally) {
-    let numeric = blinded.filing.cells.iter().filter(|cell| cell.value.is_some());
-    let mut cells: Vec<(u32, Span, &Cell)> =
-        numeric.filter_map(|cell| Some((cell.document?, cell.span?, cell))).collect();
-    cells.sort_by_key(|(document, span, _)| (*document, span.start));
+    let (without_tags, with_tags) = (Cells::of(&blinded.filing), Cells::of(evidence.filing));
     let printed = &evidence.facts.printed;
     for (page, (_, body)) in evidence.pages() {
         let document = page.sequence;
@@ -36,12 +52,13 @@ fn against_tags(evidence: &Evidence, blinded: &Blinded, tally: &mut Tally) {
                 continue;
             };
             let Some(magnitude) = printed[at].value.map(f64::abs) else { continue };
-            let span = body.offsets.span(digits);
-            let before = cells.partition_point(|cell| (cell.0, cell.1.start) <= (document, span.start));
-            let cell = cells[..before].last().filter(|cell| cell.0 == document && cell.1.contains(span));
             let fact = &evidence.facts.facts[printed[at].fact_id as usize];
-            let tagged = Tagged { fact, magnitude, negative, place: (document, span) };
-            tagged.judge(cell.map(|it| it.2), &blinded.filing, tally);
+            let tagged = Tagged { fact, magnitude, negative, place: (document, body.offsets.span(digits)) };
+            tagged.judge(without_tags.at(tagged.place), &blinded.filing, tally);
+            // Only a tag earns `high`, so that level is judged on the rows that `run` writes.
+            if let Some(cell) = with_tags.at(tagged.place).filter(|cell| cell.confidence == Confidence::High) {
+                tally.count(Measure::LayoutHigh, tagged.is_in(cell), || tagged.miss(Some(cell)));
+            }
         }
     }
 }
@@ -54,34 +71,67 @@ struct Tagged<'a> {
 }
 
 impl Tagged<'_> {
+    /// The parenthesis may sit in the cell before, so only a sign in the figure's own cell is held against it.
+    fn is_value_of(&self, cell: &Cell) -> bool {
+        cell.value.is_some_and(|it| close(it.abs(), self.magnitude, SAME_NUMBER) && (it <= 0.0 || !self.negative))
+    }
+
+    fn is_in(&self, cell: &Cell) -> bool {
+        self.is_value_of(cell) && same_period(self.fact, cell)
+    }
+
+    fn miss(&self, cell: Option<&Cell>) -> Mismatch {
+        let shown = if self.negative { -self.magnitude } else { self.magnitude };
+        let subject = cell.and_then(|cell| cell.row_label.as_deref()).unwrap_or(&self.fact.concept);
+        let expected = dated(shown, self.fact.period_start, self.fact.period_end);
+        mismatch(subject, Some(expected), cell.and_then(as_read), Some(self.place))
+    }
+
     fn judge(&self, cell: Option<&Cell>, filing: &Filing, tally: &mut Tally) {
-        // The parenthesis may sit in the cell before, so only a sign in the figure's own cell is held against it.
-        let has_value =
-            |value: f64| close(value.abs(), self.magnitude, SAME_NUMBER) && (value <= 0.0 || !self.negative);
-        let right_value = cell.and_then(|cell| cell.value).is_some_and(has_value);
-        let is_right = right_value && cell.is_some_and(|cell| same_period(self.fact, cell));
-        let miss = || {
-            let shown = if self.negative { -self.magnitude } else { self.magnitude };
-            let subject = cell.and_then(|cell| cell.row_label.as_deref()).unwrap_or(&self.fact.concept);
-            let expected = dated(shown, self.fact.period_start, self.fact.period_end);
-            mismatch(subject, Some(expected), cell.and_then(as_read), Some(self.place))
-        };
+        let (is_right, miss) = (cell.is_some_and(|cell| self.is_in(cell)), || self.miss(cell));
         tally.count(Measure::LayoutFound, cell.is_some(), miss);
-        tally.count(Measure::LayoutValue, right_value, miss);
+        tally.count(Measure::LayoutValue, cell.is_some_and(|cell| self.is_value_of(cell)), miss);
         tally.count(Measure::Layout, is_right, miss);
-        if let Some(table) = cell.map(|cell| &filing.tables[cell.table_id as usize]) {
-            tally.score(table.confidence_score, is_right);
-            if table.confidence == Confidence::Medium {
-                tally.count(Measure::LayoutMedium, is_right, miss);
-            }
+        let Some(cell) = cell else { return };
+        tally.score(filing.tables[cell.table_id as usize].confidence_score, is_right);
+        let level = if cell.confidence == Confidence::Low { Measure::LayoutLow } else { Measure::LayoutMedium };
+        tally.count(level, is_right, miss);
+        self.judge_unit(cell, tally);
+    }
+
+    fn judge_unit(&self, cell: &Cell, tally: &mut Tally) {
+        let units = [self.fact.unit.as_deref(), cell.unit.as_deref()];
+        let [expected, actual] = units.map(|unit| Unit::of(unit.unwrap_or_default()));
+        let miss = || {
+            let [expected, actual] = units.map(|unit| unit.map(String::from));
+            Mismatch { expected, actual, ..self.miss(Some(cell)) }
+        };
+        let is_alike =
+            (expected.currency.is_some(), expected.has_shares) == (actual.currency.is_some(), actual.has_shares);
+        tally.count(Measure::LayoutUnit, is_alike, miss);
+        if let Some((expected, actual)) = expected.currency.zip(actual.currency) {
+            tally.count(Measure::LayoutCurrency, expected == actual, miss);
         }
     }
 }
 
-/// A balance may stand in a column that is headed by a period.
+/// What a page can tell of a unit. Ratios, barrels and stores have neither part; an amount per share has both.
+struct Unit<'a> {
+    currency: Option<&'a str>,
+    has_shares: bool,
+}
+
+impl<'a> Unit<'a> {
+    fn of(unit: &'a str) -> Self {
+        let is_code = |code: &&str| code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_uppercase());
+        Self { currency: unit.split('/').next().filter(is_code), has_shares: unit.ends_with("shares") }
+    }
+}
+
+/// An instant has no start, and so never equals a duration.
 fn same_period(fact: &Fact, cell: &Cell) -> bool {
-    near(fact.period_end, cell.period_end)
-        && (fact.period_start.is_none() || near(fact.period_start, cell.period_start))
+    let are_instants = fact.period_start.is_none() && cell.period_start.is_none();
+    near(fact.period_end, cell.period_end) && (are_instants || near(fact.period_start, cell.period_start))
 }
 
 fn as_read(cell: &Cell) -> Option<String> {

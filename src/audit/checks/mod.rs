@@ -5,20 +5,21 @@ mod evidence;
 mod facts;
 mod financials;
 mod layout;
+mod outlines;
 mod renderings;
 mod statements;
 mod structure;
 mod tally;
 
-use super::rows::{Accuracy, Calibration, Mismatch, Ratings};
+use super::rows::{Accuracy, Calibration, Mismatch, Ratings, Reported};
 use crate::document::{Content, Parsed};
 use crate::extract::{self, contain};
-use crate::rows::{Confidence, Filing, Format, Stage, TableName};
+use crate::rows::{Confidence, Filing, Financial, FinancialMethod, Format, Stage, TableName};
 use crate::submission::{Stored, Submission};
 use crate::xbrl;
 use evidence::Evidence;
 use tally::Tally;
-pub use tally::{BINS, shorten};
+pub use tally::{BINS, close, dated, mismatch, shorten};
 
 /// What the audit of one filing found.
 pub struct Findings {
@@ -28,6 +29,7 @@ pub struct Findings {
     pub mismatches: Vec<Mismatch>,
     pub ratings: Ratings,
     pub calibration: Vec<Calibration>,
+    pub metrics: Vec<Reported>,
 }
 
 pub fn check(stored: &Stored) -> Findings {
@@ -49,7 +51,8 @@ pub fn check(stored: &Stored) -> Findings {
         total,
     });
     let (accuracy, calibration) = (accuracy.collect(), tally.calibration());
-    Findings { filing, accuracy, mismatches: tally.mismatches, ratings, calibration }
+    let metrics = metrics(&filing, &ratings);
+    Findings { filing, accuracy, mismatches: tally.mismatches, ratings, calibration, metrics }
 }
 
 fn compare(submission: &Submission, filing: &Filing) -> Tally {
@@ -72,12 +75,24 @@ fn compare(submission: &Submission, filing: &Filing) -> Tally {
     facts::check(&evidence, &mut tally);
     statements::check(&evidence, &mut tally);
     structure::check(&evidence, &mut tally);
+    outlines::check(&evidence, &mut tally);
     if facts.facts.iter().any(|fact| fact.value.is_some()) {
         let blinded = blind::extract(&evidence);
         layout::check(&evidence, &blinded, &mut tally);
         financials::check(&evidence, &blinded.filing, &mut tally);
     }
     tally
+}
+
+/// A schedule's multiplier is too often mistyped to vouch for a page, and zero is the same at any scale.
+fn metrics(filing: &Filing, &Ratings { agent, format, .. }: &Ratings) -> Vec<Reported> {
+    let comparable = filing.financials.iter().filter(|row| row.method != FinancialMethod::Ex27 && row.value != 0.0);
+    let reported = |&Financial { metric, period_start, period_end, value, method, table_id, .. }| {
+        let table = table_id.and_then(|id| filing.tables.get(id as usize));
+        let (document, span) = table.and_then(|table| table.document.zip(table.span)).unzip();
+        Reported { agent, format, metric, period_start, period_end, value, method, document, span }
+    };
+    comparable.map(reported).collect()
 }
 
 fn ratings(filing: &Filing) -> Ratings {

@@ -52,6 +52,15 @@ fn format_1_is_read_as_it_stands_and_upgraded_by_the_first_write() {
 }
 
 #[test]
+fn an_audit_of_format_1_gains_its_new_table_and_grows() {
+    let desk = with_format_1();
+    desk.ok("audit first.nc second.nc --out audit");
+    desk.ok("status audit --verify");
+    assert!(desk.path("audit/metrics").is_dir());
+    assert_eq!(desk.filings("audit").len(), 4);
+}
+
+#[test]
 fn format_1_takes_new_runs_shards_and_its_own_unsettled_work() {
     let desk = with_format_1();
     assert_eq!(desk.status(1, "unsettled")["needs_finish"], true);
