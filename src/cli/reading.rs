@@ -97,6 +97,9 @@ pub struct Compare {
     filing: String,
     /// The newer filing
     newer: Option<String>,
+    /// Compare the filing with the one for the same period a year before, such as the same quarter
+    #[arg(long, conflicts_with = "newer")]
+    year_before: bool,
     /// Compare only this Item: a number (1A), a Part and number (II.1) or a topic (risk_factors)
     #[arg(long)]
     item: Option<String>,
@@ -205,7 +208,7 @@ fn get(Get { filing, item, statement, table, exhibits, format, finding }: Get) -
     print(&text, &[&view])
 }
 
-fn diff(Compare { filing, newer, item, format, finding }: Compare) -> Result<ExitCode> {
+fn diff(Compare { filing, newer, year_before, item, format, finding }: Compare) -> Result<ExitCode> {
     let (old, new) = match newer {
         Some(newer) => {
             let (old, new) = rayon::join(|| finding.open(&filing, Needs::All), || finding.open(&newer, Needs::All));
@@ -213,7 +216,8 @@ fn diff(Compare { filing, newer, item, format, finding }: Compare) -> Result<Exi
         }
         None => {
             let new = finding.open(&filing, Needs::All)?;
-            (finding.places.reader()?.previous(&new.about, Needs::All)?, new)
+            let earlier = if year_before { Reader::year_before } else { Reader::previous };
+            (earlier(&finding.places.reader()?, &new.about, Needs::All)?, new)
         }
     };
     let diff = Diff::new(&old, &new, item.as_deref())?;

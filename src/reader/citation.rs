@@ -62,9 +62,10 @@ impl FilingView {
     pub(super) fn cite(&self, document: u32, span: Span) -> Citation {
         let row = self.document(document);
         let file_name = row.and_then(|row| row.file_name.clone());
-        // A document with no name is served only as part of its submission, as plain text.
-        let on_page = self.filing.sections.iter().filter(|node| file_name.is_none() || node.document == document);
-        let typed = file_name.is_none() || row.is_some_and(|row| row.format == Format::Text);
+        // Any other document is served only as part of its submission, as plain text.
+        let served = file_name.as_deref().filter(|name| !is_numbered(name));
+        let on_page = self.filing.sections.iter().filter(|node| served.is_none() || node.document == document);
+        let typed = served.is_none() || row.is_some_and(|row| row.format == Format::Text);
         let mut page = Page { typed, ..Page::default() };
         let mut started = false;
         for node in on_page {
@@ -76,7 +77,7 @@ impl FilingView {
             page.add(node, inside);
         }
         let fragment = page.fragment();
-        let url = self.url(file_name.as_deref()).map(|url| url + fragment.as_deref().unwrap_or_default());
+        let url = self.url(served).map(|url| url + fragment.as_deref().unwrap_or_default());
         Citation { url, fragment, document, file_name, byte_start: span.start, byte_end: span.end }
     }
 
@@ -88,6 +89,23 @@ impl FilingView {
             }
             None => format!("{ARCHIVE}/{cik}/{accession}.txt"),
         })
+    }
+}
+
+/// Whether it is a name like `0001.txt`, which EDGAR gave in 2000 and 2001 and does not serve.
+fn is_numbered(file_name: &str) -> bool {
+    matches!(file_name.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'.', ..])
+}
+
+/// Whether its title may be one that the tree supplies and the document doesn't print.
+fn has_supplied_title(node: &Section) -> bool {
+    let title = node.title.as_deref().unwrap_or_default();
+    match node.kind {
+        SectionKind::Cover => true,
+        SectionKind::Toc => title == "Contents",
+        SectionKind::Part => title.strip_prefix("Part ") == node.part.as_deref(),
+        SectionKind::Item => title.strip_prefix("Item ") == node.item.as_deref(),
+        _ => false,
     }
 }
 
@@ -129,7 +147,8 @@ struct Phrase<'a> {
 impl Page {
     fn add(&mut self, node: &Section, inside: bool) {
         let kind = if node.kind == SectionKind::Table { BlockKind::Cell } else { BlockKind::Paragraph };
-        let title = node.title.iter().map(|title| (title.to_string(), BlockKind::Title));
+        let title =
+            node.title.iter().filter(|_| !has_supplied_title(node)).map(|title| (title.to_string(), BlockKind::Title));
         let body = node.text.iter().flat_map(|text| plain_blocks(text)).map(|block| (block, kind));
         for (text, kind) in title.chain(body) {
             let offset = self.text.len();
@@ -246,6 +265,15 @@ mod tests {
     fn a_repeated_word_is_told_apart_by_its_title() {
         let found = fragment(false, &[("Item 2. Properties", "None."), ("Item 3. Legal Proceedings", "None.")]);
         assert_eq!(found.unwrap(), "#:~:text=Legal%20Proceedings-,None.");
+    }
+
+    #[test]
+    fn a_supplied_title_is_never_cited() {
+        let mut page = Page::default();
+        page.add(&Section { kind: SectionKind::Cover, title: Some("Cover".into()), ..Section::default() }, true);
+        page.add(&Section { text: Some("UNITED STATES".into()), ..Section::default() }, true);
+        page.add(&Section { text: Some("Annual report of Kites".into()), ..Section::default() }, true);
+        assert_eq!(page.fragment().unwrap(), "#:~:text=Annual%20report%20of%20Kites");
     }
 
     #[test]

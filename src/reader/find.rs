@@ -1,5 +1,6 @@
 //! Finds filings: in a dataset first, then in the cache, then on EDGAR.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,6 +18,8 @@ use crate::fetch::{self, Client, Mirror};
 use crate::rows::{Company, Key};
 use crate::submission::{Form, accession_in};
 
+/// Wide enough for a year of 53 weeks or a late filing, and too narrow for a neighbouring quarter.
+const DAYS_IN_YEAR: RangeInclusive<i64> = 330..=400;
 const HOW_TO_FETCH: &str = "to look on EDGAR, say who you are with --identity or EDGARMILL_IDENTITY";
 
 /// Which of a company's filings are meant.
@@ -113,15 +116,24 @@ impl Reader {
 
     /// The same company's filing of the same form for the period before.
     pub fn previous(&self, filing: &About, needs: Needs) -> Result<FilingView> {
+        self.earlier(filing, "before", 1..=i64::MAX, needs)
+    }
+
+    /// The same company's filing of the same form for the same period a year before.
+    pub fn year_before(&self, filing: &About, needs: Needs) -> Result<FilingView> {
+        self.earlier(filing, "a year before", DAYS_IN_YEAR, needs)
+    }
+
+    fn earlier(&self, filing: &About, when: &str, days: RangeInclusive<i64>, needs: Needs) -> Result<FilingView> {
         let cik = filing.cik.with_context(|| format!("{} names no company: give both filings", filing.accession))?;
-        let is_earlier = |other: &About| match (other.period, filing.period) {
-            (Some(other), Some(period)) => other < period,
-            _ => other.filed < filing.filed,
+        let is_earlier = |other: &About| {
+            let dates = other.period.zip(filing.period).or(other.filed.zip(filing.filed));
+            dates.is_some_and(|(other, own)| days.contains(&(own - other).num_days()))
         };
         let is_annual_report = Form::of(filing.base_form()).is_annual();
         let is_alike =
             |other: &About| other.form.as_deref() == Some(filing.base_form()) || (is_annual_report && is_annual(other));
-        let wanted = format!("{} before {}", filing.base_form(), filing.accession);
+        let wanted = format!("{} {when} {}", filing.base_form(), filing.accession);
         self.load(self.latest(&cik.to_string(), &wanted, |other| is_alike(other) && is_earlier(other))?, needs)
     }
 

@@ -26,6 +26,7 @@ mod answer;
 mod citation;
 mod company_name;
 mod contents;
+mod continued;
 mod diff;
 mod financials;
 mod find;

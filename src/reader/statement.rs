@@ -15,6 +15,7 @@ use crate::english::figure::Figure;
 use crate::rows::{
     ArcStr, Cell, CompactString, Confidence, Date, Dimensions, Method, RowType, Table, TableKind, printable,
 };
+use crate::span::Span;
 
 /// What a spreadsheet takes for the start of a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -29,6 +30,8 @@ const WHOLE: f64 = 0.85;
 #[derive(Serialize)]
 pub struct Statement<'a> {
     pub table_id: u32,
+    /// The tables of its later pages, whose lines are among `lines`.
+    pub continued_by: Vec<u32>,
     pub node_id: Option<String>,
     pub kind: TableKind,
     pub method: Method,
@@ -92,9 +95,11 @@ impl FilingView {
             [printed] if printed.confidence >= table.confidence && is_whole(printed) => printed,
             _ => table,
         };
-        let mut cited = self.table(shown.table_id)?;
+        let mut cited = self.cited(self.pages_of(shown));
         // A role's title is only a title; a caption may hold all that is printed above the table.
-        cited.table.title = table.title.as_deref();
+        if shown.table_id != table.table_id {
+            cited.table.title = table.title.as_deref();
+        }
         Ok(cited)
     }
 
@@ -111,11 +116,32 @@ impl FilingView {
         let table = tables.iter().find(|table| table.table_id == table_id).with_context(|| {
             format!("{} has no table {table_id}: it has {}, numbered from 0", self.about.accession, tables.len())
         })?;
-        let citation = table.document.zip(table.span).map(|(document, span)| self.cite(document, span));
-        Ok(CitedStatement { filing: &self.about, table: self.lay_out(table), citation })
+        Ok(self.cited(std::slice::from_ref(table)))
     }
 
-    fn cells(&self, table: &Table) -> &[Cell] {
+    fn cited<'a>(&'a self, pages: &'a [Table]) -> CitedStatement<'a> {
+        let span = pages.iter().filter_map(|page| page.span).reduce(Span::to);
+        let citation = pages[0].document.zip(span).map(|(document, span)| self.cite(document, span));
+        CitedStatement { filing: &self.about, table: self.join(pages), citation }
+    }
+
+    /// The pages of a statement as one table, which is trusted as far as its weakest page.
+    pub(super) fn join<'a>(&'a self, pages: &'a [Table]) -> Statement<'a> {
+        let mut whole = self.lay_out(&pages[0]);
+        for page in &pages[1..] {
+            whole.continued_by.push(page.table_id);
+            whole.lines.extend(self.lay_out(page).lines);
+        }
+        let weakest = pages.iter().min_by_key(|page| page.confidence).unwrap_or(&pages[0]);
+        whole.confidence = Trust {
+            checks_passed: pages.iter().map(|page| page.checks_passed).sum(),
+            checks_failed: pages.iter().map(|page| page.checks_failed).sum(),
+            ..Trust::of(weakest)
+        };
+        whole
+    }
+
+    pub(super) fn cells(&self, table: &Table) -> &[Cell] {
         let cells = &self.filing.cells;
         let cells = &cells[cells.partition_point(|cell| cell.table_id < table.table_id)..];
         &cells[..cells.partition_point(|cell| cell.table_id == table.table_id)]
@@ -143,6 +169,7 @@ impl FilingView {
         let rows = cells.chunk_by(|a, b| a.row_index == b.row_index).skip_while(is_heading);
         Statement {
             table_id: table.table_id,
+            continued_by: Vec::new(),
             node_id: table.document.zip(table.node_id.as_ref()).map(|(document, id)| self.address(document, id)),
             kind: table.kind,
             method: table.method,

@@ -199,6 +199,91 @@ fn a_diff_shows_changed_and_restated_lines() {
     assert_eq!((&lines[0]["old"], &lines[0]["new"]), (&json!(53_940_000.0), &json!(127_335_000.0)));
 }
 
+/// A printed statement. Each row is `label|figure|figure`.
+fn statement(title: &str, columns: [&str; 2], rows: &[&str]) -> String {
+    let row = |row: &str| format!("<tr><td>{}</td></tr>", row.replace('|', "</td><td>"));
+    let rows: String = rows.iter().map(|it| row(it)).collect();
+    let header = row(&format!("|{}", columns.join("|")));
+    format!("<p><b>{title}</b></p><p>(In thousands, except per share amounts)</p><table>{header}{rows}</table>")
+}
+
+#[test]
+fn a_diff_pairs_repeated_labels_under_their_headings() {
+    let folder = TempDir::new().unwrap();
+    let income = |serial, year: i32, rows: &[&str]| {
+        let columns = [year, year - 1].map(|year| format!("Year ended December 31, {year}"));
+        report(&folder, serial, &statement("Statements of Income", [&columns[0], &columns[1]], rows))
+    };
+    let old = "Net sales|$9,000|$8,000;Cost of sales|7,000|6,500;Net income|2,000|1,500;Net income per share:||;\
+               Basic|$2.00|$1.50;Weighted average shares outstanding:||;Basic|1,000|1,000";
+    let new = "Net sales|$9,900|$9,000;Cost of sales|7,400|7,000;Net income|2,500|2,000;\
+               Income per share from continuing operations:||;Basic|$2.10|$1.80;Earnings per share:||;\
+               Basic|$2.27|$2.00;Weighted average shares outstanding:||;Basic|1,100|1,000";
+    let [old, new] = [(1, 2022, old), (2, 2023, new)].map(|it| income(it.0, it.1, &Vec::from_iter(it.2.split(';'))));
+    let diff = parsed(&["diff", &old, &new]);
+    let lines = diff["statements"][0]["lines"].as_array().unwrap();
+    let shown: Vec<_> = lines[3..].iter().map(|line| json!([line["label"], line["old"], line["new"]])).collect();
+    let expected = [
+        json!(["Income per share from continuing operations: Basic", null, 2.1]),
+        json!(["Earnings per share: Basic", 2.0, 2.27]),
+        json!(["Weighted average shares outstanding: Basic", 1e6, 1.1e6]),
+    ];
+    assert_eq!(shown, expected);
+    assert!(lines.iter().all(|line| line["restated"] == json!([])));
+}
+
+#[test]
+fn a_quarter_is_compared_with_the_one_before_or_with_a_year_before() {
+    let folder = TempDir::new().unwrap();
+    let [input, out] = ["filings.txt", "data"].map(|file| folder.path().join(file));
+    let accession = |serial: usize| format!("0009900099-23-00000{serial}");
+    let quarters = ["20220630", "20220930", "20230331", "20230630"].iter().enumerate().map(|(serial, period)| {
+        let filing = submission(&accession(serial), "10-Q", "20230801", &[("10-Q", "We make kites.")]);
+        filing.replace("FILED AS OF", &format!("CONFORMED PERIOD OF REPORT:\t{period}\nFILED AS OF"))
+    });
+    std::fs::write(&input, quarters.collect::<String>()).unwrap();
+    printed(&["run", name(&input), "--out", name(&out)]);
+    let old =
+        |flags: &[&str]| parsed(&[&["diff", &accession(3), "--dataset", name(&out)], flags].concat())["old"].take();
+    assert_eq!([&old(&[])["period"], &old(&["--year-before"])["period"]], ["2023-03-31", "2022-06-30"]);
+    let none = refusal(&["diff", &accession(2), "--dataset", name(&out), "--year-before"]);
+    assert_holds(&none, &["no 10-Q a year before"]);
+}
+
+#[test]
+fn a_statement_is_printed_whole_across_pages_and_apart_from_the_next() {
+    let page = |rows: &[&str]| statement("Balance Sheets", ["December 31, 2023", "December 31, 2022"], rows);
+    let assets = page(&["Cash|$500|$400", "Total current assets|500|400", "Plant|700|600", "Total assets|1,200|1,000"]);
+    let claims = page(&[
+        "Accounts payable|$300|$200",
+        "Total liabilities|300|200",
+        "Total stockholders' equity|900|800",
+        "Total liabilities and stockholders' equity|1,200|1,000",
+    ]);
+    let folder = TempDir::new().unwrap();
+    let labels = |body: String| {
+        let table = parsed(&["get", &report(&folder, 1, &body), "--statement", "balance"])["table"].take();
+        (table["lines"].as_array().unwrap().len(), table["continued_by"].clone())
+    };
+    assert_eq!(labels(format!("{assets}<p>41</p><hr>{claims}")), (8, json!([1])));
+    assert_eq!(labels(format!("{assets}<hr>{assets}")), (4, json!([])));
+    let prose = format!("<p>{}</p>", "The subsidiary below keeps books of its own. ".repeat(30));
+    assert_eq!(labels(format!("{assets}{prose}{claims}")), (4, json!([])));
+}
+
+#[test]
+fn a_document_that_is_only_numbered_is_cited_in_its_submission() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("filing.txt");
+    let url = |file_name: &str| {
+        let filing = submission("0009900099-00-000001", "8-K", "20000801", &[("8-K", "We have bought a kite works.")]);
+        std::fs::write(&path, filing.replace("<TEXT>", &format!("<FILENAME>{file_name}\n<TEXT>"))).unwrap();
+        parsed(&["read", name(&path), "1:"])["citation"]["url"].to_string()
+    };
+    assert_holds(&url("0001.txt"), &["/9900099/0009900099-00-000001.txt#"]);
+    assert_holds(&url("kites.txt"), &["/9900099/000990009900000001/kites.txt#"]);
+}
+
 #[test]
 fn renumbering_and_reordering_are_no_change() {
     let folder = TempDir::new().unwrap();

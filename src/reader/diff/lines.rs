@@ -1,11 +1,11 @@
-//! Matches the lines of two filings' statements, and finds changed and restated values.
+//! Finds the changed and restated values of two filings' statements.
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::pairs::{Change, Pairs};
+use super::line_pairs::{pair, placed_lines};
+use super::pairs::Change;
 use crate::reader::statement::{Line, Statement};
 use crate::reader::view::FilingView;
 use crate::rows::{ArcStr, Cell, Date, TableKind};
@@ -48,28 +48,24 @@ pub struct Restatement {
 }
 
 pub fn compare(old: &FilingView, new: &FilingView) -> Vec<StatementChange> {
-    let of_kind =
-        |kind| compare_statements(&old.lay_out(old.main_statement(kind)?), &new.lay_out(new.main_statement(kind)?));
+    let of_kind = |kind| {
+        let [old, new] = [old, new].map(|view| Some(view.join(view.pages_of(view.main_statement(kind)?))));
+        compare_statements(&old?, &new?)
+    };
     COMPARED.into_iter().filter_map(of_kind).collect()
 }
 
 fn compare_statements(old: &Statement, new: &Statement) -> Option<StatementChange> {
     let (old_column, new_column) = (own_column(old)?, own_column(new)?);
-    let [old_lines, new_lines] = [old, new]
-        .map(|statement| statement.lines.iter().filter(|line| line.figures().next().is_some()).collect::<Vec<_>>());
-    let mut pairs = Pairs::new(old_lines.len(), new_lines.len());
-    let label = |line: &Line| line.label.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let concept = |line: &Line| line.figures().find_map(|cell| Some((cell.concept.clone()?, cell.dimensions.clone())));
-    pairs.join_equal(&old_lines, &new_lines, |line| Some((concept(line)?, label(line))));
-    pairs.join_equal(&old_lines, &new_lines, |line| concept(line));
-    pairs.join_equal(&old_lines, &new_lines, |line| Some(label(line)));
+    let (old_lines, new_lines) = (placed_lines(old), placed_lines(new));
+    let pairs = pair(&old_lines, &new_lines);
 
     // A filer that moves from thousands to millions has rounded its past, not restated it.
     let rounding = if old.scale == new.scale { 0.0 } else { old.scale.unwrap_or(1.0).max(new.scale.unwrap_or(1.0)) };
-    let (old_labels, new_labels) = (distinct_labels(old), distinct_labels(new));
     let lines = pairs.in_order().into_iter().filter_map(|(old, new)| {
-        let label = new.map(|at| &new_labels[at]).or(old.map(|at| &old_labels[at]))?.clone();
-        let (old, new) = (old.map(|at| old_lines[at]), new.map(|at| new_lines[at]));
+        let (old, new) = (old.map(|at| &old_lines[at]), new.map(|at| &new_lines[at]));
+        let label = new.or(old)?.shown_label();
+        let (old, new) = (old.map(|placed| placed.line), new.map(|placed| placed.line));
         let value = |line: Option<&Line>, column: usize| line?.cells[column]?.value;
         let (old_value, new_value) = (value(old, old_column), value(new, new_column));
         let change = match (old, new) {
@@ -92,21 +88,6 @@ fn compare_statements(old: &Statement, new: &Statement) -> Option<StatementChang
             .is_none_or(|(a, b)| (a - b).abs() <= SAME_LENGTH),
         lines: lines.collect(),
     })
-}
-
-/// The labels of the lines that have figures. One that repeats is told apart by the heading above it.
-fn distinct_labels(statement: &Statement) -> Vec<String> {
-    let mut counts = FxHashMap::<&str, usize>::default();
-    statement.lines.iter().for_each(|line| *counts.entry(&line.label).or_default() += 1);
-    let (mut labels, mut heading) = (Vec::new(), None);
-    for line in &statement.lines {
-        match heading.filter(|heading: &&Line| counts[&*line.label] > 1 && heading.depth <= line.depth) {
-            _ if line.figures().next().is_none() => heading = Some(line),
-            Some(heading) => labels.push(format!("{}: {}", heading.label.trim_end_matches(':'), line.label)),
-            None => labels.push(line.label.clone()),
-        }
-    }
-    labels
 }
 
 fn days(statement: &Statement, column: usize) -> Option<i64> {

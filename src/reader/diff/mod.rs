@@ -1,5 +1,6 @@
 //! What changed from one filing to another.
 
+mod line_pairs;
 mod lines;
 mod pairs;
 mod render;
