@@ -130,3 +130,39 @@ pub(super) fn teach(model: &str, place: Place, options: &[(Trace, usize)], is_ri
         *lesson.examples_of(model).counts.entry((key.1, key.0)).or_default() += 1;
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::model;
+    use crate::period::Period;
+
+    // It borrows a shipped model's name, and none of its features.
+    model! {
+        static TRIAL: "confidence", classes ["a", "b"];
+        enum Feature { Text, Marked, Count }
+    }
+
+    #[test]
+    fn an_example_lists_the_features_of_all_its_parts_and_is_kept_once() {
+        let place = |row| Place { table: 0, row, cell: 1 };
+        let truth = Truth { value: 5.0, exponent: 0, unit: None, period: Period::instant(Default::default()) };
+        let mut lesson = Lesson::new(["confidence".into()]);
+        lesson.learn(7, [(place(0), truth.clone()), (place(1), truth)].into_iter().collect(), || {
+            let (mean, column) =
+                (TRIAL.score().words(Feature::Text, "Cash") * 0.5, TRIAL.score().size(Feature::Count, 5));
+            // The third row has no truth.
+            (0..3).for_each(|row| (mean + column).flag(Feature::Marked, true).teach(place(row), |_, class| class == 1));
+        });
+        let Examples { features, parts, scores, counts, .. } = &lesson.examples["confidence"];
+        let options = [(0, false), (1, true)].map(|(class, is_right)| Candidate { score: 0, class, is_right });
+        assert_eq!(counts, &BTreeMap::from([((7, options.to_vec()), 2)]));
+        assert_eq!(scores.keys().collect::<Vec<_>>(), [&[0, 1, 2]]);
+        let name = |feature: u32| features.iter().find(|(_, number)| **number == feature).unwrap().0;
+        let weighed =
+            parts.keys().flatten().map(|&(feature, times)| format!("{} {}", name(feature), f32::from_bits(times)));
+        let mut weighed: Vec<String> = weighed.collect();
+        weighed.sort();
+        assert_eq!(weighed, ["Count=3 1", "Marked 1", "Text:^ cash 0.5", "Text:cash $end 0.5", "Text:cash 0.5"]);
+    }
+}

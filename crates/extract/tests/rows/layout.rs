@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use crate::common::{rows_of, seeded, submission};
 
 /// Rows are lines, and cells are parted by `|`. A cell that starts with `2>` spans two columns.
-fn table(rows: &str) -> String {
+pub fn table(rows: &str) -> String {
     let cell = |text: &str| match text.trim().split_once('>').filter(|(span, _)| span.parse::<u32>().is_ok()) {
         Some((span, text)) => format!("<td colspan={span}>{text}</td>"),
         None => format!("<td>{}</td>", text.trim()),
@@ -15,7 +15,7 @@ fn table(rows: &str) -> String {
     format!("<table>{}</table>", rows.lines().map(row).collect::<String>())
 }
 
-fn report(form: &str, period: &str, body: &str) -> Filing {
+pub fn report(form: &str, period: &str, body: &str) -> Filing {
     let text = submission("0009900099-24-000001", form, "20241115", &[(form, body)]);
     rows_of(text.replace("FILED AS OF", &format!("CONFORMED PERIOD OF REPORT:\t{period}\nFILED AS OF")))
 }
@@ -24,11 +24,11 @@ fn annual(body: &str) -> Filing {
     report("10-K", "20231231", &format!("<html><body>{body}</body></html>"))
 }
 
-fn captioned(caption: &str, rows: &str) -> Filing {
+pub fn captioned(caption: &str, rows: &str) -> Filing {
     annual(&format!("<p>{caption}</p>{}", table(rows)))
 }
 
-fn figures<'a>(filing: &'a Filing, label: &'a str) -> impl Iterator<Item = &'a Cell> {
+pub fn figures<'a>(filing: &'a Filing, label: &'a str) -> impl Iterator<Item = &'a Cell> {
     filing.cells.iter().filter(move |cell| cell.row_label.as_deref() == Some(label) && cell.value.is_some())
 }
 

@@ -1,5 +1,6 @@
 //! Invented filings go in and rows come out, in one binary so that it links once.
 
+mod cell_ratings;
 mod common;
 mod facts;
 mod html;
