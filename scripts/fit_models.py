@@ -202,8 +202,9 @@ class Problem:
 
         rows, weights = np.append(kept, -1), np.zeros((self.parts.shape[1] + 1, self.class_count))
         first = (weights if start is None else start)[rows] / step
-        limits = {"maxiter": MAX_STEPS, "ftol": 1e-5}
-        found = optimize.minimize(loss, first.ravel(), jac=True, method="L-BFGS-B", options=limits)
+        found = optimize.minimize(
+            loss, first.ravel(), jac=True, method="L-BFGS-B", tol=1e-5, options={"maxiter": MAX_STEPS}
+        )
         weights[rows] = found.x.reshape(-1, self.class_count) * step
         weights[:-1][self.is_word & (abs(weights[:-1]).max(axis=1) < MIN_WORD_WEIGHT)] = 0
         return weights.round(2)
