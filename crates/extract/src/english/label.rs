@@ -185,6 +185,9 @@ pub fn without_number(title: &str) -> &str {
 /// Numbered headings that are siblings whatever their style.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Series {
+    /// A Part or an Item of a form whose Items aren't listed. [`part`] and [`item`] read their labels.
+    Part,
+    Item,
     Article,
     Section,
     Note,
@@ -194,22 +197,94 @@ pub enum Series {
 
 /// The series that a heading belongs to, and what follows its number.
 pub fn series(text: &str) -> Option<(Series, &str)> {
-    let named = [("article ", Series::Article), ("section ", Series::Section), ("note ", Series::Note)];
-    let named = named.into_iter().find_map(|(word, series)| Some((series, after(text, word)?)));
-    let numbered = named.map_or(text, |(_, rest)| rest);
+    let (named, numbered) = split_series_word(text);
     let length = numbered.bytes().take(12).take_while(|byte| byte.is_ascii_alphanumeric() || b".()".contains(byte));
     let (mark, rest) = numbered.split_at(length.count());
     let (digits, after_digits) = split_digits(mark.trim_start_matches('('));
     let series = match (named, digits.len()) {
-        (Some((series, _)), 1..=4) => series,
-        (Some((series, _)), 0) if is_spelled_number(mark.trim_end_matches('.')) => series,
+        (Some(series), 1..=4) => series,
+        (Some(series), 0) if is_spelled_number(mark.trim_end_matches('.')) => series,
         (None, 1 | 2) if matches!(after_digits, "." | ")" | ".)") => Series::Numbered,
         (None, 1 | 2) if is_decimals(after_digits) => Series::Section,
         _ => return None,
     };
     let rest = without_punctuation(rest);
     let is_title = rest.starts_with(|c: char| c.is_uppercase() || matches!(c, '“' | '"' | '['));
-    (is_title || named.is_some() && rest.is_empty()).then_some((series, rest))
+    // "Note 14. 401(k) Plan".
+    let opens_with_figure = || rest.starts_with(|c: char| c.is_ascii_digit()) && rest.contains(char::is_alphabetic);
+    (is_title || named.is_some() && rest.is_empty() || series == Series::Note && opens_with_figure())
+        .then_some((series, rest))
+}
+
+/// The series whose word the text opens with, if any, and the rest. Filers also write `Note7` and `NOTE - 7`.
+fn split_series_word(text: &str) -> (Option<Series>, &str) {
+    if let Some(rest) = after(text, "note").map(without_punctuation)
+        && rest.starts_with(|c: char| c.is_ascii_digit())
+    {
+        return (Some(Series::Note), rest);
+    }
+    let named = [("article ", Series::Article), ("section ", Series::Section), ("note ", Series::Note)];
+    named.into_iter().find_map(|(word, series)| Some((Some(series), after(text, word)?))).unwrap_or((None, text))
+}
+
+/// A heading's number in its series: `(4, 0)` for `Note 4` and `Note D`, and `(4, 2)` for `4.2` and `Section 402`.
+pub fn ordinal(text: &str) -> Option<(u16, u16)> {
+    let (named, numbered) = split_series_word(text);
+    let (digits, rest) = split_digits(numbered.trim_start_matches('('));
+    if digits.is_empty() {
+        return Some((note_mark(text).filter(|_| named == Some(Series::Note))?.1, 0));
+    }
+    let whole: u16 = digits.parse().ok()?;
+    let decimals = rest.strip_prefix('.').and_then(|rest| split_digits(rest).0.parse().ok());
+    Some(
+        decimals
+            .map_or(if whole < 100 { (whole, 0) } else { (whole / 100, whole % 100) }, |decimals| (whole, decimals)),
+    )
+}
+
+/// How the notes of one set are numbered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoteMark {
+    /// `Note 4`, `Note D`.
+    Named,
+    /// `4.`, or `4` alone.
+    Digits,
+    /// `(4)`, `4)`.
+    Bracketed,
+    /// `D.`
+    Letter,
+}
+
+/// The mark, number and title of a line, if it were a note's heading. Only the sequence can tell whether it is.
+pub fn note_mark(text: &str) -> Option<(NoteMark, u16, &str)> {
+    let (named, numbered) = split_series_word(text);
+    let inner = numbered.trim_start_matches('(');
+    let (number, rest) = match (split_digits(inner), inner.as_bytes()) {
+        ((digits, rest), _) if (1..=2).contains(&digits.len()) => (digits.parse().ok()?, rest),
+        (_, [letter @ b'A'..=b'Z', ..]) => (u16::from(letter - b'A' + 1), &inner[1..]),
+        _ => return None,
+    };
+    let is_lettered = !inner.starts_with(|c: char| c.is_ascii_digit());
+    let mark = match (named, rest.as_bytes()) {
+        (_, [b'.' | b',', b'0'..=b'9', ..] | [b'.', b'A'..=b'Z', b'.', ..]) => return None,
+        (_, [next, ..]) if next.is_ascii_alphanumeric() => return None,
+        (Some(Series::Note), _) => NoteMark::Named,
+        (None, [b'.', ..]) if is_lettered => NoteMark::Letter,
+        (None, [b')', ..]) if !is_lettered => NoteMark::Bracketed,
+        (None, _) if !is_lettered => NoteMark::Digits,
+        _ => return None,
+    };
+    let title = without_punctuation(rest.trim_start_matches(['.', ')']));
+    (mark == NoteMark::Named || title.contains(char::is_alphabetic)).then_some((mark, number, title))
+}
+
+/// Whether it is only a label whose title is on the next line: `ARTICLE II`, `Appendix A`, `Proposal No. 2`.
+pub fn is_bare(text: &str) -> bool {
+    let is_short = |mark: &str| (1..=3).contains(&mark.trim_end_matches(['.', ':']).len());
+    let attachment = || ["appendix ", "annex ", "schedule "].iter().find_map(|word| after(text, word));
+    let proposal = || after(text, "proposal ").map(|rest| without_punctuation(after(rest, "no").unwrap_or(rest)));
+    let named = series(text).map(|(_, title)| title).or_else(|| Some(item(text)?.rest)).or_else(|| Some(part(text)?.1));
+    named.is_some_and(str::is_empty) || attachment().or_else(proposal).is_some_and(is_short)
 }
 
 fn is_decimals(text: &str) -> bool {

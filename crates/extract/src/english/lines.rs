@@ -1,5 +1,9 @@
 //! What a line looks like: its letter case, its bullet, and the stock wordings of titles.
 
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
 use super::phrases;
 use super::sentences::is_connective;
 use crate::scan::{starts_in_any_case, strip_end_in_any_case};
@@ -82,6 +86,14 @@ pub fn says_continued(text: &str) -> bool {
     let text = text.trim_end_matches([')', ']', '.', ':', ' ']).as_bytes();
     let endings = ["continued", "(cont", "cont'd", "cont’d", "(contd", "(concluded"];
     endings.iter().any(|ending| strip_end_in_any_case(text, ending.as_bytes()).is_some())
+}
+
+/// A hash of the letters and digits of a title's lines, so that "Use of Proceeds." and "USE OF PROCEEDS" have the same.
+pub fn letters_hash<const LINES: usize>(lines: [&str; LINES]) -> u64 {
+    let mut hasher = FxHasher::default();
+    let letters = lines.into_iter().flat_map(str::bytes).filter(u8::is_ascii_alphanumeric);
+    letters.for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
+    hasher.finish()
 }
 
 pub fn one_line(text: &str) -> String {

@@ -22,21 +22,26 @@ const PROSE_AMONG_STATEMENTS: usize = 1500;
 const SHORTEST_STRETCH: usize = 600;
 
 word_classes! {
-    struct Wording: u8 {
+    struct Wording: u16 {
         DISCUSSION = "managements discussion*, management s discussion*, management discussion*, \
             managements analysis, financial review";
         REPORT = "^report of independent, ^reports of independent, ^independent auditor*, ^independent accountant*, \
             ^independent registered, ^auditors report*, ^report of management*, ^managements responsibility for, \
             ^managements report*, ^responsibility for financial";
+        /// "Report of Ernst & Young LLP, Independent Auditors" has both.
+        REPORT_OF = "^report of";
+        AUDITOR = "independent auditor*, independent accountant*, independent registered, independent public, \
+            independent certified";
         /// A proxy's "Independent Auditor's Fees" is no report.
         FEES = "fees";
-        INDEX = "^index to financial statements, ^index to consolidated";
+        INDEX = "^index to financial statements, ^index to consolidated, ^index to the financial statements, \
+            ^index to the consolidated";
         SELECTED = "selected financial*, selected consolidated, year financial summary, year summary, \
             year comparison*, summary of selected";
         ATTACHMENT = "^exhibit, ^exhibits, ^annex, ^appendix";
         BACK_MATTER = "^board of directors$, ^directors and officers$, ^corporate information$, ^corporate officers$, \
             ^shareholder information$, ^shareholders information$, ^stockholder information$, \
-            ^investor information$, ^exhibit index$, ^index to exhibits$";
+            ^investor information$, ^exhibit index$, ^index to exhibits$, ^signatures$";
     }
 }
 
@@ -86,6 +91,7 @@ pub fn chapter_title(passages: &Passages, at: usize) -> Option<Chapter> {
         () if statement_title::opens_notes(title) => Chapter::Notes,
         () if wording.contains(Wording::DISCUSSION) && !ends_sentence(text) => Chapter::Discussion,
         () if wording.contains(Wording::REPORT) && !wording.contains(Wording::FEES) => Chapter::Report,
+        () if wording.contains(Wording::REPORT_OF | Wording::AUDITOR) => Chapter::Report,
         () if wording.contains(Wording::SELECTED) => Chapter::Selected,
         () if statement_title::names_one_statement(title) && has_table() => Chapter::Statement,
         () if wording.contains(Wording::BACK_MATTER) && !passage.is_table() => Chapter::Other,

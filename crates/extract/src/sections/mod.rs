@@ -4,6 +4,7 @@ mod chapters;
 mod headings;
 mod item_rows;
 mod items;
+mod levels;
 mod outline;
 mod passages;
 pub mod registry;

@@ -9,6 +9,7 @@ use super::items::candidates::{self, Report};
 use super::items::choice::{self, Heading};
 use super::items::contents;
 use super::items::cross_reference::{self, Mapped};
+use super::levels;
 use super::passages::{Passages, Role};
 use super::topics::Genre;
 use super::tree::markdown::Markdown;
@@ -45,10 +46,12 @@ impl<'a> Outline<'a> {
         contents::mark_titled(&mut passages);
         let first_item = headings.first().map(|heading| heading.passage).filter(|_| index.is_none());
         let front_end = if report.is_some() { end_of_front(&passages, first_item) } else { 0 };
+        let untitled = if first_item.is_none() { contents::untitled(&passages) } else { Vec::new() };
         headings::mark(&mut passages, front_end);
+        let titles = levels::read(&mut passages, &untitled, genre, first_item.is_some());
         let mapped = index.map_or_else(Vec::new, |entries| cross_reference::map(&passages, &entries));
         passages.rejoin();
-        let mut tree = tree::build(&passages, &headings, first_item.unwrap_or(0), pages.document.sequence);
+        let mut tree = tree::build(&passages, &headings, &titles, first_item.unwrap_or(0), pages.document.sequence);
         tree::name_nodes(&mapped, &mut tree);
         Self { report, genre, passages, headings, mapped, tree, markdown: OnceCell::new(), chapters: OnceCell::new() }
     }

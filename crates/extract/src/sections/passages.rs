@@ -56,8 +56,17 @@ pub struct Prominence {
     pub weight: i8,
     pub underline: bool,
     pub coloured: bool,
-    /// "Risk Factors" ranks above the groups of risks that share its style.
-    pub leads: bool,
+}
+
+impl Prominence {
+    /// Roughly the same order as one number, which is never below zero.
+    pub fn steps(self) -> f32 {
+        /// What standing alone is worth, and the largest type that counts, in points.
+        const ALONE: u16 = 10;
+        const LARGEST: u16 = 24;
+        f32::from(self.size.min(LARGEST) + ALONE * u16::from(self.stands_alone && self.is_title))
+            + f32::from(self.weight.max(0))
+    }
 }
 
 impl<'a> Deref for Passages<'a> {

@@ -17,7 +17,9 @@ pub use self::furniture::{EDGE_PASSAGES, Page};
 use self::passages::PassageList;
 pub use self::passages::{Furniture, Passage, Source};
 use super::content::{Anchor, Block};
+use super::grid::GridCell;
 use super::parsed::Parsed;
+use crate::span::Span;
 use crate::submission::{Family, Form};
 
 /// A document with fewer page breaks than this parts its pages with rules. One break may only set off the cover.
@@ -102,20 +104,28 @@ impl<'a> Pages<'a> {
         let content = &self.document.content;
         match &passage.source {
             Source::Text(paragraph, text) => self.styles.emphasis(content.runs_of(&paragraph.runs), *text),
-            Source::Rows(grid, cells) => {
-                let run = content.runs_of(&grid.cells[cells.start].runs).first();
-                run.map(|run| self.styles.compare(run.style)).unwrap_or_default()
-            }
+            Source::Rows(grid, cells) => self.cell_emphasis(&grid.cells[cells.start]),
         }
+    }
+
+    /// How a cell's first words stand out from body text.
+    pub fn cell_emphasis(&self, cell: &GridCell) -> Emphasis {
+        let run = self.document.content.runs_of(&cell.runs).first();
+        run.map(|run| self.styles.compare(run.style)).unwrap_or_default()
     }
 
     /// The passage that the first link in these passages leads to. An anchor below all text leads one past the last.
     pub fn link_target(&self, first: usize, last: usize) -> Option<usize> {
-        let (content, bytes) = (&self.document.content, self.document.bytes());
         // A link's start tag comes before the first visible character.
-        let from = first.checked_sub(1).map_or(0, |before| self.passages[before].span.end);
-        let link = content.links.get(content.links.partition_point(|link| link.offset < from));
-        let link = link.filter(|link| link.offset < self.passages[last].span.end)?;
+        let start = first.checked_sub(1).map_or(0, |before| self.passages[before].span.end);
+        self.link_target_in(Span { start, end: self.passages[last].span.end })
+    }
+
+    /// As [`Self::link_target`], for the first link that starts in these bytes.
+    pub fn link_target_in(&self, span: Span) -> Option<usize> {
+        let (content, bytes) = (&self.document.content, self.document.bytes());
+        let link = content.links.get(content.links.partition_point(|link| link.offset < span.start));
+        let link = link.filter(|link| link.offset < span.end)?;
         let named = |anchor: &Anchor| (xxh3_64(&bytes[anchor.name.range()]), anchor.offset);
         let anchors = self.anchors.get_or_init(|| content.anchors.iter().rev().map(named).collect());
         let offset = *anchors.get(&xxh3_64(&bytes[link.target.range()]))?;

@@ -9,7 +9,7 @@ use crate::document::content::{Content, Paragraph};
 use crate::document::grid::{Grid, GridCell};
 use crate::document::parsed::Parsed;
 use crate::document::style::Align;
-use crate::english::label;
+use crate::english::label::{self, Series};
 use crate::span::Span;
 
 /// A paragraph or a table, or a part of one. Here its role is the furniture that it is; `sections` knows more roles.
@@ -126,14 +126,15 @@ impl<'a> PassageList<'a> {
         (offset as u32).min(paragraph.span.end)
     }
 
-    /// In a report, a row that opens an Item or a Part is a passage of its own.
+    /// In a report, a row that opens an Item, a Part or a note is a passage of its own.
     pub fn add_table(&mut self, grid: &'a Grid, is_report: bool) {
         let (mut start, mut at) = (0, 0);
         for row in grid.rows().take_while(|_| is_report) {
             let first = grid.text_of(&row[0]);
             // The word, its number and the title can sit in three cells.
             let is_split = row.len() > 2 && first.eq_ignore_ascii_case("item");
-            if label::item(first).is_some() || label::part(first).is_some() || is_split {
+            let is_note = row.len() == 1 && label::series(first).is_some_and(|(series, _)| series == Series::Note);
+            if label::item(first).is_some() || label::part(first).is_some() || is_split || is_note {
                 self.add_rows(grid, start..at);
                 self.add_rows(grid, at..at + row.len());
                 start = at + row.len();

@@ -137,6 +137,10 @@ impl<'a> Cutter<'a> {
         }
         match label::series(text) {
             Some((Series::Article, _)) if text.len() <= LONGEST_CAPTION => None,
+            // A note may have a number and no title.
+            Some((Series::Note, rest)) if rest.len() > LONGEST_TITLE => {
+                titled(rest, LONGEST_CAPTION).or(Some(text.len() - rest.len()))
+            }
             Some((_, rest)) => titled(rest, LONGEST_CAPTION),
             None if self.paragraph.typed => lead().or_else(|| heading_line(text)),
             None => lead(),

@@ -2,16 +2,15 @@
 
 mod not_headings;
 
-use self::not_headings::is_no_heading;
+use self::not_headings::{closes_letter, is_address, is_no_heading, is_signer, opens_exhibit_list};
 use super::chapters::{Chapter, chapter_title};
 use super::passages::{Level, Passage, Passages, Prominence, Role};
 use crate::document::pages::numbers::names_page;
 use crate::document::pages::{Emphasis, Source};
 use crate::english::label::{self, Series};
 use crate::english::lines::{
-    DASHES, after_bullet, is_bullet, is_capitals, is_title_case, looks_like_title, starts_lower,
+    DASHES, after_bullet, is_bullet, is_capitals, is_title_case, looks_like_title, says_continued, starts_lower,
 };
-use crate::english::phrases;
 use crate::english::sentences::{ends_open, ends_sentence};
 
 /// About two printed lines.
@@ -37,6 +36,9 @@ const UNSTOPPED_SENTENCE_WORDS: usize = 20;
 /// A word in capitals that is no longer is more often an acronym, such as "LIBOR", than a style.
 const LONGEST_ACRONYM: usize = 5;
 
+/// The lines of a signature: the company, the signer's name, and a title or two.
+const SIGNER_LINES: usize = 4;
+
 /// What each style adds to [`Prominence::weight`]. Bold capitals come first, and italics alone last.
 mod weight {
     pub const BOLD: i8 = 4;
@@ -51,6 +53,8 @@ mod weight {
 pub fn mark(passages: &mut Passages, start: usize) {
     let mut signed_page = None;
     let mut row: Vec<usize> = Vec::new();
+    let is_exhibit = passages.pages.document.exhibit().is_some();
+    let mut lists_exhibits = false;
     for at in start..passages.len() {
         let passage = &passages[at];
         if !passage.is_shown() {
@@ -59,7 +63,14 @@ pub fn mark(passages: &mut Passages, start: usize) {
         signed_page =
             if matches!(passage.role, Role::Signatures | Role::Signed) { Some(passage.page) } else { signed_page };
         let is_signed = signed_page == Some(passage.page) && passages.pages.list.len() > 1;
-        match level(passages, at).filter(|_| !is_signed) {
+        // "10.4 Lease" is an entry of the list of exhibits, not a clause.
+        let is_entry = |level: &Level| lists_exhibits && level.series == Some(Series::Section);
+        let level = level(passages, at).filter(|level| !is_signed && !is_entry(level));
+        if passage.role == Role::Item || level.is_some() {
+            let goes_on = lists_exhibits && passage.role != Role::Item && chapter_title(passages, at).is_none();
+            lists_exhibits = !is_exhibit && (goes_on || opens_exhibit_list(&passage.text));
+        }
+        match level {
             Some(level) => {
                 passages[at].role = Role::Heading(level);
                 row.push(at);
@@ -73,6 +84,14 @@ pub fn mark(passages: &mut Passages, start: usize) {
 /// Judges headings that follow one another, now that what they lead to is known, and rejoins those that wrap.
 fn judge_row(passages: &mut Passages, row: &mut Vec<usize>, next: Option<usize>) {
     let leads_to_text = next.is_some_and(|next| passages[next].is_free() || passages[next].role == Role::Contents);
+    // The name above an address is set as the address is.
+    if let Some(address) = next.filter(|next| !row.is_empty() && is_address(&passages[*next].text)) {
+        while let Some(name) = row
+            .pop_if(|at| passages.emphasis(*at) == passages.emphasis(address) && is_name_above(passages, *at, address))
+        {
+            passages[name].role = Role::Body;
+        }
+    }
     let kept = if leads_to_text { MOST_IN_A_ROW } else { 0 };
     let surplus = if row.len() > kept { row.len() - kept.min(1) } else { 0 };
     for at in row.drain(..surplus) {
@@ -83,13 +102,32 @@ fn judge_row(passages: &mut Passages, row: &mut Vec<usize>, next: Option<usize>)
     }
     for index in (1..row.len()).rev() {
         let (upper, lower) = (&passages[row[index - 1]], &passages[row[index]]);
-        let is_bare = label::series(&upper.text).is_some_and(|(_, title)| title.is_empty());
-        let wraps = upper.role == lower.role && (ends_open(&*upper.text) || starts_lower(&lower.text));
-        if wraps || is_bare && label::series(&lower.text).is_none() {
+        let opens_with_connective =
+            || lower.text.split(' ').next().is_some_and(|word| ["OF", "AND", "Of", "And"].contains(&word));
+        let wraps = upper.role == lower.role
+            && (ends_open(&*upper.text) || starts_lower(&lower.text) || opens_with_connective());
+        let is_label = |text| label::series(text).is_some() || label::item(text).is_some();
+        if wraps || label::is_bare(&upper.text) && !is_label(&lower.text) {
             passages.extend_title(row[index - 1], row[index]);
         }
     }
     row.clear();
+}
+
+/// Whether a line belongs to the address below it: it is centred with it, or all of them are in an unusual style.
+fn is_name_above(passages: &Passages, at: usize, address: usize) -> bool {
+    let is_alike = passages[at].is_centred() == passages[address].is_centred();
+    is_alike && (passages.emphasis(at).any() || is_capitals(&passages[address].text))
+}
+
+/// The level of a line that other evidence shows to be a heading.
+pub fn level_by_style(passages: &Passages, at: usize) -> Level {
+    let passage = &passages[at];
+    let first_line = if passage.is_table() { passage.text.lines().next().unwrap_or_default() } else { &passage.text };
+    let series = label::series(first_line);
+    let title = series.map_or(first_line, |(_, title)| title);
+    let line = Line { passages, at, passage, next: passage, emphasis: passages.emphasis(at), title };
+    Level { prominence: line.prominence(runs_on(passages, at)), series: series.map(|(series, _)| series) }
 }
 
 fn level(passages: &Passages, at: usize) -> Option<Level> {
@@ -117,7 +155,13 @@ fn level(passages: &Passages, at: usize) -> Option<Level> {
     }
     let heads_prose = !line.next.is_table() && line.next.text.len() >= PROSE_BYTES || runs_in || series.is_some();
     let level = Level { prominence: line.prominence(runs_in), series: series.map(|(series, _)| series) };
-    (line.title.is_empty() || !is_no_heading(line.title, heads_prose)).then_some(level)
+    let is_ruled_out = match series {
+        Some((Series::Note, _)) => says_continued(text),
+        _ => {
+            is_no_heading(line.title, heads_prose) || is_signer(line.title) && (!heads_prose || line.follows_closing())
+        }
+    };
+    (line.title.is_empty() || !is_ruled_out).then_some(level)
 }
 
 /// Whether the next passage goes on in the same line.
@@ -150,10 +194,18 @@ impl Line<'_, '_> {
         // Under a table: "(1) Restated. See Note 4.", or "1. Amounts exclude taxes." with no prose to head.
         let is_note =
             self.passage.text.starts_with('(') && runs_in || is_listed && !is_title && self.title.ends_with('.');
-        let follows_table = is_note && self.previous().is_some_and(Passage::is_table);
+        // "(2) Denotes the chair." need not run in.
+        let is_note = is_note || self.passage.text.starts_with('(') && !is_title && self.title.ends_with('.');
+        let is_table_or_note = |it: &Passage| it.is_table() || it.is_free() && it.text.starts_with('(') && !it.is_tail;
+        let follows_table = is_note && self.previous().is_some_and(is_table_or_note);
         let is_footnote = (self.emphasis.smaller || follows_table) && !self.emphasis.bold;
         let is_entry = names_page(title) && !self.leads_to_prose();
-        !is_entry && !is_footnote && (self.emphasis.any() || is_title && !is_listed && !ends_open(title))
+        // Only its place among the notes can show that "Note 3 -" before prose is no footnote.
+        let is_untitled = runs_in && title.is_empty();
+        !is_entry
+            && !is_footnote
+            && !is_untitled
+            && (self.emphasis.any() || is_title && !is_listed && !ends_open(title))
     }
 
     fn is_run_in_heading(&self) -> bool {
@@ -239,6 +291,12 @@ impl Line<'_, '_> {
             || opens_lower(&self.next.text) && !self.next.is_table() && ends_open(self.title)
     }
 
+    /// Whether it is one of the lines below "Sincerely" or a signature.
+    fn follows_closing(&self) -> bool {
+        let above = std::iter::successors(self.passages.before(self.at), |at| self.passages.before(*at));
+        above.take(SIGNER_LINES).any(|at| closes_letter(&self.passages[at].text))
+    }
+
     fn previous(&self) -> Option<&Passage<'_>> {
         self.passages.before(self.at).map(|at| &self.passages[at])
     }
@@ -280,8 +338,6 @@ impl Line<'_, '_> {
                 + weight::ITALIC * i8::from(italic),
             underline,
             coloured,
-            leads: phrases!("risk factors, summary of risk factors, summary risk factors, risk factor summary")
-                .open(self.title),
         }
     }
 }

@@ -1,17 +1,19 @@
 //! Nests a document's passages, by their roles, into the rows of `sections`.
 
 pub mod markdown;
+mod nesting;
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::chapters::{Chapter, chapter_title};
+use smallvec::SmallVec;
+
 use super::items::choice::Heading;
 use super::items::cross_reference::Mapped;
-use super::passages::{BYTES_PER_TOKEN, LEAF_BYTES, Level, Passages, Role};
+use super::levels::title::Title;
+use super::passages::{BYTES_PER_TOKEN, LEAF_BYTES, Passages, Role};
 use super::registry::part_name;
 use crate::document::pages::Source;
-use crate::english::label::Series;
 use crate::english::lines::{after_bullet, is_bullet, one_line, starts_lower};
 use crate::english::sentences::{ends_open, ends_sentence};
 use crate::rows::{ArcStr, CompactString, Section, SectionKind};
@@ -31,25 +33,19 @@ pub struct Tree {
 }
 
 /// A node that can take more children.
-struct Open {
+struct Open<'a> {
     node: usize,
     /// The number of its next child.
     next: u32,
-    level: Option<Level>,
-    chapter: Option<Chapter>,
-}
-
-impl Open {
-    fn holds_notes(&self) -> bool {
-        self.chapter == Some(Chapter::Notes)
-    }
+    /// Set for an issuer's heading. These are the innermost open nodes, but for a table of contents.
+    title: Option<&'a Title>,
 }
 
 struct Builder<'a, 'd> {
     passages: &'a Passages<'d>,
     document: u32,
     tree: Tree,
-    open: Vec<Open>,
+    open: Vec<Open<'a>>,
     next_at_top: u32,
     /// The text leaf that can take more paragraphs.
     leaf: Option<usize>,
@@ -58,17 +54,20 @@ struct Builder<'a, 'd> {
 }
 
 /// Headings before passage `cover_end` nest in the cover.
-pub fn build(passages: &Passages, headings: &[Heading], cover_end: usize, document: u32) -> Tree {
+pub fn build(passages: &Passages, headings: &[Heading], titles: &[Title], cover_end: usize, document: u32) -> Tree {
     let (tree, open) = (Tree::default(), Vec::new());
     let mut builder = Builder { passages, document, tree, open, next_at_top: 1, leaf: None, last: 0 };
-    let mut headings = headings.iter().peekable();
+    let (mut headings, mut titles) = (headings.iter().peekable(), titles.iter().peekable());
     for (at, passage) in passages.iter().enumerate() {
         if let Some(heading) = headings.next_if(|heading| heading.passage <= at) {
             builder.open_item(at, heading);
         }
+        if let Some(title) = titles.next_if(|title| title.at == at).filter(|_| passage.is_shown()) {
+            builder.open_heading(title, at < cover_end);
+        }
         match passage.role {
             Role::Furniture | Role::Merged => continue,
-            Role::Item => {}
+            Role::Item | Role::Heading(_) => {}
             Role::Part(part) => builder.open_part(at, part, builder.title(at)),
             Role::Signatures => {
                 builder.close_to(0);
@@ -80,7 +79,6 @@ pub fn build(passages: &Passages, headings: &[Heading], cover_end: usize, docume
                 builder.add_content(at);
             }
             Role::ContentsTitle => builder.open_contents(at, builder.title(at)),
-            Role::Heading(level) => builder.open_heading(at, level, at < cover_end),
             Role::Contents | Role::Body | Role::FirstHeader => builder.add_content(at),
         }
         builder.count(at);
@@ -122,7 +120,7 @@ pub fn resumes(passages: &Passages, at: usize, previous: usize) -> bool {
         && (starts_lower(&passage.text) || !is_clause && (is_long || ends_open(&*previous.text)))
 }
 
-impl Builder<'_, '_> {
+impl<'a> Builder<'a, '_> {
     fn title(&self, at: usize) -> ArcStr {
         one_line(&self.passages[at].text).into()
     }
@@ -152,7 +150,7 @@ impl Builder<'_, '_> {
 
     fn open(&mut self, at: usize, kind: SectionKind, title: ArcStr) -> &mut Section {
         let node = self.add_node(at, kind, Some(title));
-        self.open.push(Open { node, next: 1, level: None, chapter: None });
+        self.open.push(Open { node, next: 1, title: None });
         &mut self.tree.sections[node]
     }
 
@@ -202,7 +200,8 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn open_heading(&mut self, at: usize, mut level: Level, in_cover: bool) {
+    fn open_heading(&mut self, title: &'a Title, in_cover: bool) {
+        let at = title.at;
         self.close_contents();
         if self.kind() == Some(SectionKind::Signatures) {
             self.close_to(0);
@@ -212,48 +211,12 @@ impl Builder<'_, '_> {
         } else if in_cover || !self.open.is_empty() {
             self.open_front(at);
         }
-        if level.series == Some(Series::Numbered) && self.open.iter().any(Open::holds_notes) {
-            level.series = Some(Series::Note);
-        }
-        let chapter = chapter_title(self.passages, at).filter(|_| level.series.is_none());
-        self.close_to(self.depth_for(level, chapter).min(DEEPEST));
-        self.open(at, SectionKind::Heading, self.title(at));
+        let above: SmallVec<[&Title; DEEPEST]> = self.open.iter().filter_map(|open| open.title).collect();
+        self.close_to((self.open.len() - above.len() + nesting::depth(&above, title)).min(DEEPEST));
+        self.open(at, SectionKind::Heading, title.supplied.clone().unwrap_or_else(|| self.title(at)));
         if let Some(open) = self.open.last_mut() {
-            (open.level, open.chapter) = (Some(level), chapter);
+            open.title = Some(title);
         }
-    }
-
-    /// How many open nodes stay open above a new heading.
-    fn depth_for(&self, level: Level, chapter: Option<Chapter>) -> usize {
-        let is_sibling = |open: &Open| {
-            let same = |other: Level| other.series == level.series;
-            open.level.is_some_and(|other| same(other) && (level.series != Some(Series::Numbered) || other == level))
-        };
-        if let Some(sibling) = self.open.iter().rposition(is_sibling).filter(|_| level.series.is_some()) {
-            return sibling;
-        }
-        let is_firm = |open: &Open| {
-            let series = open.level.and_then(|level| level.series).filter(|series| *series != Series::Numbered);
-            series.is_some() && level.series != Some(Series::Article) || open.holds_notes()
-        };
-        let outermost = self.open.iter().position(is_firm);
-        if let Some(outermost) = outermost.filter(|_| chapter.is_some_and(Chapter::ends_notes)) {
-            return outermost;
-        }
-        // The statements, their notes and the auditor's report are siblings, however each is styled.
-        let is_financial = |chapter: Option<Chapter>| chapter.is_some_and(Chapter::is_financial);
-        if outermost.is_none()
-            && (is_financial(chapter) || level.series == Some(Series::Note))
-            && let Some(sibling) = self.open.iter().position(|open| is_financial(open.chapter))
-        {
-            return sibling;
-        }
-        let stays = |open: &Open| match (open.level, level.series) {
-            (Some(_), Some(Series::Note)) if self.open.iter().any(Open::holds_notes) => open.holds_notes(),
-            (Some(other), _) => is_firm(open) || other.prominence > level.prominence,
-            (None, _) => true,
-        };
-        self.open.iter().rposition(stays).map_or(0, |depth| depth + 1)
     }
 
     fn close_contents(&mut self) {
