@@ -6,6 +6,7 @@ mod facts;
 mod html;
 mod items;
 mod layout;
+mod outlines;
 mod printed_financials;
 mod samples;
 mod saved_files;

@@ -83,13 +83,13 @@ pub fn rank(listed: &BTreeMap<usize, Listed>, titles: &mut [Title], has_items: b
     for index in 0..titles.len() {
         let (title, later) = titles[index..].split_first_mut().expect("the index is in range");
         let Some(&Listed { rank, holds_to }) = listed.get(&title.at) else { continue };
-        // A list of Items names only some of the headings within them, so a greater heading still ends this one.
-        let mut held = later.iter().take_while(|other| has_items && other.at < holds_to);
-        let greater = held.find(|other| other.prominence > title.prominence && !listed.contains_key(&other.at));
+        // A list names all chapters, but often only some of the headings in a chapter or an Item.
+        let mut held = later.iter().take_while(|other| (has_items || rank > 0) && other.at < holds_to);
+        let peer = held.find(|other| other.prominence >= title.prominence && !listed.contains_key(&other.at));
         // A list may name the auditor's report or the index, and leave out the statements that stand beside them.
         let holds = !matches!(title.chapter, Some(Chapter::Statement | Chapter::Report | Chapter::Index));
         title.rank = Some(rank);
-        title.holds_to = if holds { greater.map_or(holds_to, |other| other.at) } else { 0 };
+        title.holds_to = if holds { peer.map_or(holds_to, |other| other.at) } else { 0 };
     }
 }
 
