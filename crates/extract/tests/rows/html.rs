@@ -156,7 +156,8 @@ fn oracle(page: &str) -> Oracle {
             node.value().as_element().and_then(|element| element.attr("style")).is_some_and(|s| HIDING.is_match(s));
         match (began, name, node.value()) {
             (None, _, Node::Text(text)) => found.letters.extend(letters(text)),
-            (None, "title" | "style" | "script" | "ix:header", _) => {}
+            // html5ever takes the tags within `noscript` for text.
+            (None, "title" | "style" | "script" | "noscript" | "ix:header", _) => {}
             (None, ..) if hidden => {}
             (None, ..) => {
                 open.extend((name == "table").then(|| OracleTable { start: at, cells: Vec::new() }));
@@ -174,6 +175,9 @@ fn oracle(page: &str) -> Oracle {
 
 /// How many of the page's grids have html5ever's cells and rows, and how many don't; `None` if the text differs.
 fn compare(page: &str) -> Option<(usize, usize)> {
+    // html5ever knows no fonts, so neither side is told of those that draw symbols for letters.
+    static SYMBOL_FONTS: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i-u)wingdings|webdings|symbol").unwrap());
+    let page = &*SYMBOL_FONTS.replace_all(page, "serif");
     let (content, expected) = (html::read(page.as_bytes()), oracle(page));
     if !letters(&content.text).eq(expected.letters.chars()) {
         return None;
