@@ -67,6 +67,9 @@ pub fn write(status: &Status, out: &mut fmt::Formatter) -> fmt::Result {
             "Files of format 1, which have no checksum: {count}. They decode, but a changed value may not show."
         )?;
     }
+    if status.views_name_another_folder {
+        writeln!(out, "\nviews.sql names the folder that this one was copied from; `edgarmill finish` renews it.")?;
+    }
     if status.needs_finish {
         writeln!(out, "\nSome work is not kept. Once no run is active, use `edgarmill finish`.")?;
     }

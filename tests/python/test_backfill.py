@@ -233,7 +233,9 @@ def test_the_views_of_a_copy_read_the_copy(reference, tmp_path, monkeypatch):
         return connection.execute("SELECT count(*) FROM filings").fetchall()
 
     assert count_from(copy) == query(copy, "filings", "count(*)") != query(reference, "filings", "count(*)")
+    assert "copied from" in edgarmill("status", copy, expect=1).stdout
     edgarmill("finish", copy)
+    assert "copied from" not in edgarmill("status", copy, expect=1).stdout
     assert count_from(reference) == query(copy, "filings", "count(*)")
 
 

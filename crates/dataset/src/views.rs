@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::records::{FORMAT, Format};
 use crate::storage::Store;
-use edgarmill_extract::rows::{Fact, Row};
+use edgarmill_extract::rows::{Fact, FilingRow, Row};
 
 pub const VIEWS: &str = "views.sql";
 const DERIVED: &str = include_str!("views.sql");
@@ -33,6 +33,14 @@ pub fn write(store: &Store, format: &Format) -> Result<()> {
         Some(current) if current == sql => Ok(()),
         _ => store.put(VIEWS, sql.as_bytes()),
     }
+}
+
+/// Whether it was written in another folder, whose rows it reads unless it is opened from inside this one.
+pub fn names_another_folder(store: &Store) -> Result<bool> {
+    let (root, sql) = (store.root(), store.get(VIEWS)?.unwrap_or_default());
+    let sql = String::from_utf8_lossy(&sql);
+    let (listed, matched) = (format!("'{}/", root.replace('\'', "''")), glob(&root, FilingRow::TABLE));
+    Ok(!sql.is_empty() && !sql.contains(&matched) && !sql.contains(&format!("{listed}{}/", FilingRow::TABLE)))
 }
 
 /// DuckDB takes every `name=value` folder of a path for a column, even in place of the files' own. Under such a

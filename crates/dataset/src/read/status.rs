@@ -10,6 +10,7 @@ use crate::completeness::Completeness;
 use crate::dataset::Dataset;
 use crate::files::{Depth, ParquetFile, unless_damaged};
 use crate::records::{CATALOG, Catalog, Census, LEDGER, Layout, Ledger, State, WORK};
+use crate::views;
 use edgarmill_extract::row;
 use edgarmill_extract::rows::{CompactString, Confidence, Date, FilingRow, Method, Row, Severity};
 
@@ -35,6 +36,8 @@ pub struct Status {
     pub problems: BTreeMap<Severity, BTreeMap<CompactString, u64>>,
     /// Whether there is published work that `finish` has not kept.
     pub needs_finish: bool,
+    /// Whether the dataset was copied or moved since `views.sql` was written.
+    pub views_name_another_folder: bool,
     /// Files that the index names and that are gone, by their path in the dataset.
     pub missing_files: Vec<String>,
     /// Files that are not as they were written, or that hold other filings than the index says.
@@ -112,6 +115,7 @@ impl Dataset {
             return Ok(status);
         }
         status.count_inputs(&ledger);
+        status.views_name_another_folder = views::names_another_folder(&self.store)?;
         status.completeness = self.completeness(&ledger)?;
 
         let censuses = catalog.index.censuses(&self.store)?;
