@@ -3,6 +3,8 @@
 import io
 import os
 import subprocess
+import sys
+import sysconfig
 import tarfile
 from pathlib import Path
 
@@ -20,6 +22,17 @@ def edgarmill(*arguments, expect=0, env=None):
     return result
 
 
+def spark_submit(master, *arguments, cwd, env=None):
+    scripts = sysconfig.get_path("scripts")
+    settings = ["spark.ui.enabled=false", "spark.driver.host=127.0.0.1", "spark.executor.memory=512m"]
+    command = [f"{scripts}/spark-submit", "--master", master, *(f"--conf={setting}" for setting in settings)]
+    spark = {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1", "SPARK_LOCAL_HOSTNAME": "localhost"}
+    env = os.environ | spark | {"PATH": f"{scripts}:{os.environ['PATH']}"} | (env or {})
+    result = subprocess.run([*command, *arguments], cwd=cwd, env=env, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr[-5000:]
+    return result
+
+
 def accession(number):
     return f"0009900001-24-{number:06}"
 
@@ -28,6 +41,19 @@ def filing(number):
     """One of the sample filings, under a new accession."""
     sample = SAMPLES[number % len(SAMPLES)]
     return sample.read_bytes().replace(sample.stem.encode(), accession(number).encode())
+
+
+def annual_report(accession, documents):
+    """A 10-K with these documents, given by type."""
+    text = (
+        f"<SEC-DOCUMENT>{accession}.txt\n<SEC-HEADER>\nACCESSION NUMBER:\t{accession}\n"
+        "CONFORMED SUBMISSION TYPE:\t10-K\nFILED AS OF DATE:\t20240301\nFILER:\n\tCOMPANY DATA:\n"
+        "\t\tCOMPANY CONFORMED NAME:\tTEST WORKS INC\n\t\tCENTRAL INDEX KEY:\t0009900099\n</SEC-HEADER>\n"
+    )
+    for number, (kind, body) in enumerate(documents.items(), 1):
+        text += f"<DOCUMENT>\n<TYPE>{kind}\n<SEQUENCE>{number}\n<FILENAME>d{number}.htm\n"
+        text += f"<TEXT>\n{body}\n</TEXT>\n</DOCUMENT>\n"
+    return text + "</SEC-DOCUMENT>\n"
 
 
 def correction(number, change="<TYPE>10-K405"):

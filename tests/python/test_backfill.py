@@ -1,13 +1,11 @@
 """However a backfill is spread, stored or interrupted, it ends with the rows of one unbroken run."""
 
 import json
-import os
 import random
 import shlex
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tarfile
 import tempfile
 import time
@@ -19,7 +17,7 @@ import boto3
 import duckdb
 import pytest
 from moto.server import ThreadedMotoServer
-from support import EDGARMILL, ROOT, accession, correction, edgarmill, feed_archive, query, rows, tables
+from support import EDGARMILL, ROOT, accession, correction, edgarmill, feed_archive, query, rows, spark_submit, tables
 
 DAYS, FILINGS_A_DAY = 8, 14
 KILLS, KILLS_A_DATASET = 50, 5
@@ -249,17 +247,6 @@ def test_an_s3_object_longer_than_one_request(s3, tmp_path):
     bucket.upload_file(tmp_path / "day.zip", "day.zip")
     edgarmill("run", "s3://edgar", "--out", tmp_path / "dataset", env=env)
     assert query(tmp_path / "dataset", "filings", "accession") == [(accession(n),) for n in range(1, 5)]
-
-
-def spark_submit(master, *arguments, cwd, env=None):
-    scripts = sysconfig.get_path("scripts")
-    settings = ["spark.ui.enabled=false", "spark.driver.host=127.0.0.1", "spark.executor.memory=512m"]
-    command = [f"{scripts}/spark-submit", "--master", master, *(f"--conf={setting}" for setting in settings)]
-    spark = {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1", "SPARK_LOCAL_HOSTNAME": "localhost"}
-    env = os.environ | spark | {"PATH": f"{scripts}:{os.environ['PATH']}"} | (env or {})
-    result = subprocess.run([*command, *arguments], cwd=cwd, env=env, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stderr[-5000:]
-    return result
 
 
 # Stands for the binary. Once, when a shard has written something, it kills that run and the executor above it.

@@ -38,11 +38,11 @@ class Company:
 
     def __init__(self, dataset: Path) -> None:
         self.connection = duckdb.connect()
-        for table in ("filings", "financials", "facts", "sections"):
+        for table in ("filings", "financials", "facts", "sections", "items", "documents", "tables"):
             self.connection.execute(
                 f"CREATE TABLE {table} AS FROM read_parquet('{dataset}/{table}/**/*.parquet') LIMIT 0"
             )
-        self.connection.execute((ROOT / "src/dataset/views.sql").read_text())
+        self.connection.execute((ROOT / "crates/dataset/src/views.sql").read_text())
 
     def files(self, filed: str, period: str, value: float, **columns: Any) -> None:
         start, end = PERIODS[period]
@@ -155,7 +155,7 @@ def test_each_printed_fact_lies_in_its_section(sample: duckdb.DuckDBPyConnection
     assert sample.execute(items).fetchall() == [("inline", "8"), ("instance", None)]
 
 
-@pytest.mark.parametrize("page", ["queries.md", "statements.md"])
+@pytest.mark.parametrize("page", ["queries.md", "sections.md", "statements.md"])
 def test_the_documented_queries_run(sample: duckdb.DuckDBPyConnection, page: str) -> None:
     queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     results = [sample.execute(query).fetchall() for query in queries]

@@ -162,3 +162,112 @@ LEFT JOIN found ON facts.accession = found.accession AND facts.fact_id = found.f
 LEFT JOIN leaves
     ON facts.accession = leaves.accession AND facts.document = leaves.document
     AND leaves.ordinal = if(facts.byte_end > found.text_start, found.ordinal, NULL);
+
+-- The views from here on also run in Spark 4. The two differ on backslashes in strings, so these have none: chr(10) is a
+-- line break and chr(92) a backslash.
+
+-- Each Item with its pointer followed. One that points to text that the submission lacks has no row.
+CREATE OR REPLACE VIEW item_texts AS
+SELECT
+    accession, cik, form, filed, document, part, item, topic, title, is_pointer,
+    CASE WHEN is_pointer THEN incorporated_text ELSE text END AS text
+FROM items
+WHERE NOT is_pointer OR incorporated_text IS NOT NULL;
+
+-- The passages that are no tables, without their Markdown: bullets, and the backslashes that escape. A printed backslash
+-- is stored doubled, and waits as chr(1) while the others go.
+CREATE OR REPLACE VIEW prose AS
+SELECT
+    accession, cik, form, filed, document, ordinal, node_id, part, item, topic, path,
+    replace(replace(replace(
+        substr(replace(chr(10) || text, chr(10) || '- ', chr(10)), 2),
+        chr(92) || chr(92), chr(1)), chr(92), ''), chr(1), chr(92)) AS text
+FROM sections
+WHERE kind = 'text';
+
+-- Passages for retrieval. Every paragraph and table is in exactly one, and none reaches beyond its heading.
+CREATE OR REPLACE VIEW chunks AS
+WITH
+    nodes AS (
+        SELECT
+            accession, cik, form, filed, document, ordinal, node_id, kind, part, item, topic, page, path, table_id, text,
+            byte_start, byte_end,
+            CASE WHEN coalesce(lag(parent_id) OVER reading, '') = coalesce(parent_id, '')
+                AND lag(text IS NOT NULL) OVER reading THEN lag(kind) OVER reading END AS leaf_before,
+            CASE WHEN coalesce(lead(parent_id) OVER reading, '') = coalesce(parent_id, '')
+                AND lead(text IS NOT NULL) OVER reading THEN lead(kind) OVER reading END AS leaf_after
+        FROM sections
+        WINDOW reading AS (PARTITION BY accession, document ORDER BY ordinal)
+    ),
+    -- A table's footnotes are the paragraphs after it that open with a mark: (1), (a), [1], an asterisk or a dagger.
+    noted AS (
+        SELECT
+            *,
+            CASE WHEN kind = 'text' AND leaf_before = 'table' THEN regexp_extract(
+                text, '^(?:[^ ]?(?:[(][0-9a-z]{1,2}[)]|[0-9]{1,2}]|[*†‡])[^' || chr(10) || ']*' || chr(10) || '*){1,30}', 0
+            ) ELSE '' END AS footnotes
+        FROM nodes
+        WHERE text IS NOT NULL
+    ),
+    -- Its lead-in is the paragraph before it, with up to three captions between them: short lines that end no sentence.
+    led AS (
+        SELECT
+            *,
+            CASE WHEN kind = 'text' AND leaf_after = 'table' THEN regexp_extract(
+                chr(10) || substr(text, length(footnotes) + 1),
+                chr(10) || '([^' || chr(10) || ']+(?:' || chr(10) || '+[^' || chr(10) || ']{0,99}[^:.' || chr(10) || ']){0,3})$',
+                1
+            ) ELSE '' END AS lead_in
+        FROM noted
+    ),
+    -- Each piece goes to the chunk of some leaf, its anchor. Under 400 characters are too few to stand alone.
+    pieces AS (
+        SELECT
+            *,
+            ordinal + CASE
+                WHEN place <> 0 THEN place
+                WHEN kind <> 'text' OR length(piece) >= 400 THEN 0
+                WHEN leaf_after = 'table' THEN 1
+                WHEN leaf_before IS NOT NULL THEN -1
+                ELSE 0
+            END AS anchor
+        FROM (
+            SELECT
+                *,
+                trim(TRAILING chr(10) FROM CASE place
+                    WHEN -1 THEN footnotes
+                    WHEN 0 THEN substr(text, length(footnotes) + 1, length(text) - length(footnotes) - length(lead_in))
+                    ELSE lead_in
+                END) AS piece
+            FROM led CROSS JOIN (VALUES (-1), (0), (1)) AS places (place)
+        ) AS cut
+        WHERE piece <> ''
+    ),
+    joined AS (
+        SELECT
+            accession, cik, form, filed, document, ordinal, node_id, part, item, topic, page, path, table_id,
+            string_agg(piece, chr(10) || chr(10)) OVER chunk AS text,
+            min(byte_start) OVER chunk AS byte_start,
+            max(byte_end) OVER chunk AS byte_end,
+            row_number() OVER (PARTITION BY accession, document, anchor ORDER BY abs(ordinal - anchor), place) AS nearness
+        FROM pieces
+        WINDOW chunk AS (
+            PARTITION BY accession, document, anchor ORDER BY ordinal, place
+            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
+        )
+    )
+SELECT
+    c.accession, c.cik, c.form, c.filed, c.document, c.ordinal, c.node_id, c.part, c.item, c.topic, c.page, c.path,
+    c.table_id, t.scale, c.text, c.byte_start, c.byte_end,
+    -- EDGAR serves a document with no name, or with only a number for one, as part of its submission.
+    CASE WHEN c.accession NOT LIKE 'unknown%' THEN
+        'https://www.sec.gov/Archives/edgar/data/' || CAST(c.cik AS STRING) || '/' || CASE
+            WHEN regexp_extract(d.file_name, '^[0-9]{4}[.]txt$', 0) = ''
+                THEN replace(c.accession, '-', '') || '/' || d.file_name
+            ELSE c.accession || '.txt'
+        END
+    END AS url
+FROM joined AS c
+LEFT JOIN documents AS d ON c.accession = d.accession AND c.document = d.document
+LEFT JOIN tables AS t ON c.accession = t.accession AND c.table_id = t.table_id
+WHERE c.nearness = 1;
