@@ -137,6 +137,23 @@ impl Reader {
         self.load(self.latest(&cik.to_string(), &wanted, |other| is_alike(other) && is_earlier(other))?, needs)
     }
 
+    /// Those that `choose` takes from a company's filings, which it is given newest first.
+    pub(super) fn open_some(
+        &self,
+        company: &str,
+        needs: Needs,
+        choose: impl Fn(&[About]) -> Vec<&About>,
+    ) -> Result<Vec<FilingView>> {
+        let mut found: Vec<Found> = self.company_in_dataset(company)?.collect::<Result<_>>()?;
+        ensure_one_company(company, &found)?;
+        if found.is_empty() {
+            found = self.on_edgar(company)?;
+        }
+        let filings = found.iter().map(|found| found.about.clone()).collect_vec();
+        let chosen = choose(&filings);
+        found.into_iter().filter(|found| chosen.contains(&&found.about)).map(|found| self.load(found, needs)).collect()
+    }
+
     pub(super) fn dataset(&self) -> Option<&Dataset> {
         self.dataset.as_ref()
     }
@@ -186,7 +203,7 @@ impl Reader {
                 lacking.join(", ")
             );
             let About { accession, cik, form, filed, .. } = about;
-            return Ok(FilingView::new(dataset.load(&Key { accession, cik, form, filed }, needs.tables())?));
+            return Ok(FilingView::new(dataset.load(&Key { accession, cik, form, filed }, &needs.tables_to_load())?));
         }
         let path = match (self.cache.as_ref().and_then(|folder| fetch::cached(folder, &about.accession)), &self.edgar) {
             (Some(path), _) => path,

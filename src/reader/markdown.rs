@@ -20,6 +20,13 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
+/// Says so if a limit has cut a list short.
+pub fn write_count(out: &mut String, what: &str, limit: usize, count: usize) {
+    if count > limit {
+        _ = writeln!(out, "The first {limit} of {count} {what} follow. Raise the limit for more.\n");
+    }
+}
+
 /// A table that also lines up as plain text. The first row is the header; cells are already Markdown.
 /// Columns from `first_number` on are set to the right.
 pub fn table(out: &mut String, rows: &[Vec<String>], first_number: usize) {

@@ -23,6 +23,7 @@
 //! ```
 
 mod answer;
+mod blocks;
 mod citation;
 mod company_name;
 mod contents;
@@ -30,6 +31,7 @@ mod continued;
 mod diff;
 mod financials;
 mod find;
+mod history;
 mod html;
 mod listing;
 mod markdown;
@@ -39,6 +41,9 @@ mod outline;
 mod passage;
 mod scale;
 mod search;
+mod segments;
+mod short_diff;
+mod sources;
 mod statement;
 mod topic;
 mod view;

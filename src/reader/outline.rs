@@ -37,6 +37,16 @@ impl Default for Detail {
     }
 }
 
+impl Detail {
+    /// `level` is 0 at the top of the outline.
+    fn lists(self, node: &Section, level: usize) -> bool {
+        match node.title {
+            Some(_) => level < self.depth,
+            None => level == 0 || (self.leaves && level <= self.depth),
+        }
+    }
+}
+
 /// The table of contents of a filing.
 #[derive(Clone, Debug, Serialize)]
 pub struct Outline {
@@ -78,13 +88,9 @@ impl FilingView {
     /// ```
     pub fn outline(&self, detail: Detail) -> Result<Outline> {
         let shown = self.shown_documents(detail.exhibits)?;
-        let is_listed = |node: &&Section| match node.title {
-            Some(_) => depth(node) < detail.depth,
-            None => depth(node) == 0 || (detail.leaves && depth(node) <= detail.depth),
-        };
         let documents = self.documents().map(|(row, nodes)| {
             let is_shown = shown.iter().any(|(shown, _)| shown.document == row.document);
-            let listed = nodes.iter().filter(|node| is_shown && is_listed(node));
+            let listed = nodes.iter().filter(|node| is_shown && detail.lists(node, depth(node)));
             OutlineDocument {
                 node_id: format!("{}:", row.document),
                 title: document_title(row),
@@ -93,6 +99,21 @@ impl FilingView {
             }
         });
         Ok(Outline { filing: self.about.clone(), documents: documents.collect() })
+    }
+
+    /// The tree below one node, or of one whole document. Depth is counted from there.
+    pub fn outline_of(&self, node_id: &str, detail: Detail) -> Result<Outline> {
+        let nodes = self.subtree(node_id)?;
+        let (title, top, below) = match self.document(nodes[0].document).filter(|_| node_id.ends_with(':')) {
+            Some(document) => (document_title(document), 0, nodes),
+            None => (label(&nodes[0]), depth(&nodes[0]) + 1, &nodes[1..]),
+        };
+        let tokens = nodes.iter().filter(|node| depth(node) == depth(&nodes[0])).map(|node| node.tokens).sum();
+        let listed = below.iter().filter(|node| detail.lists(node, depth(node) - top));
+        let nodes =
+            listed.map(|node| OutlineNode { depth: depth(node) - top + 1, ..self.outline_node(node) }).collect();
+        let documents = vec![OutlineDocument { node_id: node_id.into(), title, tokens, nodes }];
+        Ok(Outline { filing: self.about.clone(), documents })
     }
 
     fn outline_node(&self, node: &Section) -> OutlineNode {

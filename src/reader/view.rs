@@ -22,6 +22,9 @@ pub enum Needs {
     Items,
     /// Enough for [`FilingView::financials`].
     Financials,
+    /// Enough for the figures by segment.
+    Facts,
+    /// Enough for all but those.
     All,
 }
 
@@ -32,8 +35,19 @@ impl Needs {
             Needs::Text => &[Filings, Documents, Problems, Sections],
             Needs::Items => &[Filings, Documents, Problems, Sections, Items],
             Needs::Financials => &[Filings, Documents, Problems, Financials],
+            Needs::Facts => &[Filings, Documents, Problems, Facts],
             Needs::All => &[Filings, Documents, Problems, Tables, Cells, Financials, Sections, Items],
         }
+    }
+
+    /// With the tables that lead a figure's citation to its place, which a dataset may lack.
+    pub(super) fn tables_to_load(self) -> Vec<TableName> {
+        let helpful: &[TableName] = match self {
+            Needs::Financials => &[TableName::Tables, TableName::Sections],
+            Needs::Facts => &[TableName::Sections],
+            _ => &[],
+        };
+        [self.tables(), helpful].concat()
     }
 }
 
@@ -69,7 +83,7 @@ impl FilingView {
         }
         let cause = damage.first().map(|problem| format!(": {}", problem.message)).unwrap_or_default();
         let stored = filings.pop().with_context(|| format!("{name} holds no filing{cause}"))?;
-        let mut filing = extract(&stored, needs.tables());
+        let mut filing = extract(&stored, &needs.tables_to_load());
         filing.problems.extend(damage);
         Ok(Self::new(filing))
     }

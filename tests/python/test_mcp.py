@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
-from support import EDGARMILL, ROOT, edgarmill
+from support import EDGARMILL, ROOT, annual_report, edgarmill
 
 SAMPLE = ROOT / "fixtures/sample"
 
@@ -32,7 +32,7 @@ def test_from_a_list_of_filings_to_a_cited_node(tmp_path: Path) -> None:
 
     async def talk(client: Client) -> None:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-        assert len(tools) == 6
+        assert len(tools) == 11
         assert all(tool.description for tool in tools.values())
         assert set(tools["read_node_content"].input_schema["required"]) == {"filing", "node_id"}
 
@@ -75,3 +75,81 @@ def test_long_answers_are_paged_and_paths_stay_in_their_folder(tmp_path: Path) -
         await call(client, "get_filing_toc", fails=True, filing="../closed.htm")
 
     converse(["--files", str(tmp_path / "open")], talk)
+
+
+def test_from_a_search_to_cited_blocks_figures_and_changes(tmp_path: Path) -> None:
+    edgarmill("run", SAMPLE, "--out", tmp_path)
+
+    async def talk(client: Client) -> None:
+        found = await call(client, "search_filings", query="tariff", company="HBLT", since="2025-01-01", limit=1)
+        [node] = re.findall(r"Node ([\d.]+)", found)
+        assert "tariffs" in await call(client, "read_node_content", filing="HBLT", node_id=node)
+        assert "Shown: 0" in await call(client, "search_filings", query="tariff", filing="0009900001-98-000004")
+
+        outline = await call(client, "get_filing_toc", filing="HBLT", node_id="1.1", leaves=True)
+        assert "Our Segments" in outline
+        assert "Risk Factors" not in outline
+        leaves = re.findall(r"([\d.]+) +\((?:text|table)\)", outline)
+        item = await call(client, "get_item", filing="HBLT", item="business")
+        assert len(leaves) > 1
+        assert re.findall(r"^\[Node ([\d.]+)\]$", item, re.MULTILINE) == leaves
+        assert re.findall(r"^\[Node ([\d.]+)\] bytes \S+ <https", item, re.MULTILINE) == leaves
+
+        history = await call(client, "get_metric_history", company="HBLT", metrics=["net_income"], limit=2)
+        assert re.findall(r"net_income .* to (\d{4})", history) == ["2024", "2023"]
+        assert re.search(r"\[1\] +\| +76,355,000", history)
+        assert re.search(r"\[1\] Source: .*0009900001-25-000007.*\n<https.*#:~:text=", history)
+        assert "revenue" in await call(client, "get_metric_history", fails=True, company="HBLT", metrics=["sales"])
+
+        changes = await call(client, "diff_sentences", filing="HBLT", item="risk_factors")
+        new, removed = changes.split("## Removed")
+        assert "New tariffs could raise our costs." in new
+        assert "eighteen" in removed
+
+        listing = await call(client, "list_filings", company="HBLT", limit=2)
+        assert len(re.findall(r"\d{10}-\d\d-\d{6}", listing)) == 2
+        assert "first 2 of 6" in listing
+        for tool in (await client.list_tools()).tools:
+            arguments = dict.fromkeys(tool.input_schema.get("required", []), "HBLT")
+            assert "no argument `yeer`" in await call(client, tool.name, fails=True, yeer=2023, **arguments)
+
+    converse(["--dataset", str(tmp_path)], talk)
+
+
+def test_segments_and_the_text_that_an_item_points_to(tmp_path: Path) -> None:
+    def context(name: str, *members: tuple[str, str]) -> str:
+        segment = "".join(f'<xbrldi:explicitMember dimension="{a}">{m}</xbrldi:explicitMember>' for a, m in members)
+        return (
+            f'<xbrli:context id="{name}"><xbrli:entity><xbrli:identifier scheme="http://www.sec.gov/CIK">9900099'
+            f"</xbrli:identifier><xbrli:segment>{segment}</xbrli:segment></xbrli:entity><xbrli:period><xbrli:startDate>"
+            "2023-01-01</xbrli:startDate><xbrli:endDate>2023-12-31</xbrli:endDate></xbrli:period></xbrli:context>"
+        )
+
+    def revenue(name: str, value: int) -> str:
+        return f'<ix:nonFraction name="us-gaap:Revenues" contextRef="{name}" unitRef="usd">{value}</ix:nonFraction>'
+
+    buoys = ("us-gaap:StatementBusinessSegmentsAxis", "t:BuoysMember")
+    canada = ("srt:StatementGeographicalAxis", "country:CA")
+    report = (
+        '<html xmlns:ix="http://www.xbrl.org/2013/inlineXBRL"><body><div style="display:none"><ix:header><ix:resources>'
+        f"{context('a', buoys)}{context('b', canada)}{context('c', buoys, canada)}"
+        '<xbrli:unit id="usd"><xbrli:measure>iso4217:USD</xbrli:measure></xbrli:unit></ix:resources></ix:header></div>'
+        f"<p><b>PART I</b></p><p><b>Item 1. Business</b></p><p>Buoys brought in {revenue('a', 711)} and Canada "
+        f"{revenue('b', 522)}, of which buoys were {revenue('c', 333)}.</p>"
+        "<p><b>PART II</b></p><p><b>Item 7. Management's Discussion and Analysis</b></p>"
+        "<p>This information is incorporated by reference to the Annual Report, filed as Exhibit 13.</p></body></html>"
+    )
+    sentence = "Sales rose by half, because two ports replaced all of their buoys after the storms of last winter."
+    exhibit = f"<html><body><p><b>Management's Discussion and Analysis</b></p><p>{sentence}</p></body></html>"
+    (tmp_path / "a.txt").write_text(annual_report("0009900099-24-000001", {"10-K": report, "EX-13": exhibit}))
+
+    async def talk(client: Client) -> None:
+        segments = await call(client, "get_segments", filing="a.txt")
+        rows = re.findall(r"Revenues +\| (\w+) +\| (\w+) .*\[1\] +\| +(\d+)", segments)
+        assert rows == [("business", "Buoys", "711"), ("region", "CA", "522")]
+        assert "d1.htm#:~:text=Buoys" in segments
+        item = await call(client, "get_item", filing="a.txt", item="mda")
+        assert sentence in item
+        assert re.search(r"\[Node 2:[\d.]+\] bytes .*d2.htm#:~:text=Sales", item)
+
+    converse(["--files", str(tmp_path)], talk)

@@ -32,6 +32,7 @@ const MOST_HITS: usize = 10_000;
 
 /// What to look for, and where.
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
+#[group(skip)]
 pub struct Search {
     /// Words and "quoted phrases", all of which a passage must hold. A word may end in *
     pub query: String,
