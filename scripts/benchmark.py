@@ -11,7 +11,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import scale, speed
+from bench import scale, search, speed
 from bench.timing import Bench, hardware
 
 SECTIONS = {
@@ -27,6 +27,7 @@ SECTIONS = {
     "compact": scale.compact,
     "nightly": scale.nightly,
     "lookup": scale.lookup,
+    "search": search.scan,
 }
 
 

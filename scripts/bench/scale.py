@@ -146,5 +146,6 @@ def lookup(bench: Bench) -> None:
     write_archive(mirror / "reports.nc.tar.gz", filings, level=1)
     bench.run(mirror, repeats=1)
     calls = [["list", "AAPL"], ["toc", "AAPL"], ["read", "AAPL", "1.1"], ["get", "AAPL"], ["diff", "AAPL"]]
+    calls.append(["search", "tariff", "--company", "AAPL"])
     rows = ([f"`{' '.join(call)}`", quickest(*call, "--dataset", bench.out) * 1000] for call in calls)
     table("Reading from a dataset of 200,000 filings", ("Command", "Wall, ms"), rows)

@@ -10,3 +10,4 @@ mod inputs;
 mod job_files;
 mod reading;
 mod reference;
+mod search;

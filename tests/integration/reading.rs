@@ -27,23 +27,23 @@ fn run(args: &[&str]) -> Output {
     command(args).output().unwrap()
 }
 
-fn printed(args: &[&str]) -> String {
+pub fn printed(args: &[&str]) -> String {
     let output = run(args);
     assert!(output.status.success(), "{args:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn parsed(args: &[&str]) -> Value {
+pub fn parsed(args: &[&str]) -> Value {
     serde_json::from_str(&printed(&[args, &["--format", "json"]].concat())).unwrap()
 }
 
-fn refusal(args: &[&str]) -> String {
+pub fn refusal(args: &[&str]) -> String {
     let output = run(args);
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{args:?}");
     String::from_utf8(output.stderr).unwrap()
 }
 
-fn name(path: &Path) -> &str {
+pub fn name(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 
@@ -63,7 +63,7 @@ fn report(folder: &TempDir, serial: u32, body: &str) -> String {
 }
 
 #[track_caller]
-fn assert_holds(text: &str, parts: &[&str]) {
+pub fn assert_holds(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
     }
