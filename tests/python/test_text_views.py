@@ -22,7 +22,8 @@ REPORT = f"""<html><body><p><b>PART I</b></p><p><b>Item 1. Business</b></p>
 <p><b>PART II</b></p><p><b>Item 7. Management's Discussion and Analysis</b></p>
 <p>The information required by this Item is incorporated by reference to the Annual Report, filed as Exhibit 13.</p>
 </body></html>"""
-DISCUSSION = "<html><body><p><b>Management's Discussion and Analysis</b></p><p>Sales rose by half.</p></body></html>"
+DISCUSSION = "<html><body><p><b>Management's Discussion and Analysis</b></p>"
+DISCUSSION += f"<p>Sales rose by half.</p><p>{LONG * 5}</p></body></html>"
 WHOLE, BARE = "0009900099-24-000001", "0009900099-24-000002"
 
 IN_SPARK = """
