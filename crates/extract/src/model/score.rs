@@ -36,7 +36,7 @@ impl<const N: usize> Weights<N> {
         for (name, weights) in weights::read(file, classes) {
             if name == "bias" {
                 read.bias = weights;
-            } else if let Some((feature, term)) = name.split_once(':') {
+            } else if let Some((feature, term)) = weights::halves(name, b':') {
                 let Some((feature, term)) = index_of::<F>(feature).zip(VOCABULARY.named(term)) else { continue };
                 read.terms[feature].resize(VOCABULARY.len(), [0.0; N]);
                 read.terms[feature][usize::from(term)] = weights;

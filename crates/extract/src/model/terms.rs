@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::weights;
+use super::weights::{self, halves, split};
 use crate::english::stems::{Stem, stems};
 
 /// A longer text is prose, whose end says little more.
@@ -31,8 +31,8 @@ pub(super) struct Vocabulary {
 
 pub(super) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     let mut vocabulary = Vocabulary::default();
-    let lines = weights::files().iter().flat_map(|(_, file)| file.lines());
-    lines.filter_map(|line| line.split_once(':')?.1.split('\t').next()).for_each(|name| vocabulary.add(name));
+    let lines = weights::files().iter().flat_map(|(_, file)| split(file, b'\n'));
+    lines.filter_map(|line| halves(halves(line, b'\t')?.0, b':')).for_each(|(_, name)| vocabulary.add(name));
     vocabulary
 });
 
@@ -59,7 +59,7 @@ impl Vocabulary {
             let next = self.next_term();
             *self.words.entry(Stem::named(word.as_bytes())).or_insert(next)
         };
-        if let Some((first, second)) = name.split_once(' ') {
+        if let Some((first, second)) = halves(name, b' ') {
             let (key, next) = (pair(add_word(first), add_word(second)), self.next_term());
             self.pairs.entry(key).or_insert(next);
         } else {
@@ -70,7 +70,7 @@ impl Vocabulary {
     /// The term that the weights call `name`.
     pub fn named(&self, name: &str) -> Option<Term> {
         let word = |word: &str| self.words.get(&Stem::named(word.as_bytes())).copied();
-        match name.split_once(' ') {
+        match halves(name, b' ') {
             Some((first, second)) => self.pairs.get(&pair(word(first)?, word(second)?)).copied(),
             None => word(name),
         }

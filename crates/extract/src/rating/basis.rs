@@ -21,10 +21,12 @@ impl Default for Basis {
 }
 
 crate::names! {
-    /// How other tables read the same printed figure.
+    /// How other tables read the same printed figure, from the best sign to the worst.
     pub enum Repeats {
         Nowhere = "nowhere",
         Agree = "agree",
-        Disagree = "disagree",
+        OtherDate = "other_date",
+        OtherLength = "other_length",
+        OtherScale = "other_scale",
     }
 }

@@ -16,6 +16,8 @@ model! {
         TableReason(Reason), Figures, Columns, SumsThatHold, CaptionCues, CaptionDate, HeaderBlocks,
         /// The share of the table's figures whose period or scale was a close call.
         ClosePeriods, CloseScales,
+        /// The share of its repeated figures that other tables read otherwise.
+        Disagreements,
         Header, HeaderDate,
         Label, LabelDate, LabelWords, IsSum,
         /// Its length, and whether the page states it.
@@ -87,7 +89,10 @@ fn dating(when: &DatePhrase) -> usize {
 fn of_table(draft: &Draft) -> Part {
     let (outline, entries) = (draft.outline, &draft.entries);
     let (mut close_periods, mut close_scales) = (0, 0);
+    let (mut repeated, mut disagreeing) = (0, 0);
     for Entry { basis, .. } in entries {
+        repeated += usize::from(basis.repeats > Repeats::Nowhere);
+        disagreeing += usize::from(basis.repeats > Repeats::Agree);
         close_periods += usize::from(basis.period_margin < CLOSE_MARGIN);
         close_scales += usize::from(basis.scale_margin.min(basis.unit_margin) < CLOSE_MARGIN);
     }
@@ -102,6 +107,7 @@ fn of_table(draft: &Draft) -> Part {
         .value(Feature::CaptionDate, dating(&outline.caption.dated.when))
         .share(Feature::ClosePeriods, close_periods, entries.len())
         .share(Feature::CloseScales, close_scales, entries.len())
+        .share(Feature::Disagreements, disagreeing, repeated)
 }
 
 fn of_column(header: &ColumnHeader) -> Part {

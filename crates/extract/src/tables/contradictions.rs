@@ -3,7 +3,7 @@
 //! Only what a reader would call wrong counts. An expense in parentheses with a positive tag is the ordinary way to
 //! show that it is subtracted, so signs are compared only for results, such as net income.
 
-use super::draft::{Entry, Unit};
+use super::draft::{Draft, Entry, Unit};
 use crate::english::figure::{Figure, Suffix};
 use crate::english::phrases;
 use crate::rows::{Cell, Fact};
@@ -21,14 +21,14 @@ pub struct Contradiction {
 }
 
 /// Compares a tagged cell with the figure that it prints.
-pub fn of_cell(cell: &Cell, entry: &Entry, tag: &Printed, fact: &Fact) -> Option<Contradiction> {
+pub fn of_cell(cell: &Cell, draft: &Draft, entry: &Entry, tag: &Printed, fact: &Fact) -> Option<Contradiction> {
     let (figure, value) = (entry.figure, tag.value?);
     let size = figure.scaled(tag.scale).abs();
     let how = if figure.digits == 0 {
         return None;
     } else if (size - value.abs()).abs() > 1e-9 * size {
         has_other_digits(figure, value).then_some("has other digits than are printed")?
-    } else if entry.scale_is_stated && i32::from(entry.exponent) != tag.scale && is_scale_sure(entry, fact) {
+    } else if entry.scale_is_stated && i32::from(entry.exponent) != tag.scale && is_scale_sure(draft, entry, fact) {
         "has another scale than the table states"
     } else if figure.negative != (value < 0.0) && is_result(&fact.concept) && shows_own_sign(cell, figure) {
         "has another sign than is printed"
@@ -45,14 +45,14 @@ fn has_other_digits(figure: Figure, value: f64) -> bool {
 }
 
 /// Whether layout and tag agree on what the figure counts, so that the stated scale is surely meant for it.
-/// Notes on scale often leave it open whether they cover shares.
-fn is_scale_sure(entry: &Entry, fact: &Fact) -> bool {
+/// Notes on scale often leave it open whether they cover shares, and a row's own note may be about its label alone.
+fn is_scale_sure(draft: &Draft, entry: &Entry, fact: &Fact) -> bool {
     let unit = fact.unit.as_deref().unwrap_or_default();
     match (entry.figure.suffix, entry.unit) {
         (Some(Suffix::Percent), _) => unit == "pure",
         (Some(Suffix::Power(_)), _) => true,
         (None, Unit::PerShare) => unit.ends_with("/shares") && entry.figure.decimals >= 2,
-        (None, Unit::Money) => entry.adds_up && unit.len() == 3,
+        (None, Unit::Money) => entry.adds_up && draft.scale == Some(entry.exponent) && unit.len() == 3,
         _ => false,
     }
 }

@@ -83,7 +83,8 @@ impl<'a> Writer<'a> {
                     (cell.period_start, cell.period_end) = (fact.period_start, fact.period_end);
                     (cell.concept, cell.dimensions) = (Some(fact.concept.clone()), fact.dimensions.clone());
                     rate_cell(&mut cell, if fact.is_inconsistent { Reading::Disputed } else { Reading::Tagged });
-                    if let Some(found) = entry.and_then(|entry| contradictions::of_cell(&cell, entry, tag, fact)) {
+                    if let Some(found) = entry.and_then(|entry| contradictions::of_cell(&cell, draft, entry, tag, fact))
+                    {
                         self.contradictions.push(found);
                     }
                     names_minority |= contradictions::is_minoritys_share(fact);

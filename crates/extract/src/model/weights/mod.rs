@@ -42,15 +42,31 @@ pub(super) fn files() -> &'static [(&'static str, &'static str)] {
 
 /// Each feature's name in a file, with its weight for each of `classes`.
 pub(super) fn read<'a, const N: usize>(file: &'a str, classes: [&str; N]) -> impl Iterator<Item = (&'a str, [f32; N])> {
-    let mut lines = file.lines();
-    let header = lines.next().unwrap_or_default().split('\t').skip(1);
+    let mut lines = split(file, b'\n');
+    let header = lines.next().unwrap_or_default().split_whitespace().skip(1);
     let columns: Vec<Option<usize>> = header.map(|name| classes.iter().position(|class| *class == name)).collect();
     lines.filter_map(move |line| {
-        let (mut fields, mut weights) = (line.split('\t'), [0.0; N]);
+        let (mut fields, mut weights) = (split(line, b'\t'), [0.0; N]);
         let name = fields.next()?;
         for (class, field) in columns.iter().zip(fields).filter_map(|(class, field)| Some(((*class)?, field))) {
-            weights[class] = field.parse().expect("a weight is a number");
+            weights[class] = field.trim_ascii_end().parse().expect("a weight is a number");
         }
         Some((name, weights))
     })
+}
+
+/// As `str::split`, which takes several times as long over such short parts. Every process reads the weights.
+pub(super) fn split(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = crate::scan::find(separator, text.as_bytes()).unwrap_or(text.len());
+        rest = text.get(end + 1..);
+        Some(&text[..end])
+    })
+}
+
+/// The two parts of `Label:net income`, or of `net income`.
+pub(super) fn halves(text: &str, separator: u8) -> Option<(&str, &str)> {
+    crate::scan::find(separator, text.as_bytes()).map(|at| (&text[..at], &text[at + 1..]))
 }
