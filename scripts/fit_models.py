@@ -316,11 +316,13 @@ def main() -> None:
     named, folders = [name for name in known if name in args.inputs], [Path(x) for x in args.inputs if x not in known]
     if unknown := [folder for folder in folders if not folder.is_dir()]:
         raise SystemExit(f"{unknown[0]} is neither a folder nor one of the models: {', '.join(known)}")
-    # Models that are named share one reading. A full fit reads again for each, as it may build on those before it.
-    rounds = [named] if named else [] if checks else [[name] for name in known]
+    # A full fit reads again for each model, which may build on those before it. Named ones share one reading.
+    rounds = [[name for name in named if (name == RATING) == is_last] for is_last in (False, True)]
+    if not (named or checks):
+        rounds = [[name] for name in known]
     with tempfile.TemporaryDirectory() as scratch:
         fitter = Fitter(program, keyed_filings(folders), Path(scratch))
-        for models in rounds:
+        for models in filter(None, rounds):
             examples = fitter.read(models)
             for model in models:
                 fitter.fit(model, examples, args.ridge, args.labels)

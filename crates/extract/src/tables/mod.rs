@@ -3,6 +3,7 @@
 //! The context gives each grid's caption, headers and labels. Its figures get a unit, a scale and a period from what
 //! the table states; what it leaves open is borrowed from the rest of the document.
 
+mod agreement;
 mod chances;
 mod contradictions;
 mod draft;
@@ -81,4 +82,5 @@ fn borrow_unstated(drafts: &mut [Draft], notes: &[StandingNote], tags: &Tags) {
         repeated.lend_periods(draft);
         draft.add_last_reasons();
     }
+    agreement::mark(drafts);
 }
