@@ -9,6 +9,7 @@ use super::items::candidates::{self, Report};
 use super::items::choice::{self, Heading};
 use super::items::contents;
 use super::items::cross_reference::{self, Mapped};
+use super::items::index;
 use super::levels;
 use super::passages::{Passages, Role};
 use super::topics::Genre;
@@ -27,6 +28,8 @@ pub struct Outline<'a> {
     pub headings: Vec<Heading>,
     /// The Items of a report that has an index in place of headings.
     pub mapped: Vec<Mapped>,
+    /// The passages that head notes to the statements, in order.
+    pub notes: Vec<usize>,
     pub tree: Tree,
     markdown: OnceCell<Markdown>,
     chapters: OnceCell<Chapters>,
@@ -40,7 +43,7 @@ impl<'a> Outline<'a> {
             let mut candidates = candidates::find(&passages, report);
             contents::take_lists(&mut passages, &mut candidates, report);
             headings = choice::choose(&mut passages, &candidates, report);
-            index = super::items::index::find(&mut passages, report, headings.len());
+            index = index::find(&mut passages, report, headings.len());
             passages.drop_unchosen_headers();
         }
         contents::mark_titled(&mut passages);
@@ -53,7 +56,9 @@ impl<'a> Outline<'a> {
         passages.rejoin();
         let mut tree = tree::build(&passages, &headings, &titles, first_item.unwrap_or(0), pages.document.sequence);
         tree::name_nodes(&mapped, &mut tree);
-        Self { report, genre, passages, headings, mapped, tree, markdown: OnceCell::new(), chapters: OnceCell::new() }
+        let notes = titles.iter().filter(|title| title.is_note()).map(|title| title.at).collect();
+        let (markdown, chapters) = Default::default();
+        Self { report, genre, passages, headings, mapped, notes, tree, markdown, chapters }
     }
 
     pub fn markdown(&self) -> &Markdown {

@@ -67,9 +67,8 @@ pub fn trailing_page_number(text: &str) -> Option<(PageNumber, &str)> {
 
 /// Whether a number after this text counts something other than pages, as in `Note 5`.
 pub fn is_counted(before: &str) -> bool {
-    let counted = phrases!(
-        "note, notes, item, section, article, exhibit, schedule, table, figure, annex, appendix, rule, proposal, no"
-    );
+    let counted =
+        phrases!("note, item, section, article, exhibit, schedule, table, figure, annex, appendix, rule, proposal, no");
     before.split_whitespace().next_back().is_some_and(|word| counted.whole(word).is_some())
 }
 

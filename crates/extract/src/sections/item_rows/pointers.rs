@@ -31,7 +31,8 @@ word_classes! {
             included in, included on, included as, included under, included herein, included elsewhere, contained in, \
             found in, found on, found under, begin*, commenc*, listed in, listed under, presented in, presented on, \
             provided in, located in, submitted, attached, follow the signature*, filed as part, filed with this, \
-            filed herewith, disclosed in, disclosed under, discussed in, discussed under, described in, described under";
+            filed herewith, previously disclosed in, those disclosed, that disclosed, factors disclosed, was disclosed in, \
+            as disclosed in, are disclosed in, is disclosed in, discussed in, discussed under, described in, described under";
         PLACE = "page*, annual report*, exhibit*, proxy, item, items, note, part i, part ii, part iii, part iv, index, \
             caption*, heading*, section*, f 1, information statement, this report, discussion and analysis, form 10";
         EXHIBIT = "exhibit, financial report, report to share*, report to stock*, report to security*";

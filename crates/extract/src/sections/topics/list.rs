@@ -395,7 +395,8 @@ topics! {
             equity securities, equity method, equity investment*, available for sale, joint venture*";
     }
     FIXED_ASSETS "property_and_equipment" "Property, plant and equipment" {
-        Part [NOTE] "and equipment, property equipment, property plant, fixed assets";
+        Part [NOTE] "property and equipment, premises and equipment, plant and equipment, property equipment, \
+            property plant, fixed assets";
     }
     INTANGIBLES "goodwill_and_intangibles" "Goodwill and intangible assets" { Part [NOTE] "goodwill, intangible*"; }
     LEASES "leases" "Leases" { Part [NOTE] "lease, leases, leasing, right of use"; }

@@ -2,16 +2,21 @@
 
 use std::ops::Range;
 
-use super::list::{EXHIBITS, KEY_INFORMATION, MDA, PROPOSALS, RISK_FACTORS, SELECTED_DATA, STATEMENTS, SUMMARY};
+use super::list::{
+    EXHIBITS, KEY_INFORMATION, MARKET_RISK, MDA, PROPOSALS, RISK_FACTORS, SELECTED_DATA, STATEMENTS, SUMMARY,
+};
 use super::{Genre, Meaning, Place, Rank, Topic};
 use crate::english::label::{self, Series};
-use crate::english::lines::{after, title_start};
+use crate::english::lines::after;
 use crate::english::statement_title;
 use crate::rows::{CompactString, Item, Section, SectionKind};
 use crate::sections::outline::Outline;
+use crate::sections::passages::Passage;
 
 /// A longer heading is a sentence, such as a risk factor, and only mentions a topic.
 const LONGEST_TITLE: usize = 160;
+/// A list of the statements has no more tokens than this. An auditor's report has.
+const LONGEST_LIST: u32 = 400;
 
 /// What a node hands down to those below it.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +41,7 @@ enum Source {
 }
 
 struct Document<'a> {
-    genre: Genre,
+    outline: &'a Outline<'a>,
     /// The Items that have nodes of their own, each with its scope.
     items: Vec<(&'a Item, Scope)>,
     /// In reading order.
@@ -45,37 +50,52 @@ struct Document<'a> {
     largest: Vec<(&'static Topic, u32)>,
 }
 
+/// A heading, as far as its topic goes.
+struct Title<'a> {
+    text: &'a str,
+    /// What it means outside the notes.
+    meaning: Option<Meaning>,
+    tokens: u32,
+    passages: Range<usize>,
+}
+
 /// `items` are the document's rows.
 pub fn assign(outline: &mut Outline, items: &[Item]) {
-    let genre = outline.genre;
-    let meanings: Vec<_> = outline.tree.sections.iter().map(|node| meaning(genre, title_of(node)?)).collect();
-    let mut document = Document { genre, items: item_scopes(outline, items), stretches: vec![], largest: vec![] };
-    document.find_stretches(outline);
-    document.find_largest(&outline.tree.sections, &meanings);
-    let mut above: Vec<(Scope, usize)> = Vec::new();
-    for (at, meaning) in meanings.into_iter().enumerate() {
-        let nodes = &outline.tree.sections;
-        let node = &nodes[at];
+    let topics = topics_of(outline, items);
+    for (node, topic) in outline.tree.sections.iter_mut().zip(topics) {
+        node.topic = topic.map(|topic| CompactString::const_new(topic.name));
+    }
+}
+
+fn topics_of(outline: &Outline, items: &[Item]) -> Vec<Option<&'static Topic>> {
+    let (nodes, passages) = (&outline.tree.sections, &outline.tree.passages);
+    let meanings: Vec<_> = nodes.iter().map(|node| meaning(outline.genre, title_of(node)?)).collect();
+    let (items, largest) = (item_scopes(outline, items), largest(nodes, &meanings));
+    let document = Document { outline, stretches: stretches(outline, &items), items, largest };
+    // The scope and the Item of each open node.
+    let mut above: Vec<(Scope, &Option<CompactString>)> = Vec::new();
+    let mut topics = Vec::with_capacity(nodes.len());
+    for ((node, passages), meaning) in nodes.iter().zip(passages).zip(meanings) {
         above.truncate(node.path.len());
-        let mut scope = above.last().map_or_else(Scope::default, |(scope, _)| *scope);
-        let parent = above.last().map(|(_, parent)| &nodes[*parent]);
-        if node.kind == SectionKind::Cover && at == 0 || parent.map_or(&None, |it| &it.item) != &node.item {
-            scope = document.item_scope(node).filter(|_| scope.source != Source::Note).unwrap_or(scope);
+        let (mut scope, item) = above.last().copied().unwrap_or((Scope::default(), &None));
+        if (topics.is_empty() || *item != node.item) && scope.source != Source::Note {
+            scope = document.item_scope(node).unwrap_or(scope);
         }
-        scope = document.in_stretch(outline.tree.passages[at].start, scope);
-        if let Some(title) = title_of(node).filter(|_| scope.source != Source::Pointer) {
-            let outer = scope;
-            scope = note(title, outer).unwrap_or_else(|| document.titled(meaning, node.tokens, outer));
-            scope.in_notes |= statement_title::opens_notes(title);
+        scope = document.in_stretch(passages.start, scope);
+        if let Some(text) = title_of(node).filter(|_| scope.source != Source::Pointer) {
+            let title = Title { text, meaning, tokens: node.tokens, passages: passages.clone() };
+            scope = document.in_notes(&title, scope).unwrap_or_else(|| document.titled(&title, scope));
+            scope.in_notes = scope.in_notes || statement_title::opens_notes(text);
             // Risk factors end Item 3 of a 20-F, so the headings beside theirs are theirs too.
             if scope.topic == Some(&RISK_FACTORS) && scope.source == Source::Title(Rank::Chapter) {
                 let in_item = above.iter_mut().filter(|(scope, _)| scope.topic == Some(&KEY_INFORMATION));
                 in_item.for_each(|(above, _)| *above = scope);
             }
         }
-        above.push((scope, at));
-        outline.tree.sections[at].topic = scope.topic.map(|topic| CompactString::const_new(topic.name));
+        above.push((scope, &node.item));
+        topics.push(scope.topic);
     }
+    topics
 }
 
 fn title_of(node: &Section) -> Option<&str> {
@@ -110,25 +130,36 @@ fn item_scopes<'a>(outline: &Outline, items: &'a [Item]) -> Vec<(&'a Item, Scope
     runs.map(|run| (&run[0], scope(&run[0]))).collect()
 }
 
-/// The scope below a heading that is a note's, or lies in a note whose title names no topic. The "Income Taxes" among
-/// the accounting policies is not the tax note.
-fn note(title: &str, outer: Scope) -> Option<Scope> {
-    let is_numbered = match label::series(title) {
-        Some((Series::Note, _)) => true,
-        Some((Series::Numbered, _)) => outer.topic == Some(&STATEMENTS),
-        _ => false,
-    };
-    if !is_numbered && !outer.in_notes {
-        return None;
+/// The chapters of a report that has no Items, and those of a report's own pages that its Items point to.
+fn stretches(outline: &Outline, items: &[(&Item, Scope)]) -> Vec<(Range<usize>, &'static Topic)> {
+    let mut stretches = Vec::new();
+    for topic in [&MDA, &STATEMENTS, &SELECTED_DATA] {
+        let on_topic = items.iter().filter(|(item, _)| item.topic.as_deref() == Some(topic.name));
+        let pointed_to = on_topic.filter_map(|(item, _)| item.incorporated_text.as_deref()).next();
+        if pointed_to.is_none() && outline.genre != Genre::AnnualReport {
+            continue;
+        }
+        let found = outline.chapters().on(topic, &outline.passages);
+        // Where the text is in an exhibit, the report's list of exhibits may still have its title.
+        let is_here = |text: &str| found.iter().any(|range| text.starts_with(outline.markdown().slice(range)));
+        if pointed_to.is_none_or(is_here) {
+            stretches.extend(found.into_iter().map(|range| (range, topic)));
+        }
     }
-    let is_free = is_numbered || outer.source != Source::Note && !statement_title::opens_notes(title);
-    let found = is_free.then(|| Place::Note.meaning_of(title_start(title))).flatten();
-    Some(match found {
-        // "Balance Sheet Components" leaves the topic to the headings in it.
-        Some((topic, _)) if topic != &STATEMENTS => Scope { topic: Some(topic), source: Source::Note, in_notes: true },
-        _ if is_numbered && !outer.in_notes && outer.topic != Some(&STATEMENTS) => outer,
-        _ => Scope { in_notes: true, ..outer },
-    })
+    stretches.sort_by_key(|(range, _)| range.start);
+    stretches
+}
+
+fn largest(nodes: &[Section], meanings: &[Option<Meaning>]) -> Vec<(&'static Topic, u32)> {
+    let mut largest: Vec<(&Topic, u32)> = Vec::new();
+    for (node, meaning) in nodes.iter().zip(meanings) {
+        let Some((topic, Rank::Chapter | Rank::Part)) = *meaning else { continue };
+        match largest.iter_mut().find(|(other, _)| *other == topic) {
+            Some((_, tokens)) => *tokens = node.tokens.max(*tokens),
+            None => largest.push((topic, node.tokens)),
+        }
+    }
+    largest
 }
 
 impl Scope {
@@ -155,27 +186,6 @@ impl Document<'_> {
         self.items.iter().find(|(item, _)| is_its(item)).map(|(_, scope)| *scope)
     }
 
-    /// Looks for the chapters that a report has no Item for, or only points to.
-    fn find_stretches(&mut self, outline: &Outline) {
-        let is_wanted = |topic: &&Topic| {
-            let is_pointed_to = |(item, _): &(&Item, _)| item.is_pointer && item.topic.as_deref() == Some(topic.name);
-            self.genre == Genre::AnnualReport || self.items.iter().any(is_pointed_to) && !self.has_item_on(topic)
-        };
-        let on = |topic| outline.chapters().on(topic, &outline.passages).into_iter().map(move |range| (range, topic));
-        self.stretches = [&MDA, &STATEMENTS, &SELECTED_DATA].into_iter().filter(is_wanted).flat_map(on).collect();
-        self.stretches.sort_by_key(|(range, _)| range.start);
-    }
-
-    fn find_largest(&mut self, nodes: &[Section], meanings: &[Option<Meaning>]) {
-        for (node, meaning) in nodes.iter().zip(meanings) {
-            let Some((topic, Rank::Chapter | Rank::Part)) = *meaning else { continue };
-            match self.largest.iter_mut().find(|(other, _)| *other == topic) {
-                Some((_, tokens)) => *tokens = node.tokens.max(*tokens),
-                None => self.largest.push((topic, node.tokens)),
-            }
-        }
-    }
-
     /// The scope of a node that starts at this passage.
     fn in_stretch(&self, passage: usize, outer: Scope) -> Scope {
         let stretch = self.stretches.get(self.stretches.partition_point(|(range, _)| range.end <= passage));
@@ -189,26 +199,50 @@ impl Document<'_> {
         }
     }
 
-    /// The scope below a heading that is no note's.
-    fn titled(&self, meaning: Option<Meaning>, tokens: u32, outer: Scope) -> Scope {
-        let Some((topic, rank)) = meaning.filter(|(topic, _)| outer.topic != Some(topic)) else { return outer };
+    /// The scope below a heading that is a note's, or lies among the notes.
+    fn in_notes(&self, title: &Title, outer: Scope) -> Option<Scope> {
+        let in_statements = outer.topic == Some(&STATEMENTS);
+        let is_note = self.outline.notes.binary_search(&title.passages.start).is_ok()
+            || in_statements && label::series(title.text).is_some_and(|(series, _)| series == Series::Numbered);
+        if !is_note && !outer.in_notes {
+            return None;
+        }
+        // The "Income Taxes" among the accounting policies is not the tax note.
+        let may_name = is_note || outer.source != Source::Note && title.text.len() <= LONGEST_TITLE;
+        let name = || label::note_mark(title.text).map_or(title.text, |(_, _, name)| name);
+        Some(match may_name.then(|| Place::Note.meaning_of(name())).flatten() {
+            // "Balance Sheet Components" leaves the topic to the headings in it.
+            Some((topic, _)) if topic != &STATEMENTS => {
+                Scope { topic: Some(topic), source: Source::Note, in_notes: true }
+            }
+            // A table elsewhere can have a "Note 1" too.
+            _ => Scope { in_notes: outer.in_notes || in_statements, ..outer },
+        })
+    }
+
+    /// The scope below any other heading.
+    fn titled(&self, title: &Title, outer: Scope) -> Scope {
+        let Some((topic, rank)) = title.meaning.filter(|(topic, _)| outer.topic != Some(topic)) else { return outer };
+        let in_proxy = self.outline.genre == Genre::Proxy && outer.topic != Some(&SUMMARY);
         let counts = match rank {
-            _ if outer.is_open() && topic == &STATEMENTS => true,
+            // The Item of exhibits may hold the statements, or only list them.
+            _ if outer.is_open() && topic == &STATEMENTS => {
+                outer.source != Source::Item || self.is_more_than_list(title)
+            }
             // Item 1's "Risk Factors" only refers to Item 1A.
             _ if self.has_item_on(topic) => false,
-            _ if outer.is_open()
-                || self.genre == Genre::Proxy && rank != Rank::Loose && outer.topic != Some(&SUMMARY) =>
-            {
-                true
-            }
+            _ if outer.is_open() => true,
             Rank::Loose => false,
+            _ if in_proxy => true,
             // MD&A has a "Properties" or a "Taxation" of its own, on what they cost.
-            Rank::Part if outer.topic == Some(&MDA) && topic != &RISK_FACTORS && topic != &super::list::MARKET_RISK => {
-                false
-            }
+            Rank::Part if outer.topic == Some(&MDA) && ![&RISK_FACTORS, &MARKET_RISK].contains(&topic) => false,
             // A summary's "Use of Proceeds" is not the chapter.
-            Rank::Chapter | Rank::Part => self.largest.contains(&(topic, tokens)),
+            Rank::Chapter | Rank::Part => self.largest.contains(&(topic, title.tokens)),
         };
         if counts { Scope { topic: Some(topic), source: Source::Title(rank), in_notes: false } } else { outer }
+    }
+
+    fn is_more_than_list(&self, title: &Title) -> bool {
+        title.tokens > LONGEST_LIST || self.outline.passages[title.passages.clone()].iter().any(Passage::has_amounts)
     }
 }
