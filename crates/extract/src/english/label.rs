@@ -89,6 +89,9 @@ fn item_numbers(text: &str) -> Option<ItemLabel<'_>> {
 }
 
 fn after_item_word(text: &str) -> Option<&str> {
+    // Every passage is asked, and its first two letters rule out nearly all.
+    let start = text.as_bytes().first_chunk::<2>()?.map(|byte| byte.to_ascii_lowercase());
+    matches!(&start, b"it" | b"te" | b"lt" | b"i ").then_some(())?;
     // An initial that is an image, or in a larger font, leaves `TEM` or `I TEM`; a scanned one reads as `lTEM`.
     let rest = ["item", "tem", "ltem", "i tem"].iter().find_map(|word| after(text, word))?;
     let rest = rest.strip_prefix(['s', 'S']).unwrap_or(rest).trim_start();

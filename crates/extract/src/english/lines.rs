@@ -22,6 +22,7 @@ pub fn title_start(text: &str) -> &str {
 }
 
 /// What follows `prefix`, in any letter case.
+#[inline]
 pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     starts_in_any_case(text.as_bytes(), prefix.as_bytes()).then(|| &text[prefix.len()..])
 }
@@ -97,5 +98,6 @@ pub fn letters_hash<const LINES: usize>(lines: [&str; LINES]) -> u64 {
 }
 
 pub fn one_line(text: &str) -> String {
-    text.replace(['\n', '\t'], " ")
+    let is_broken = memchr::memchr2(b'\n', b'\t', text.as_bytes()).is_some();
+    if is_broken { text.replace(['\n', '\t'], " ") } else { text.into() }
 }

@@ -4,8 +4,7 @@ use edgarmill_extract::rows::{Filing, SectionKind};
 
 use crate::sections::{BREAK, PROSE, bold, chapters, html, item, items, text};
 
-const CHAPTERS: [&str; 8] =
-    ["About Us", "Markets", "Risk Factors", "Storms", "Plants", "Lawsuits", "Glossary", "Awards"];
+const CHAPTERS: [&str; 8] = ["About Us", "Markets", "Risk Factors", "Storms", "Plants", "Notes", "Glossary", "Awards"];
 
 /// A report with a chapter on each page, and then an index.
 fn indexed(footer: fn(&str, usize) -> String, index: &str) -> Filing {

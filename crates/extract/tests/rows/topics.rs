@@ -148,6 +148,16 @@ fn a_pointer_has_no_topic_and_the_text_that_it_points_to_has() {
     assert!(alone.sections.iter().all(|node| node.topic.as_deref() != Some("mda")));
 }
 
+#[test]
+fn the_item_of_exhibits_may_hold_the_statements_or_only_list_them() {
+    let list = bold("1. Financial Statements") + "<p>These are filed with the annual report to shareholders.</p>";
+    let table = "<table><tr><td>Cash<td>$1,200<td>$1,100<tr><td>Total assets<td>$4,200<td>$4,100</table>";
+    let body =
+        chapters(&["Item 1. Business", "Item 15. Exhibits"]) + &list + &bold("Consolidated Balance Sheets") + table;
+    let expected = [("1. Financial Statements", "exhibits"), ("Consolidated Balance Sheets", "financial_statements")];
+    assert_topics(&html("10-K", &body), &expected);
+}
+
 fn pages(filing: &Filing) -> Vec<Option<&str>> {
     filing.sections.iter().filter(|node| node.kind == SectionKind::Heading).map(|node| node.page.as_deref()).collect()
 }

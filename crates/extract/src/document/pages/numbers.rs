@@ -60,6 +60,7 @@ fn roman_number(text: &str) -> Option<PageNumber> {
 
 /// The page number that is the text's last word, and what comes before it.
 pub fn trailing_page_number(text: &str) -> Option<(PageNumber, &str)> {
+    text.as_bytes().last().filter(|last| last.is_ascii_digit())?;
     let word = text.rsplit(|c: char| c.is_whitespace() || matches!(c, '.' | '|')).next()?;
     let (number, _) = page_number(word).filter(|(_, rest)| rest.is_empty())?;
     Some((number, &text[..text.len() - word.len()]))

@@ -60,7 +60,9 @@ fn narrow(passages: &Passages, stretch: &mut Range<usize>, slot: Slot) -> bool {
     let opening = stretch.clone().take_while(|at| passages[*at].page == first_page).filter_map(heading);
     let best = opening.filter(|(at, _)| fits(*at)).min_by_key(|(_, prominence)| Reverse(*prominence));
     let Some((start, prominence)) = best else { return false };
-    let mut closing = (start + 1..stretch.end).filter(|at| passages[*at].page == last_page).filter_map(heading);
+    // The index says that the Item has text on its last page, so a heading at the top of that page is its own.
+    let on_last_page = (start + 1..stretch.end).filter(|at| passages[*at].page == last_page);
+    let mut closing = on_last_page.skip_while(|at| !passages[*at].is_free()).filter_map(heading);
     let end = closing.find(|(at, other)| *other >= prominence && !fits(*at)).map(|(at, _)| at);
     *stretch = start..end.unwrap_or(stretch.end);
     true

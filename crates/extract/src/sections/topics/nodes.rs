@@ -85,7 +85,8 @@ fn topics_of(outline: &Outline, items: &[Item]) -> Vec<Option<&'static Topic>> {
         if let Some(text) = title_of(node).filter(|_| scope.source != Source::Pointer) {
             let title = Title { text, meaning, tokens: node.tokens, passages: passages.clone() };
             scope = document.in_notes(&title, scope).unwrap_or_else(|| document.titled(&title, scope));
-            scope.in_notes = scope.in_notes || statement_title::opens_notes(text);
+            let may_hold_notes = scope.is_open() || scope.topic == Some(&STATEMENTS);
+            scope.in_notes = scope.in_notes || may_hold_notes && statement_title::opens_notes(text);
             // Risk factors end Item 3 of a 20-F, so the headings beside theirs are theirs too.
             if scope.topic == Some(&RISK_FACTORS) && scope.source == Source::Title(Rank::Chapter) {
                 let in_item = above.iter_mut().filter(|(scope, _)| scope.topic == Some(&KEY_INFORMATION));
