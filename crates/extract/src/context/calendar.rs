@@ -52,8 +52,11 @@ impl<'a> Calendar<'a> {
         let mut calendar =
             Calendar { header, period, interim: false, in_weeks: true, year_end: None, period_name: 0, printed };
         // The header's date may be rounded to a month's end. In a current report it is only the day of the event.
-        calendar.period = header.period.filter(|_| annual || quarterly).map(|date| calendar.snap(date)).or(period);
-        let Some(period) = calendar.period else { return calendar };
+        let stated = header.period.filter(|_| annual || quarterly).map(|date| calendar.snap(date));
+        // Some filers put the day of filing there.
+        let is_slip = |date: &Date| calendar.count(*date) == 0 && period.is_some() && !is_past_enough(*date, header);
+        calendar.period = stated.filter(|date| !is_slip(date)).or(period);
+        let Some(period) = calendar.period else { return Calendar { in_weeks: false, ..calendar } };
         // January 1 is 52 weeks before December 31, but closes a year only if it heads far more columns than that.
         let closes = |date: Date| {
             date.day() != 1 || calendar.count(date) > 2 + date.pred_opt().map_or(0, |eve| calendar.count(eve))
@@ -61,6 +64,7 @@ impl<'a> Calendar<'a> {
         let is_year_of_weeks = |date: Date| [52 * 7, 53 * 7].contains(&(period - date).num_days()) && closes(date);
         calendar.in_weeks = !is_month_end(period) || calendar.printed.iter().any(|(date, _)| is_year_of_weeks(*date));
         let year_end = if annual { Some(period) } else { calendar.next_year_end(period) };
+        let year_end = year_end.or_else(|| shift(period, 3 * (4 - i32::from(usual_quarter(outlines)?))));
         calendar.interim = quarterly || year_end.is_some_and(|end| !same_end(end, period));
         calendar.period_name = latest_bare_year(outlines, period).unwrap_or(usual_name(period));
         calendar.year_end = year_end.map(|end| {
@@ -133,10 +137,33 @@ impl<'a> Calendar<'a> {
             Length::Months(months) => {
                 let before = self.snap(shift(end, -i32::from(months))?);
                 // A period that ends within a month is counted in weeks, thirteen to the quarter.
-                let in_weeks = self.count(before) == 0 && (self.in_weeks || !is_month_end(end)) && months % 3 == 0;
+                let is_close = is_month_end(before) || before.day() == end.day() || before.weekday() == end.weekday();
+                let is_printed = self.count(before) > 0 && is_close;
+                let in_weeks = !is_printed && (self.in_weeks || !is_month_end(end)) && months % 3 == 0;
                 if in_weeks { self.start(end, Length::Weeks(months / 3 * 13)) } else { before.succ_opt() }
             }
         }
+    }
+
+    /// The first day of the fiscal year that `end` lies in, or else of the twelve months to `end`.
+    pub fn year_start(&self, end: Date) -> Option<Date> {
+        self.start(end, Length::YearToDate).or_else(|| self.start(end, Length::Months(12)))
+    }
+
+    /// The end of the year that starts after `date`, or the report's own date if that comes first.
+    pub fn next_close(&self, date: Date) -> Option<Date> {
+        let end = self.step(date, 12)?;
+        Some(self.period.map_or(end, |period| period.min(end))).filter(|end| *end > date && !same_end(*end, date))
+    }
+
+    /// Whether a date ends neither a month nor one of the filer's quarters.
+    pub fn is_odd_day(&self, date: Date) -> bool {
+        !is_month_end(date) && !self.closes_period(date)
+    }
+
+    /// Whether the filing is an annual or a quarterly report.
+    pub fn is_periodic(&self) -> bool {
+        self.header.form().is_periodic()
     }
 
     /// The date that a balance is filed under: "Balance at January 1" is the closing balance of December 31.
@@ -176,6 +203,20 @@ pub(super) fn quarters_between(from: Date, to: Date, drift: f64) -> Option<i32> 
 /// A year is named after the calendar year that it ends in, but one that ends on January 2, 2021 is 2020.
 pub(super) fn usual_name(end: Date) -> i32 {
     end.year() - i32::from(i64::from(end.ordinal()) <= DRIFT_DAYS)
+}
+
+/// Whether a report on a period that ends on `date` could have been ready by the day of filing.
+fn is_past_enough(date: Date, header: &Header) -> bool {
+    header.key.filed.is_none_or(|filed| date < filed && !same_end(date, filed))
+}
+
+/// The quarter that heads most columns. A release has no other sign of when its filer's year ends.
+fn usual_quarter(outlines: &[Outline]) -> Option<u8> {
+    let mut counts = [0u32; 4];
+    for quarter in outlines.iter().flat_map(Outline::all_headers).filter_map(|header| header.phrase.when.quarter) {
+        counts[usize::from(quarter) - 1] += 1;
+    }
+    (1..=4).zip(counts).find(|(_, count)| 2 * count > counts.iter().sum()).map(|(quarter, _)| quarter)
 }
 
 fn is_month_end(date: Date) -> bool {

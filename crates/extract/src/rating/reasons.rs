@@ -26,6 +26,8 @@ crate::names! {
         DatesAsLabels = "dates_as_labels",
         UnusualDate = "unusual_date",
         PeriodFromOtherTables = "period_from_other_tables",
+        PeriodFromProse = "period_from_prose",
+        PeriodFromReport = "period_from_report",
         SumFails = "sum_fails",
         TotalUnproven = "total_unproven",
         NoSums = "no_sums",

@@ -43,6 +43,8 @@ pub struct Entry {
     /// Whether the table itself, or the figure's form, gives the exponent.
     pub scale_is_stated: bool,
     pub period: Option<Period>,
+    /// The log odds that it is a flow over `period`, and not a balance at its end, until that is settled.
+    pub flow_odds: f32,
     /// Whether the page says if it is an instant or how long it lasts.
     pub period_is_stated: bool,
     /// Whether it is part of a sum that holds.
@@ -98,6 +100,11 @@ impl<'a> Draft<'a> {
 
     pub fn place(&self, entry: &Entry) -> Place {
         Place { table: self.outline.grid.id, row: entry.line, cell: entry.cell }
+    }
+
+    /// The line of the total that a row is, or else that it adds into.
+    pub fn sum_of(&self, line: usize) -> Option<usize> {
+        if self.rows[line].is_sum { Some(line) } else { self.rows[line].summed_into }
     }
 
     pub fn line_of(&self, entry: &Entry) -> &'a Line<'a> {

@@ -26,7 +26,7 @@ pub use table_set::{TableSet, TableView};
 use writer::Writer;
 
 use crate::context::outline::Outline;
-use crate::context::{Calendar, Context, DocumentGrids, StandingNote};
+use crate::context::{Context, DocumentGrids, StandingNote};
 use crate::rows::{Problem, Stage};
 use crate::xbrl::Facts;
 
@@ -37,7 +37,8 @@ pub fn read(context: &Context, facts: &Facts, problems: &mut Vec<Problem>) -> Ta
         context.outlines().iter().map(|outline| outline.grid.cells.len()).sum::<usize>() + facts.facts.len();
     let mut tables = TableSet::with_capacity(context.outlines().len(), cell_count);
     for DocumentGrids { document, outlines, notes, currency } in context.grids_by_document() {
-        let mut drafts: Vec<Draft> = outlines.iter().map(|outline| read_stated(outline, context.calendar())).collect();
+        let mut drafts: Vec<Draft> = outlines.iter().map(read_stated).collect();
+        periods::assign(&mut drafts, context.calendar());
         let tags = Tags::of(facts, document.sequence);
         borrow_unstated(&mut drafts, &notes, &tags);
         let mut writer = Writer::new(document.sequence, currency, tags);
@@ -55,14 +56,13 @@ pub fn read(context: &Context, facts: &Facts, problems: &mut Vec<Problem>) -> Ta
 }
 
 /// Reads what one table and its caption state.
-fn read_stated<'a>(outline: &'a Outline<'a>, calendar: &Calendar) -> Draft<'a> {
+fn read_stated<'a>(outline: &'a Outline<'a>) -> Draft<'a> {
     let mut draft = Draft::new(outline);
     if !draft.entries.is_empty() {
         units::assign(&mut draft);
         sums::check(&mut draft);
         units::follow_sums(&mut draft);
         scale::assign_stated(&mut draft);
-        periods::assign(&mut draft, calendar);
     }
     draft
 }
@@ -79,7 +79,6 @@ fn borrow_unstated(drafts: &mut [Draft], notes: &[StandingNote], tags: &Tags) {
             tags.within(draft.outline.grid.span).scale().map(|exponent| BorrowedScale { exponent, is_strong: true });
         scale::borrow_for_money(draft, tagged.or_else(|| repeated.scale(draft, Unit::Money)), around);
         scale::borrow_for_shares(draft, repeated.scale(draft, Unit::Shares), around);
-        repeated.lend_periods(draft);
         draft.add_last_reasons();
     }
     agreement::mark(drafts);

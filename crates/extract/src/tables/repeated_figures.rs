@@ -7,9 +7,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::draft::{Draft, Entry, Unit};
-use crate::context::same_end;
-use crate::period::Period;
-use crate::rating::Reason;
 
 /// Shorter figures recur by chance.
 const MIN_DIGITS: u64 = 200;
@@ -27,7 +24,6 @@ struct Printing {
     table: u32,
     unit: Unit,
     exponent: Option<i8>,
-    period: Option<Period>,
     /// The next printing of the same figure. It comes later, so it is never the first of all.
     next: Option<NonZeroU32>,
 }
@@ -68,8 +64,7 @@ impl RepeatedFigures {
                     repeated.0[last].next = NonZeroU32::new(new);
                 }
                 let exponent = entry.scale_is_stated.then_some(entry.exponent);
-                let period = entry.period.filter(|_| entry.period_is_stated);
-                repeated.0.push(Printing { table, unit: entry.unit, exponent, period, next: None });
+                repeated.0.push(Printing { table, unit: entry.unit, exponent, next: None });
             }
         }
         repeated
@@ -97,38 +92,6 @@ impl RepeatedFigures {
         }
         let exponent = votes.winner(MIN_VOTES + count / FIGURES_PER_VOTE)?;
         Some(BorrowedScale { exponent, is_strong: FIGURES_PER_STRONG_MATCH * matched >= count })
-    }
-
-    /// Settles, column by column, the periods that the table leaves open.
-    pub fn lend_periods(&self, draft: &mut Draft) {
-        let (table, outline) = (draft.outline.grid.id, draft.outline);
-        let header = |entry: &Entry| &outline.headers(&outline.lines[entry.line()])[entry.column()];
-        let is_open = |entry: &Entry| (!entry.period_is_stated || entry.period.is_none()) && !header(entry).is_change();
-        // The figures of one column and section stand or fall together.
-        let group =
-            |entry: &Entry| (entry.period.map(|period| period.end), entry.column(), outline.lines[entry.line()].parent);
-        let mut groups = FxHashMap::<_, (usize, Votes<Period>)>::default();
-        for entry in draft.entries.iter().filter(|entry| is_open(entry)) {
-            let fits = |period: &Period| entry.period.is_none_or(|own| same_end(own.end, period.end));
-            if let Some(period) = self.elsewhere(entry, table).filter_map(|printing| printing.period).find(fits) {
-                groups.entry(group(entry)).or_insert((0, Votes(SmallVec::new()))).1.add(period, weight(entry));
-            }
-        }
-        if groups.is_empty() {
-            return;
-        }
-        for entry in draft.entries.iter().filter(|entry| is_open(entry)) {
-            groups.entry(group(entry)).and_modify(|(count, _)| *count += 1);
-        }
-        for entry in draft.entries.iter_mut().filter(|entry| is_open(entry)) {
-            let Some((count, votes)) = groups.get(&group(entry)) else { continue };
-            // Giving a date takes two votes a figure, and telling how long a dated period is takes half a vote.
-            let least = if entry.period.is_none() { MIN_VOTES + 2 * count } else { MIN_VOTES - 1 + count / 2 };
-            if let Some(period) = votes.winner(least) {
-                draft.evidence.reasons.set(Reason::PeriodFromOtherTables, entry.period.is_none());
-                (entry.period, entry.period_is_stated) = (Some(period), true);
-            }
-        }
     }
 }
 

@@ -20,7 +20,7 @@ pub fn report(form: &str, period: &str, body: &str) -> Filing {
     rows_of(text.replace("FILED AS OF", &format!("CONFORMED PERIOD OF REPORT:\t{period}\nFILED AS OF")))
 }
 
-fn annual(body: &str) -> Filing {
+pub fn annual(body: &str) -> Filing {
     report("10-K", "20231231", &format!("<html><body>{body}</body></html>"))
 }
 
@@ -37,7 +37,7 @@ fn values(filing: &Filing, label: &str) -> Vec<f64> {
 }
 
 /// `start..end` for a duration, `end` for an instant, and `?` when unknown.
-fn periods(filing: &Filing, label: &str) -> Vec<String> {
+pub fn periods(filing: &Filing, label: &str) -> Vec<String> {
     let show = |cell: &Cell| match (cell.period_start, cell.period_end) {
         (Some(start), Some(end)) => format!("{start}..{end}"),
         (_, end) => end.map_or("?".into(), |end| end.to_string()),
@@ -154,16 +154,6 @@ fn a_retailer_names_its_year_for_the_one_before() {
     let cash = table("|February 3, 2024|January 28, 2023\nCash|$41|$39");
     let filing = report("10-K", "20240203", &format!("<html>{sales}<p>And again.</p>{sales}<p>Cash:</p>{cash}</html>"));
     assert_eq!(periods(&filing, "Net sales")[0], "2023-01-29..2024-02-03");
-}
-
-#[test]
-fn an_unknown_period_is_null() {
-    let filing = captioned("The price was allocated as follows (in millions):", "Land|$410\nGoodwill|95");
-    assert_eq!(periods(&filing, "Land"), ["?"]);
-    assert_eq!(filing.tables[0].confidence, Confidence::Low);
-    assert!(
-        filing.tables[0].confidence_score < 0.2 && filing.tables[0].reasons.iter().any(|why| why == "period_unknown")
-    );
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod html;
 mod items;
 mod layout;
 mod outlines;
+mod periods;
 mod printed_financials;
 mod samples;
 mod saved_files;

@@ -1,5 +1,7 @@
 //! The headers over each column of a table, stacked into one label and read once.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -8,6 +10,7 @@ use crate::document::Grid;
 use crate::document::grid::{GridCell, MAX_HEADER_ROWS};
 use crate::english::phrase::cues::*;
 use crate::english::phrase::{Phrase, ScaleNote};
+use crate::english::phrases;
 use crate::rows::ArcStr;
 
 /// "Change" over several columns counts only in a stack as short as "Increase (decrease)" over "Amount".
@@ -32,6 +35,30 @@ pub struct ColumnHeader {
     pub own_scale: ScaleNote,
 }
 
+struct HeaderCell<'a> {
+    row: u32,
+    columns: Range<u32>,
+    words: &'a str,
+}
+
+/// "For the Three" covers the same columns as the "Months Ended" below it, though it is typed over fewer.
+fn widen_counts(headers: &mut [HeaderCell]) {
+    for at in 0..headers.len() {
+        let (above, [cell, ..]) = headers.split_at_mut(at) else { continue };
+        if cell.columns.len() > 1 && phrases!("months, weeks").open(cell.words) {
+            let is_within = |count: &&mut HeaderCell| {
+                count.row + 1 == cell.row
+                    && cell.columns.start <= count.columns.start
+                    && count.columns.end <= cell.columns.end
+            };
+            let mut counts = above.iter_mut().filter(is_within);
+            if let (Some(count), None) = (counts.next(), counts.next()) {
+                count.columns = cell.columns.clone();
+            }
+        }
+    }
+}
+
 /// Reads stacks of headers. A filing repeats them from table to table, so each text is read once.
 #[derive(Default)]
 pub(super) struct HeaderReader {
@@ -41,16 +68,20 @@ pub(super) struct HeaderReader {
 
 impl HeaderReader {
     /// Reads a column's headers, top to bottom, each with its words.
-    fn header<'a>(&mut self, cells: impl Iterator<Item = &'a (&'a GridCell, &'a str)> + Clone) -> ColumnHeader {
+    fn header<'a>(&mut self, cells: impl Iterator<Item = &'a HeaderCell<'a>> + Clone) -> ColumnHeader {
         if cells.clone().next().is_none() {
             return ColumnHeader::default();
         }
-        let (label, phrase) = self.read(cells.clone().map(|(_, words)| *words));
-        let is_alone = |(cell, _): &&(&GridCell, &str)| cell.columns.len() == 1;
+        let (label, mut phrase) = self.read(cells.clone().map(|cell| cell.words));
+        let is_alone = |cell: &&HeaderCell| cell.columns.len() == 1;
         let own = match cells.clone().all(|cell| is_alone(&cell)) {
             true => phrase,
-            false => self.read(cells.filter(is_alone).map(|(_, words)| *words)).1,
+            false => self.read(cells.filter(is_alone).map(|cell| cell.words)).1,
         };
+        // Under "Year ended June 30, 2023", the column "Balance at July 1, 2022" has its own date.
+        if phrase.when.date.is_none() && own.has(BALANCE) && own.when.date.is_some_and(|date| date.date().is_some()) {
+            phrase.when = own.when;
+        }
         ColumnHeader { label: Some(label), phrase, own: own.cues, own_scale: own.scale }
     }
 
@@ -85,8 +116,14 @@ impl HeaderBlock {
     pub(super) fn read(grid: &Grid, lines: &[Line], before: Option<&Self>, reader: &mut HeaderReader) -> Self {
         let lines = &lines[lines.len().saturating_sub(MAX_HEADER_ROWS)..];
         let headers = lines.iter().flat_map(|line| line.values).filter(|_| grid.unreadable.is_none());
-        let headers: SmallVec<[_; 32]> = headers.map(|cell| (cell, clipped(grid.words_of(cell)))).collect();
-        let header = |column: u32| reader.header(headers.iter().filter(|(cell, _)| cell.columns.contains(&column)));
+        let read = |cell: &GridCell| HeaderCell {
+            row: cell.row,
+            columns: cell.columns.clone(),
+            words: clipped(grid.words_of(cell)),
+        };
+        let mut headers: SmallVec<[_; 32]> = headers.map(read).collect();
+        widen_counts(&mut headers);
+        let header = |column: u32| reader.header(headers.iter().filter(|cell| cell.columns.contains(&column)));
         let columns = (0..grid.column_count).map(header).collect();
         let mut block =
             HeaderBlock { columns, stub: reader.read(lines.iter().filter_map(|line| line.label.as_deref())).1 };
@@ -109,7 +146,10 @@ impl HeaderBlock {
         let (stub_has_year, stub_lasts) = (self.stub.when.has_year(), self.stub.when.length.is_some());
         for (header, earlier) in self.columns.iter_mut().zip(&before.columns) {
             let (phrase, old) = (&mut header.phrase, &earlier.phrase);
-            if phrase.when.is_empty() && !(restates_period && (stub_has_year || header.label.is_some())) {
+            if phrase.when.dates().is_empty() && phrase.when.length.is_some() && !self.stub.when.has_year() {
+                // "Six months ended" alone keeps the dates of the "Three months ended" above.
+                phrase.when = old.when.lasting_as(phrase.when);
+            } else if phrase.when.is_empty() && !(restates_period && (stub_has_year || header.label.is_some())) {
                 phrase.when = old.when;
                 phrase.cues |= old.cues & (AS_OF | AT);
             } else if phrase.when.length.is_none()

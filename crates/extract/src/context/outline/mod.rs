@@ -12,12 +12,13 @@ use smallvec::SmallVec;
 use super::caption::Caption;
 use crate::document::grid::{GridCell, holds_amounts};
 use crate::document::pages::Pages;
-use crate::document::{Block, Grid};
+use crate::document::{Block, Grid, Parsed};
 use crate::english::currency::Currency;
 use crate::english::phrase::cues::*;
 use crate::english::phrase::{DatePhrase, Phrase};
 use crate::english::sentences::ends_open;
 use crate::rows::{ArcStr, Substr};
+use crate::submission::Exhibit;
 
 /// Rows at the top of a table that may hold its title: as many as a caption has, less the company's name.
 pub(super) const MAX_TITLE_ROWS: usize = 6;
@@ -28,6 +29,9 @@ const MAX_HEADER_BLOCKS: usize = 64;
 
 pub struct Outline<'a> {
     pub grid: &'a Grid,
+    document: &'a Parsed<'a>,
+    /// Which of the document's blocks it is.
+    place: usize,
     /// A copy of the grid's text, which labels and cells share.
     text: ArcStr,
     pub caption: Caption<'a>,
@@ -45,7 +49,7 @@ pub(super) fn read_all<'a>(documents: &[Pages<'a>]) -> Vec<Outline<'a>> {
     for pages in documents {
         for (at, block) in pages.document.content.blocks.iter().enumerate() {
             let Block::Table(grid) = block else { continue };
-            let mut outline = Outline::read(grid, Caption::read(pages, at), &mut headers);
+            let mut outline = Outline::read(grid, pages, at, &mut headers);
             if let Some(before) = outlines.last().filter(|_| outline.caption.follows_table) {
                 outline.continue_from(before);
             }
@@ -56,11 +60,12 @@ pub(super) fn read_all<'a>(documents: &[Pages<'a>]) -> Vec<Outline<'a>> {
 }
 
 impl<'a> Outline<'a> {
-    fn read(grid: &'a Grid, caption: Caption<'a>, headers: &mut HeaderReader) -> Self {
+    fn read(grid: &'a Grid, pages: &Pages<'a>, place: usize, headers: &mut HeaderReader) -> Self {
+        let (document, caption) = (pages.document, Caption::read(pages, place));
         let (text, labelled) = (ArcStr::from(&grid.cell_text), has_labels(grid));
         let mut lines = Vec::with_capacity(grid.row_count as usize);
         lines.extend(grid.rows().map(|cells| Line::read(grid, &text, cells, labelled)));
-        let mut outline = Outline { grid, text, caption, labelled, lines, blocks: SmallVec::new() };
+        let mut outline = Outline { grid, document, place, text, caption, labelled, lines, blocks: SmallVec::new() };
         outline.find_later_headers();
         outline.join_wrapped_labels();
         outline.stack_headers(headers);
@@ -91,6 +96,21 @@ impl<'a> Outline<'a> {
         if caption.lines.is_empty() {
             caption.lines.clone_from(&earlier.lines);
         }
+    }
+
+    /// The paragraphs above it, nearest first, with `None` for each table among them.
+    pub fn paragraphs_above(&self) -> impl Iterator<Item = Option<&'a str>> + use<'a> {
+        let content = &self.document.content;
+        content.blocks[..self.place].iter().rev().map(|block| match block {
+            Block::Paragraph(paragraph) => Some(content.text_of(paragraph.text)),
+            Block::Table(_) => None,
+            Block::PageBreak(_) | Block::Rule(_) => Some(""),
+        })
+    }
+
+    /// Whether it stands in the filing's main document or its report to shareholders, and not in, say, a contract.
+    pub fn is_in_main_text(&self) -> bool {
+        self.document.exhibit().is_none_or(|exhibit| exhibit == Exhibit::ANNUAL_REPORT)
     }
 
     pub fn text_of(&self, cell: &GridCell) -> Substr {

@@ -42,8 +42,6 @@ cues! {
     /// Heads a comparison: "% change", "2023 v 2022", "Inc (Dec)", "Better (worse)".
     CHANGE = "change, changes, increase, decrease, v, variance, vs, versus, inc dec, better, favorable";
     ADJUSTMENT = "adjusted, restated, revised, recast";
-    RESTATEMENT = "cumulative effect, adoption, adopting, as adjusted, as restated, adjusted balance, retroactive, \
-        retrospective";
     THEREAFTER = "thereafter, and beyond";
     VINTAGE = "vintage, origination";
     PRIOR = "prior";
@@ -82,26 +80,10 @@ cues! {
     FLOW = "revenue, revenues, sales, expense, expenses, income, loss, earnings, provision, cost, costs, paid, \
         payments, purchases, proceeds, granted, exercised, forfeited, additions, operations, flows, statutory, \
         expenditures, charges, assumptions";
-    /// A flow, even in a table of balances.
-    SURE_FLOW = "revenues, net sales, total revenue, expenditures, net income, net loss, operating income, \
-        operating profit, service cost, interest cost, periodic, additions, change in, changes in, during, \
-        lease cost, cash paid, statutory, tax expense, tax provision, total provision, compensation expense, \
-        amortization expense, depreciation expense, interest expense, gain, activities, deductions, goods sold, \
-        amortization of, and amortization, reclassified, volatility, dividend yield, free interest";
-    /// Measured on a date.
-    STOCK = "assets, liabilities, payable, receivable, receivables, accrued, accumulated, prepaid, inventory, \
-        inventories, goodwill, allowance, equipment, land, buildings, carryforwards, deposits, debt, notes, \
-        equivalents, carrying, materials, goods, improvements, fair value, obligation, obligations";
-    /// A balance, even in a table of flows.
-    TOTAL_STOCK = "total assets, identifiable assets, segment assets, total liabilities, lived assets, \
-        working capital, funded status, balance sheet, balance sheets, tax assets, tax asset, tax liabilities, \
-        current assets, current liabilities, noncurrent assets, noncurrent liabilities, accumulated depreciation, \
-        accumulated amortization";
     /// Joins two lengths: "three and six months".
     AND = "and, or, to";
     NOTE = "note, notes, page";
     /// Heads a column of numbers that only name things.
     IDENTIFIER = "cusip, exhibit, page, zip";
-    CASH_FLOW = "activities";
     CONTENTS = "contents, index, item, section, article, page";
 }

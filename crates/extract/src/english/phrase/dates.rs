@@ -43,11 +43,13 @@ impl DatePhrase {
     pub(super) fn read(tokens: &[Token], cues: Cues) -> DatePhrase {
         let mut when = DatePhrase::default();
         when.read_dates(tokens, cues);
-        when.date = when.choose_date();
+        when.date = when.year_of_several(tokens).or_else(|| when.choose_date());
         for at in (0..tokens.len()).filter(|&at| tokens[at].meaning != Meaning::None) {
             when.read_length(tokens, at, cues);
         }
-        if cues.any(TO_DATE) && when.length.is_none_or(|length| length == Length::Months(12)) {
+        if cues.any(TO_DATE)
+            && (when.quarter.is_some() || when.length.is_none_or(|length| length == Length::Months(12)))
+        {
             when.length = Some(Length::YearToDate);
         }
         when
@@ -55,6 +57,11 @@ impl DatePhrase {
 
     pub fn of_year(year: i16) -> DatePhrase {
         DatePhrase::read(&[Token::of(Meaning::Year(year))], Cues::default())
+    }
+
+    /// Its dates, with the length that `other` gives.
+    pub fn lasting_as(self, other: DatePhrase) -> DatePhrase {
+        DatePhrase { length: other.length, quarter: other.quarter, start: None, as_of: false, ..self }
     }
 
     /// All the dates that it names, in order.
@@ -72,6 +79,13 @@ impl DatePhrase {
 
     pub fn is_empty(&self) -> bool {
         self.dates().is_empty() && self.length.is_none() && self.quarter.is_none()
+    }
+
+    /// Under "Three years ended October 1, 2022", the column "2021" is an earlier one of the three.
+    fn year_of_several(&self, tokens: &[Token]) -> Option<PartialDate> {
+        let [last, own @ PartialDate { month: 0, .. }] = *self.dates() else { return None };
+        let counts_years = |at: usize| tokens[at].meaning == Meaning::Years && count_before(tokens, at) > Some(1);
+        (last.month != 0 && own.year < last.year && (0..tokens.len()).any(counts_years)).then_some(own)
     }
 
     fn choose_date(&self) -> Option<PartialDate> {
@@ -125,8 +139,8 @@ impl DatePhrase {
         let stated = || ends() || !cues.any(TERM | LIFE | DUE);
         let is_fiscal = cues.any(FISCAL) && !cues.any(OPENING | CLOSING | HALF);
         let length = match (tokens[at].meaning, count_before(tokens, at)) {
-            (Meaning::Months, Some(count @ 1..=24)) if stated() => Length::Months(count as u8),
-            (Meaning::Months, None) if ends() => Length::Months(1),
+            (Meaning::Months | Meaning::OneMonth, Some(count @ 1..=24)) if stated() => Length::Months(count as u8),
+            (Meaning::OneMonth, None) if ends() => Length::Months(1),
             (Meaning::Weeks, Some(count @ 1..=53)) if stated() => Length::Weeks(count as u8),
             (Meaning::Years, _) if ends() => Length::Months(12),
             (Meaning::Years, None) if is_fiscal && self.length.is_none() => Length::Months(12),
@@ -189,6 +203,10 @@ fn date_at(tokens: &[Token], at: usize) -> Option<(PartialDate, usize)> {
         [Date(date), ..] => return Some((date, 1)),
         [Month(month), Count(day @ 1..=31), Year(year), ..] => (year, month, day, 3),
         [Month(month), Dash, Count(day @ 1..=31), Year(year), _] => (year, month, day, 4),
+        // "Sep-23". With a number that could end the month, it is more often a day.
+        [Month(month), Dash, Count(year @ (10..28 | 32..100)), after, _] if after != Dash => {
+            (full_year(year.into()) as i16, month, 0, 3)
+        }
         [Month(month), Ordinal(day), Year(year), ..] => (year, month, day.into(), 3),
         [Month(month), Count(day @ 1..=31), ..] => (0, month, day, 2),
         [Count(day @ 1..=31), Month(month), Year(year), ..] => (year, month, day, 3),

@@ -22,6 +22,8 @@ pub enum Meaning {
     Year(i16),
     /// `12/31/97`.
     Date(PartialDate),
+    /// "Month", in the singular.
+    OneMonth,
     Months,
     Weeks,
     Years,
@@ -38,7 +40,8 @@ const COUNTS: &str = "one two three four five six seven eight nine ten eleven tw
     seventeen eighteen nineteen twenty thirty forty fifty";
 const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
 const MEANINGS: &[(Meaning, &str)] = &[
-    (Meaning::Months, "month, months, mos"),
+    (Meaning::OneMonth, "month"),
+    (Meaning::Months, "months, mos"),
     (Meaning::Weeks, "week, weeks, wks"),
     (Meaning::Years, "year, years"),
     (Meaning::Quarters, "quarter, quarters, qtr"),

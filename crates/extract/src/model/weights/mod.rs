@@ -12,6 +12,9 @@ const SHIPPED: &[(&str, &str)] = files![
     // Units and scales.
 
     // Periods.
+    "period_date",
+    "period_kind",
+    "period_repeats",
 
     // Ratings.
     "confidence",

@@ -2,11 +2,13 @@
 
 use smallvec::SmallVec;
 
+use super::Source;
 use crate::context::Calendar;
 use crate::context::outline::{ColumnHeader, HeaderBlock};
 use crate::english::date::PartialDate;
 use crate::english::phrase::cues::*;
 use crate::english::phrase::{Length, Phrase};
+use crate::period::Period;
 use crate::rows::Date;
 
 /// How many columns a typed header may fall short of the last one that it spans.
@@ -25,7 +27,17 @@ pub struct ColumnPeriod {
     /// Whether it says "as of".
     pub instant: bool,
     /// Whether it is one of a row of quarter ends.
-    quarterly: bool,
+    pub quarterly: bool,
+    /// Whether it says that a period "ended", even if not how long that was.
+    ended: bool,
+    /// Whether it is one of a schedule of what falls due, in years to come.
+    pub is_due: bool,
+    /// Whether it is one of a table of balances by the year they arose in.
+    pub is_vintage: bool,
+    /// Whether it stands before or after columns of movements.
+    pub is_bound: bool,
+    /// What gave its year.
+    pub source: Source,
 }
 
 /// One for each column.
@@ -41,7 +53,7 @@ impl ColumnPeriod {
         let mut date = when.date.unwrap_or_default();
         // The balance at the beginning of 2023 is that at the end of 2022.
         let is_year_balance =
-            date.year != 0 && date.month == 0 && phrase.first.any(BALANCE) && phrase.has(OPENING | CLOSING);
+            date.year != 0 && date.month == 0 && phrase.has(BALANCE) && phrase.has(OPENING | CLOSING) && !lasts;
         date.year -= i16::from(is_year_balance && phrase.has(OPENING));
         ColumnPeriod {
             date,
@@ -49,7 +61,8 @@ impl ColumnPeriod {
             length: when.length,
             quarter: when.quarter,
             instant: (when.as_of || phrase.has(AS_OF) || is_year_balance) && !lasts,
-            quarterly: false,
+            ended: phrase.has(ENDED | PERIOD),
+            ..ColumnPeriod::default()
         }
     }
 
@@ -65,6 +78,7 @@ impl ColumnPeriod {
 
     /// Takes what it lacks from a header that stands further off.
     pub fn take(&mut self, outer: ColumnPeriod) {
+        self.ended |= outer.ended;
         if self.date.year == 0 {
             self.date.year = outer.date.year;
         }
@@ -78,7 +92,7 @@ impl ColumnPeriod {
     }
 
     /// As [`ColumnPeriod::take`], from a phrase that may list several dates: "June 30, 2023 and December 31, 2022".
-    fn fill(&mut self, phrase: &Phrase) {
+    pub fn fill(&mut self, phrase: &Phrase, calendar: &Calendar) {
         let (when, mut outer) = (&phrase.when, ColumnPeriod::of(phrase));
         let mut years = when.dates().iter().map(|date| date.year).filter(|year| *year != 0);
         let one_year = years.next().filter(|first| years.all(|year| year == *first));
@@ -91,6 +105,11 @@ impl ColumnPeriod {
             None => days.next().filter(|first| first.year == 0 && days.all(|other| other.month == first.month)),
         };
         outer.date = PartialDate { year: year.unwrap_or(0), ..day.copied().unwrap_or_default() };
+        // "Acquired on May 31, 2024" dates an event, and not the column "2024".
+        let is_event = phrase.has(ON) && !outer.lasts() && !outer.instant;
+        if is_event && self.date.year != 0 && outer.date.date().is_some_and(|day| !calendar.closes_period(day)) {
+            return;
+        }
         outer.start = outer.start.filter(|_| when.dates().len() == 1);
         outer.length = outer.length.filter(|_| !when.several_lengths);
         self.take(outer);
@@ -105,10 +124,16 @@ impl ColumnPeriod {
         }
         if own.date.year != 0 && one_date && self.date.year != 0 {
             self.date = if own.date.month == 0 { PartialDate { year: 0, ..self.date } } else { PartialDate::default() };
+            self.source = Source::Unknown;
         }
     }
 
-    pub fn end(self, calendar: &Calendar) -> Option<Date> {
+    /// From where its flows start to its date. `None` if it has no year.
+    pub fn period(self, calendar: &Calendar) -> Option<Period> {
+        self.end(calendar).map(|end| Period { start: self.start(end, calendar), end })
+    }
+
+    fn end(self, calendar: &Calendar) -> Option<Date> {
         match (self.date.year, self.date.month, self.quarter) {
             (0, ..) => None,
             (year, 0, Some(quarter)) => calendar.end_of(year, quarter),
@@ -119,7 +144,7 @@ impl ColumnPeriod {
     }
 
     /// Where its flows start: with the fiscal year, unless it says otherwise.
-    pub fn start(self, end: Date, calendar: &Calendar) -> Option<Date> {
+    fn start(self, end: Date, calendar: &Calendar) -> Option<Date> {
         match (self.start, self.length) {
             (Some(start), _) => {
                 let implied = self.date.year - i16::from(start.month > self.date.month);
@@ -128,7 +153,9 @@ impl ColumnPeriod {
             }
             (_, Some(length)) => calendar.start(end, length),
             _ if self.quarterly => calendar.start(end, Length::Months(3)),
-            _ => calendar.start(end, Length::YearToDate).or_else(|| calendar.start(end, Length::Months(12))),
+            // What happens on the day of a grant or a purchase takes that day.
+            _ if self.date.day != 0 && !self.ended && calendar.is_odd_day(end) => Some(end),
+            _ => calendar.year_start(end),
         }
     }
 }
@@ -139,29 +166,50 @@ pub fn of(block: &HeaderBlock, sections: Sections, caption: &Phrase, calendar: &
     let mut periods: ColumnPeriods = headers.iter().map(|header| ColumnPeriod::of(&header.phrase)).collect();
     clear_schedule_years(&mut periods, block, caption, calendar);
     share_spanning_headers(&mut periods);
+    date_lone_quarter(&mut periods, [&block.stub, caption]);
+    name_source(&mut periods, Source::Header);
     let mut dated = periods.iter().map(|period| period.date).filter(|date| date.year != 0);
     let one_date = dated.next().is_none_or(|first| dated.all(|date| date == first));
     let any_dated = periods.iter().any(|period| period.date.year != 0);
     for period in &mut periods {
         if let [Some(inner), outer] = sections {
             period.give_way_to(inner, one_date);
-            period.fill(inner);
-            outer.into_iter().for_each(|outer| period.fill(outer));
+            period.fill(inner, calendar);
+            outer.into_iter().for_each(|outer| period.fill(outer, calendar));
         }
-        period.fill(&block.stub);
+        period.fill(&block.stub, calendar);
     }
+    name_source(&mut periods, Source::Section);
     mark_quarters(&mut periods);
     if any_dated {
         date_from_neighbours(&mut periods, headers, calendar);
+        name_source(&mut periods, Source::Neighbour);
     }
     for period in &mut periods {
         let length = period.length;
-        period.fill(caption);
+        period.fill(caption, calendar);
         if period.quarterly && length.is_none() && period.lasts() {
             period.length = Some(Length::Months(3));
         }
     }
+    name_source(&mut periods, Source::Caption);
     periods
+}
+
+/// Names the source of the years that the last step found.
+fn name_source(periods: &mut [ColumnPeriod], source: Source) {
+    let found = periods.iter_mut().filter(|period| period.date.year != 0 && period.source == Source::Unknown);
+    found.for_each(|period| period.source = source);
+}
+
+/// Under the title "For the quarters ended March 31", "First quarter" ends on that day in any fiscal calendar.
+fn date_lone_quarter(periods: &mut [ColumnPeriod], titles: [&Phrase; 2]) {
+    let mut quarters = periods.iter().filter_map(|period| period.quarter);
+    let is_lone = quarters.next().is_some_and(|first| quarters.all(|quarter| quarter == first));
+    let dates_quarter = |title: &&Phrase| title.when.length == Some(Length::Months(3)) && title.when.has_day();
+    if is_lone && titles.iter().any(dates_quarter) {
+        periods.iter_mut().for_each(|period| period.quarter = None);
+    }
 }
 
 /// Columns of years may sort balances by when they arose, or by when they fall due.
@@ -172,21 +220,15 @@ fn clear_schedule_years(periods: &mut [ColumnPeriod], block: &HeaderBlock, capti
     let has_prior = block.columns.iter().any(|header| header.own.any(PRIOR) && !header.own.any(CHANGE | FLOW));
     let by_vintage =
         years >= MIN_VINTAGES && (has_prior || any_header(VINTAGE) || block.stub.has(VINTAGE) || caption.has(VINTAGE));
-    let by_maturity = any_header(THEREAFTER)
-        || periods.iter().filter(|period| period.date.month == 0 && is_future(period)).count() >= MIN_MATURITIES;
+    // Years "ending December 31" are a forecast, unless they have a total.
+    let is_due = |period: &&ColumnPeriod| is_future(period) && (period.date.month == 0 || any_header(TOTAL));
+    let by_maturity = any_header(THEREAFTER) || periods.iter().filter(is_due).count() >= MIN_MATURITIES;
     for (period, header) in periods.iter_mut().zip(&block.columns).filter(|_| by_vintage || by_maturity) {
         let is_day = period.date.month != 0 && !period.lasts() && !is_future(period);
         if !is_day || (by_vintage && header.phrase.has(FISCAL) && header.phrase.when.dates().len() == 1) {
-            *period = ColumnPeriod { instant: true, ..ColumnPeriod::default() };
+            *period =
+                ColumnPeriod { instant: true, is_due: by_maturity, is_vintage: by_vintage, ..ColumnPeriod::default() };
         }
-    }
-    if by_maturity
-        && periods.iter().all(|period| period.date.year == 0)
-        && !block.stub.when.has_year()
-        && !caption.when.has_year()
-    {
-        let today = calendar.period.map(PartialDate::of).unwrap_or_default();
-        periods.iter_mut().for_each(|period| period.date = today);
     }
 }
 
@@ -225,6 +267,7 @@ fn date_from_neighbours(periods: &mut [ColumnPeriod], headers: &[ColumnHeader], 
     let original = ColumnPeriods::from_slice(periods);
     let is_dated = |at: &usize| original[*at].date.year != 0;
     let end = |at: &usize| original[*at].end(calendar);
+    let mut bounds = SmallVec::<[usize; 8]>::new();
     let latest = (0..periods.len()).rev().filter(is_dated).max_by_key(end);
     for (at, period) in periods.iter_mut().enumerate().filter(|(at, _)| !is_dated(at)) {
         let (left, right) = ((0..at).rfind(is_dated), (at..headers.len()).find(is_dated));
@@ -238,6 +281,7 @@ fn date_from_neighbours(periods: &mut [ColumnPeriod], headers: &[ColumnHeader], 
         {
             let start = calendar.closing_date(opened).succ_opt().map(PartialDate::of);
             *period = ColumnPeriod { start, date: PartialDate::of(closed), ..ColumnPeriod::default() };
+            bounds.extend([left, right]);
             continue;
         }
         let source = match left {
@@ -255,4 +299,5 @@ fn date_from_neighbours(periods: &mut [ColumnPeriod], headers: &[ColumnHeader], 
             period.take(original[source]);
         }
     }
+    bounds.into_iter().for_each(|at| periods[at].is_bound = true);
 }

@@ -1,70 +1,139 @@
-//! Gives each figure its period. A row's own date comes first, then its column's, its section's and the caption's.
+//! Gives each figure its period, in two decisions: which stretch of time it belongs to, and whether it is a flow
+//! over that stretch or a balance at its end.
+//!
+//! Where a row or a column states the time, that is the first decision. Otherwise `ranking` chooses among what the
+//! page offers. `kind` makes the second, and `repeats` then settles doubtful figures by the document's other tables.
 
+mod column;
 mod column_periods;
+mod kind;
+mod prose;
+mod ranking;
+mod repeats;
 mod row_periods;
+mod stated;
 
-use chrono::Datelike;
-use column_periods::{ColumnPeriod, Sections};
+use column::{Column, Columns};
+use column_periods::Sections;
+use kind::Kinds;
+use ranking::Ranker;
+use repeats::Repeats;
 use row_periods::RowPeriod;
 use smallvec::{SmallVec, smallvec};
 
-use super::draft::{Draft, Unit};
-use crate::context::outline::{ColumnHeader, Line, LineKind, Outline};
-use crate::context::{Calendar, same_end};
-use crate::english::date::PartialDate;
-use crate::english::phrase::cues::*;
-use crate::english::phrase::{Length, Phrase};
+use super::draft::{Draft, Entry, Unit};
+use crate::context::Calendar;
+use crate::context::outline::LineKind;
+use crate::english::phrase::Phrase;
 use crate::period::Period;
 use crate::rating::Reason;
 use crate::rows::Date;
 
-/// In a table's flow score each label has one vote, and the caption has this many.
-const CAPTION_VOTES: i32 = 2;
-/// Columns for three years are a stronger sign of flows still.
-const THREE_YEARS_VOTES: i32 = 3;
+/// A decision with these log odds, about 20 to 1, is as good as stated.
+const SURE_MARGIN: f32 = 3.0;
 
-/// A column's period, completed by the calendar, and what its headers say about every figure under them.
-#[derive(Clone, Copy)]
-struct Column<'a> {
-    header: &'a ColumnHeader,
-    stated: ColumnPeriod,
-    end: Option<Date>,
-    /// Where its flows start.
-    start: Option<Date>,
-    has_own_year: bool,
-    is_change: bool,
-    says_as_of: bool,
+crate::names! {
+    /// Where a figure's date comes from.
+    pub enum Source {
+        Unknown = "unknown",
+        Header = "header",
+        /// A dated section, or the header over the labels.
+        Section = "section",
+        Caption = "caption",
+        /// Another column.
+        Neighbour = "neighbour",
+        /// A row that is a dated balance.
+        Balance = "balance",
+        /// Any other row with a date.
+        Row = "row",
+        /// From the dated balance above to the one below.
+        Between = "between",
+        /// The instant of the dated balance above.
+        AtBalance = "at_balance",
+        /// The year that leads to the dated balance below.
+        UpToBalance = "up_to_balance",
+        /// The year that follows the dated balance above.
+        AfterBalance = "after_balance",
+        /// One of several dates that the caption lists.
+        Listed = "listed",
+        /// The same column of the table before.
+        TableAbove = "table_above",
+        /// An event in the paragraphs above.
+        Prose = "prose",
+        /// The report's own period, from the start of its year.
+        Report = "report",
+        /// The report's date, for a schedule of what falls due.
+        Schedule = "schedule",
+        OtherTable = "other_table",
+    }
 }
 
-impl<'a> Column<'a> {
-    fn new(header: &'a ColumnHeader, stated: ColumnPeriod, resolver: &PeriodResolver) -> Self {
-        let end = stated.end(resolver.calendar);
-        let when = &header.phrase.when;
-        Column {
-            header,
-            stated,
-            end,
-            start: end.and_then(|end| stated.start(end, resolver.calendar)),
-            has_own_year: when.has_year() && end.is_some(),
-            is_change: header.is_change(),
-            says_as_of: ColumnPeriod::of(&header.phrase).instant
-                || when.has_day() && resolver.outline.caption.cues.any(AS_OF),
+/// A stretch of time that a figure may belong to. One with no start is an instant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Reading {
+    source: Source,
+    period: Period,
+}
+
+/// Which part of its stretch a figure stands for, if its row or column says so.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Opening,
+    Closing,
+    /// All of it, or its end.
+    Unsaid,
+}
+
+impl Part {
+    fn of(role: RowPeriod, column: &Column) -> Part {
+        match role {
+            RowPeriod::Opening => Part::Opening,
+            RowPeriod::Closing => Part::Closing,
+            _ if column.is_opening => Part::Opening,
+            _ => Part::Unsaid,
         }
     }
 
-    fn opening(&self) -> Option<Date> {
-        self.start?.pred_opt()
+    fn within(self, period: Period) -> Period {
+        match self {
+            Part::Opening => Period::instant(period.opening()),
+            Part::Closing => Period::instant(period.end),
+            Part::Unsaid => period,
+        }
     }
 }
 
-/// A period, and whether the page states it in full.
-type Found = (Option<Period>, bool);
+/// Dates the figures of one document's tables.
+pub fn assign(drafts: &mut [Draft], calendar: &Calendar) {
+    let mut above = Columns::new();
+    for draft in drafts.iter_mut().filter(|draft| !draft.entries.is_empty()) {
+        above = assign_table(draft, calendar, &above);
+    }
+    let repeats = Repeats::find(drafts);
+    for draft in drafts.iter_mut().filter(|draft| !draft.entries.is_empty()) {
+        repeats.check_kinds(draft);
+        repeats.lend_dates(draft);
+        draft.entries.iter_mut().for_each(settle_kind);
+        add_reasons(draft, calendar);
+    }
+}
 
-pub fn assign(draft: &mut Draft, calendar: &Calendar) {
+/// A balance keeps only the end of its stretch of time.
+fn settle_kind(entry: &mut Entry) {
+    let Some(period) = &mut entry.period else { return };
+    period.start = period.start.filter(|_| entry.flow_odds > 0.0);
+    entry.basis.period_margin = entry.basis.period_margin.min(entry.flow_odds.abs());
+    entry.period_is_stated = entry.flow_odds.abs() >= SURE_MARGIN;
+}
+
+/// Returns the table's last columns. `above` are those of the table before.
+fn assign_table<'a>(draft: &mut Draft<'a>, calendar: &Calendar, above: &[Column]) -> Columns<'a> {
     let outline = draft.outline;
     let roles = row_periods::of(outline, calendar);
-    let resolver = PeriodResolver::new(outline, calendar, &roles);
-    let (mut columns, mut block, mut sections) = (SmallVec::<[Column; 12]>::new(), None, Sections::default());
+    let is_schedule = roles.contains(&RowPeriod::Maturity);
+    let mut kinds = Kinds::new(draft, &roles, calendar);
+    let mut ranker = Ranker::new(outline, &roles, calendar, above);
+    let (mut columns, mut block, mut sections) = (Columns::new(), None, Sections::default());
     for (at, line) in outline.lines.iter().enumerate() {
         if block != Some(line.block) {
             let headers = &outline.blocks[line.block];
@@ -80,196 +149,69 @@ pub fn assign(draft: &mut Draft, calendar: &Calendar) {
             sections = [Some(&line.phrase), sections.into_iter().flatten().find(differs)];
             columns.clear();
         }
-        let entries = &mut draft.entries[draft.rows[at].entries.clone()];
-        if columns.is_empty() && !entries.is_empty() {
-            let periods = column_periods::of(&outline.blocks[line.block], sections, &outline.caption.dated, calendar);
-            let headers = outline.headers(line).iter().zip(&periods);
-            columns.extend(headers.map(|(header, stated)| Column::new(header, *stated, &resolver)));
+        if columns.is_empty() && !draft.rows[at].entries.is_empty() {
+            columns = column::read(outline, line, sections, is_schedule, calendar);
+            kinds.set_columns(&columns);
         }
-        for entry in entries {
-            let column = &columns[entry.column()];
+        for index in draft.rows[at].entries.clone() {
+            let entry = &draft.entries[index];
+            let (role, column, is_among_balances) = (roles[at], &columns[entry.column()], ranker.is_near_balance(at));
             // The difference between two periods belongs to neither, though a rate of growth is the later one's.
-            if !column.is_change || entry.unit == Unit::Percent || resolver.is_movement(roles[at], column) {
-                (entry.period, entry.period_is_stated) = resolver.period(line, roles[at], column);
+            if column.compares && entry.unit != Unit::Percent && role == RowPeriod::Plain && !is_among_balances {
+                continue;
             }
+            let part = Part::of(role, column);
+            let (reading, margin) = match stated::reading(line, role, column, is_among_balances, calendar) {
+                Some(reading) => (Some(reading), f32::INFINITY),
+                None => ranker.choose(draft, entry, column, part),
+            };
+            let Some(Reading { source, period }) = reading else { continue };
+            let period = part.within(period);
+            let flow_odds = period.start.map_or(f32::NEG_INFINITY, |_| kinds.flow_odds(draft, entry, source, period));
+            let entry = &mut draft.entries[index];
+            (entry.period, entry.flow_odds) = (Some(period), flow_odds);
+            (entry.basis.period_source, entry.basis.period_margin) = (source as u8, margin);
         }
     }
-    let in_headers = outline.all_headers().any(|header| header.phrase.when.has_year());
-    let in_rows = roles.iter().any(|role| matches!(role, RowPeriod::Balance(_) | RowPeriod::Dated));
-    let in_stub = outline.blocks.iter().any(|block| block.stub.when.has_year()) || sections[0].is_some();
-    let reasons = &mut draft.evidence.reasons;
-    reasons.set(Reason::PeriodFromRows, roles.iter().any(|role| matches!(role, RowPeriod::Balance(_))));
-    reasons.set(Reason::DatesAsLabels, roles.contains(&RowPeriod::Dated));
-    reasons.set(Reason::PeriodFromCaption, !in_headers && !in_rows && !in_stub && !resolver.schedule);
-    let is_undated =
-        |header: &ColumnHeader| header.label.is_some() && !header.phrase.when.has_year() && !header.is_change();
-    reasons.set(Reason::PeriodFromNeighbours, in_headers && outline.all_headers().any(is_undated));
+    columns
+}
+
+impl Source {
+    fn of(entry: &Entry) -> Source {
+        Source::ALL[usize::from(entry.basis.period_source)]
+    }
+
+    /// Whether it lies outside the table and its caption.
+    fn is_guess(self) -> bool {
+        matches!(self, Source::TableAbove | Source::Prose | Source::Report)
+    }
+}
+
+/// The reason for doubt that a figure with each source gives its table.
+const REASONS: [(Reason, &[Source]); 7] = [
+    (
+        Reason::PeriodFromRows,
+        &[Source::Balance, Source::Between, Source::AtBalance, Source::UpToBalance, Source::AfterBalance],
+    ),
+    (Reason::DatesAsLabels, &[Source::Row]),
+    (Reason::PeriodFromCaption, &[Source::Caption, Source::Listed]),
+    (Reason::PeriodFromNeighbours, &[Source::Neighbour]),
+    (Reason::PeriodFromOtherTables, &[Source::TableAbove, Source::OtherTable]),
+    (Reason::PeriodFromProse, &[Source::Prose]),
+    (Reason::PeriodFromReport, &[Source::Report]),
+];
+
+fn add_reasons(draft: &mut Draft, calendar: &Calendar) {
     // A column's figures mostly share one date, which is then checked once.
-    let mut checked: SmallVec<[Option<Date>; 16]> = smallvec![None; outline.grid.column_count as usize];
-    let mut ends = draft.entries.iter().filter_map(|entry| Some((entry.column(), entry.period?.end)));
-    let is_odd =
-        |(column, end): (usize, Date)| checked[column].replace(end) != Some(end) && !calendar.closes_period(end);
-    reasons.set(Reason::UnusualDate, ends.any(is_odd));
-}
-
-/// Above zero where words speak of flows, and below where they speak of balances.
-fn flow_score(cues: Cues) -> i32 {
-    match (cues.any(FLOW | BASIC), cues.any(STOCK)) {
-        _ if cues.any(TOTAL_STOCK) && !cues.any(CHANGE) => -1,
-        _ if cues.any(SURE_FLOW) => 1,
-        (_, true) => -1,
-        (flow, false) => i32::from(flow),
+    let mut checked: SmallVec<[Option<Date>; 16]> = smallvec![None; draft.width()];
+    let (mut used, mut is_unusual) = (0u32, false);
+    for entry in &draft.entries {
+        let Some(Period { end, .. }) = entry.period else { continue };
+        used |= 1 << entry.basis.period_source;
+        is_unusual = is_unusual || checked[entry.column()].replace(end) != Some(end) && !calendar.closes_period(end);
     }
-}
-
-/// Reports show flows for three years, and balances for two.
-fn spans_three_years(outline: &Outline) -> bool {
-    let headers = &outline.blocks[0].columns;
-    if headers.iter().any(|header| header.phrase.has(PRIOR | VINTAGE | THEREAFTER)) {
-        return false;
+    for (reason, sources) in REASONS {
+        draft.evidence.reasons.set(reason, sources.iter().any(|source| used >> *source as u8 & 1 == 1));
     }
-    let years =
-        headers.iter().filter_map(|header| header.phrase.when.date).map(|date| date.year).filter(|year| *year != 0);
-    years.clone().max().zip(years.min()).is_some_and(|(last, first)| last - first == 2)
-}
-
-/// Decides each figure's period, from what its row and column say and from what kind of table it is in.
-struct PeriodResolver<'a> {
-    outline: &'a Outline<'a>,
-    calendar: &'a Calendar<'a>,
-    /// Of the labels and the caption together.
-    flow_score: i32,
-    /// Whether it is a schedule of maturities.
-    schedule: bool,
-    /// Whether its rows are so plainly balances that "Year ended" over them only gives their date.
-    only_balances: bool,
-    /// A statement of cash flows names many balances, and holds their changes.
-    cash_flows: bool,
-}
-
-impl<'a> PeriodResolver<'a> {
-    fn new(outline: &'a Outline<'a>, calendar: &'a Calendar<'a>, roles: &[RowPeriod]) -> Self {
-        let labels = || outline.lines.iter().map(|line| line.phrase.cues);
-        let headers = outline.all_headers().map(|header| header.phrase.cues);
-        let caption = outline.caption.dated.cues;
-        let balances = labels().filter(|cues| cues.any(STOCK) && !cues.any(FLOW)).count();
-        let names_flows = labels().any(|cues| cues.any(SURE_FLOW))
-            || headers.chain([caption]).any(|cues| flow_score(cues) > 0 || cues.any(CHANGE));
-        PeriodResolver {
-            outline,
-            calendar,
-            flow_score: labels().map(flow_score).sum::<i32>()
-                + CAPTION_VOTES * flow_score(caption)
-                + if spans_three_years(outline) { THREE_YEARS_VOTES } else { 0 },
-            schedule: roles.contains(&RowPeriod::Maturity),
-            only_balances: 2 * balances > outline.lines.len() && !names_flows,
-            cash_flows: labels().any(|cues| cues.any(CASH_FLOW)),
-        }
-    }
-
-    /// Whether a column headed "Change" is one of a roll-forward, and compares no periods.
-    fn is_movement(&self, role: RowPeriod, column: &Column) -> bool {
-        let compares = self.outline.blocks[0].columns.iter().filter(|header| header.phrase.when.has_year()).count() > 1;
-        role != RowPeriod::Plain || !compares || column.stated.is_range()
-    }
-
-    fn period(&self, line: &Line, role: RowPeriod, column: &Column) -> Found {
-        let instant = |date: Option<Date>| (date.map(Period::instant), true);
-        let Column { header, has_own_year, .. } = *column;
-        match role {
-            RowPeriod::Balance(date)
-                if !has_own_year
-                    || column.opening().is_some_and(|opening| same_end(opening, date))
-                    || column.end.is_some_and(|end| date <= end && column.start < Some(date)) =>
-            {
-                instant(Some(self.calendar.closing_date(date)))
-            }
-            RowPeriod::Between(period) if !(has_own_year && column.end < Some(period.end) && column.stated.lasts()) => {
-                (Some(period), true)
-            }
-            RowPeriod::Opening => instant(column.opening()),
-            RowPeriod::Closing => instant(column.end),
-            RowPeriod::OnDay(date) => instant(self.day_in(column, date, line)),
-            RowPeriod::Movement => (column.end.map(|end| Period { start: column.start, end }), true),
-            RowPeriod::Dated if has_own_year && line.phrase.when.has_day() && column.stated.date.day != 0 => {
-                self.of_column(line, column)
-            }
-            RowPeriod::Dated => {
-                let mut stated = ColumnPeriod::of(&line.phrase);
-                stated.take(column.stated);
-                let own = Column::new(header, stated, self);
-                // A row that names one day is an event or a balance.
-                if stated.date.month != 0 && !stated.lasts() && !header.phrase.has(FLOW) {
-                    instant(own.end)
-                } else {
-                    self.of_column(line, &own)
-                }
-            }
-            _ if self.schedule && !has_own_year => {
-                instant(column.end.filter(|end| !self.calendar.is_future(*end)).or(self.calendar.period))
-            }
-            _ => self.of_column(line, column),
-        }
-    }
-
-    /// Where "January 1" or "December 31" falls in a column's period.
-    fn day_in(&self, column: &Column, date: PartialDate, line: &Line) -> Option<Date> {
-        let on = |year: i16| self.calendar.date(PartialDate { year, ..date });
-        let falls_on =
-            |date: &Date| (-1..=1).any(|step| on(date.year() as i16 + step).is_some_and(|day| same_end(day, *date)));
-        let (open, close) = (column.opening().filter(falls_on), column.end.filter(falls_on));
-        let opens = date.day == 1 || line.phrase.has(OPENING);
-        let found = if opens { open } else { close.or(open) };
-        found.or_else(|| on(column.stated.date.year).map(|date| self.calendar.closing_date(date)))
-    }
-
-    fn of_column(&self, line: &Line, column: &Column) -> Found {
-        let Some(end) = column.end else { return (None, false) };
-        let header = column.header;
-        // In a schedule of valuation accounts the balances are columns.
-        if header.phrase.has(OPENING) && !header.phrase.when.has_year() {
-            return (column.opening().map(Period::instant), true);
-        } else if (header.phrase.has(CLOSING) && !header.phrase.has(FLOW) && header.phrase.when.length.is_none())
-            || header.own.any(BALANCE) && !header.own.any(AVERAGE) && header.phrase.when.length.is_none()
-        {
-            return (Some(Period::instant(end)), true);
-        }
-        let (is_duration, is_stated) = self.is_duration(line, column);
-        (Some(Period { start: column.start.filter(|_| is_duration), end }), is_stated)
-    }
-
-    /// Whether a figure is a flow over its column's period, and not a balance at its end; and whether the page says so.
-    fn is_duration(&self, line: &Line, column: &Column) -> (bool, bool) {
-        let Column { header, stated, says_as_of, .. } = *column;
-        // The nearest words that are sure decide: the column's, the row's, then the section's.
-        let sure = |cues: Cues| cues.any(SURE_FLOW | TOTAL_STOCK).then(|| flow_score(cues));
-        let sure = sure(header.own)
-            .or_else(|| sure(line.phrase.cues))
-            .or_else(|| sure(header.phrase.cues))
-            .or_else(|| self.outline.sections(line).find_map(|section| sure(section.phrase.cues)))
-            .or_else(|| sure(self.outline.blocks[line.block].stub.cues));
-        match sure {
-            Some(-1) if !(self.cash_flows && !says_as_of || stated.lasts() && line.phrase.has(FLOW | CHANGE)) => {
-                (false, true)
-            }
-            None if self.only_balances
-                && header.phrase.when.length.is_none_or(|length| length == Length::Months(12)) =>
-            {
-                (false, !stated.lasts())
-            }
-            _ if stated.lasts() => (true, true),
-            Some(-1) => (true, false),
-            Some(1) if !says_as_of || self.flow_score > 0 => (true, !self.calendar.interim),
-            None if !says_as_of
-                && !stated.instant
-                && flow_score(self.outline.caption.dated.cues) > 0
-                && self.outline.caption.dated.has(SURE_FLOW) =>
-            {
-                (true, false)
-            }
-            _ if self.schedule || (says_as_of && self.flow_score <= 0) => (false, true),
-            _ if stated.instant || stated.date.month != 0 => (self.flow_score > 1, self.flow_score < 0),
-            _ => (self.flow_score >= 0, self.flow_score.abs() > 2 && !self.calendar.interim),
-        }
-    }
+    draft.evidence.reasons.set(Reason::UnusualDate, is_unusual);
 }
