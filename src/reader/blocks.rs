@@ -4,10 +4,12 @@
 
 use itertools::Itertools;
 
+use super::citation::Citation;
 use super::view::FilingView;
 use crate::rows::Section;
+use crate::span::Span;
 
-/// A shorter leaf, such as "None.", may stand in many places, and counts only where it is expected next.
+/// A shorter leaf, such as "None.", that stands in several places counts only where it is expected next.
 const DISTINCT_BYTES: usize = 80;
 
 /// A leaf with the headings before it, or else some text that is no whole leaf.
@@ -30,7 +32,8 @@ impl FilingView {
             let alike = by_opening.get(opening).map_or(&[][..], Vec::as_slice);
             let (earlier, later) = alike.split_at(alike.partition_point(|leaf| *leaf < next));
             let found = later.iter().chain(earlier).copied().find(|&leaf| {
-                (leaf == next || leaves[leaf].1.len() >= DISTINCT_BYTES) && rest.starts_with(leaves[leaf].1)
+                (leaf == next || alike.len() == 1 || leaves[leaf].1.len() >= DISTINCT_BYTES)
+                    && rest.starts_with(leaves[leaf].1)
             });
             let length = found.map_or(opening.len(), |leaf| leaves[leaf].1.len());
             at = text.len() - rest[length..].trim_start_matches('\n').len();
@@ -40,6 +43,13 @@ impl FilingView {
             }
         }
         blocks
+    }
+
+    /// One citation for several spans, as far as they go in the first one's document.
+    pub(super) fn cite_together(&self, mut places: impl Iterator<Item = (u32, Span)>) -> Option<Citation> {
+        let (document, first) = places.next()?;
+        let later = places.filter(|(other, span)| *other == document && span.start >= first.start);
+        Some(self.cite(document, later.fold(first, |all, (_, span)| all.to(span))))
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Passage {
     /// What an Item points to: part of an EX-13, later pages, or the EX-99 of a current report.
     pub incorporated_text: Option<String>,
     pub citation: Citation,
+    /// Where `incorporated_text` stands.
+    pub incorporated_citation: Option<Citation>,
 }
 
 impl FilingView {
@@ -52,6 +54,7 @@ impl FilingView {
             text: text_of(subtrees),
             is_pointer: false,
             incorporated_text: None,
+            incorporated_citation: None,
             citation: self.cite(*document, cited.fold(*span, |span, node| span.to(node.span))),
         }
     }
@@ -75,12 +78,16 @@ impl FilingView {
         let node_id = item.node_id.as_ref().map(|id| self.address(item.document, id));
         let node = node_id.as_ref().and_then(|id| self.subtree(id).ok()?.first());
         let text = item.text.clone().unwrap_or_default();
+        let incorporated_text = self.pointed_to(item).or_else(|| self.releases_named_in(&text));
+        let blocks = incorporated_text.iter().flat_map(|text| self.blocks(text, item.document, item.span.end));
+        let leaves = blocks.filter_map(|block| block.leaf.map(|leaf| (leaf.document, leaf.span)));
         Ok(Passage {
             filing: self.about.clone(),
             title: item.title.clone(),
             path: node.map(|node| node.path.clone()).unwrap_or_default(),
             is_pointer: item.is_pointer,
-            incorporated_text: self.pointed_to(item).or_else(|| self.releases_named_in(&text)),
+            incorporated_citation: self.cite_together(leaves),
+            incorporated_text,
             citation: self.cite(item.document, item.span),
             node_id,
             text,
@@ -167,6 +174,10 @@ impl Answer for Passage {
     fn markdown(&self) -> String {
         let mut out = self.body();
         self.citation.write(&mut out, &self.filing);
+        if let Some(citation) = &self.incorporated_citation {
+            out.push_str("\nThe text that it refers to:\n");
+            citation.write(&mut out, &self.filing);
+        }
         out
     }
 }

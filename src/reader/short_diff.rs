@@ -1,5 +1,6 @@
 //! The sentences that only one of two filings has: a diff short enough to read whole.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -17,19 +18,29 @@ const FEWEST_WORDS: usize = 5;
 
 struct Sentence<'a> {
     text: String,
-    /// Its letters in lower case, so that one that is only brought up to date, with a new year or amount, is not new.
+    /// Its words in lower case, so that one that is only brought up to date, with a new year or amount, is not new.
     key: String,
     leaf: Option<&'a Section>,
 }
 
-/// As Markdown, with up to `limit` new sentences and as many removed ones.
+impl Sentence<'_> {
+    fn word_pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.key.split(' ').tuple_windows()
+    }
+}
+
+/// As Markdown, with up to `limit` new sentences and as many removed ones. Those with the most wording that the other
+/// filing lacks come first, so that slight rewordings don't fill the list.
 pub fn short_diff(old: &FilingView, new: &FilingView, item: Option<&str>, limit: usize) -> Result<String> {
     let (before, after) = (sentences_of(old, item)?, sentences_of(new, item)?);
     let mut out = format!("- Old: {}\n- New: {}\n\n", escape(&old.about.to_string()), escape(&new.about.to_string()));
     let mut sources = Sources::default();
     for (title, view, these, others) in [("New", new, &after, &before), ("Removed", old, &before, &after)] {
         let mut seen: FxHashSet<&str> = others.iter().map(|sentence| &*sentence.key).collect();
-        let only_here = these.iter().filter(|sentence| seen.insert(&sentence.key)).collect_vec();
+        let mut only_here = these.iter().filter(|sentence| seen.insert(&sentence.key)).collect_vec();
+        let known: FxHashSet<_> = others.iter().flat_map(Sentence::word_pairs).collect();
+        only_here
+            .sort_by_cached_key(|sentence| Reverse(sentence.word_pairs().filter(|pair| !known.contains(pair)).count()));
         markdown::heading(&mut out, 2, &format!("{title} sentences: {}", only_here.len()));
         write_count(&mut out, "sentences", limit, only_here.len());
         for Sentence { text, leaf, .. } in only_here.into_iter().take(limit) {
@@ -60,7 +71,7 @@ fn sentences_of<'a>(view: &'a FilingView, item: Option<&str>) -> Result<Vec<Sent
         let prose = plain_text(&block.text.lines().filter(|line| !line.starts_with('|')).join("\n"));
         let long = prose.lines().flat_map(sentences).filter(|text| text.split_whitespace().count() >= FEWEST_WORDS);
         found.extend(long.map(|text| {
-            let key = text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect();
+            let key = text.to_lowercase().split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).join(" ");
             Sentence { text: text.trim().into(), key, leaf: block.leaf }
         }));
     }

@@ -148,7 +148,7 @@ fn a_topic_is_an_item_in_any_form_and_pointers_are_followed() {
     let (risks, note) = (get(PINEAPPLE, "risk_factors"), get("Apple", "income_taxes"));
     assert!(risks.contains("A tariff on tin") && !risks.contains("cannery"), "{risks}");
     assert!(note.contains("effective rate") && !note.contains("orchards"), "{note}");
-    assert_holds(&get(APPLE_2024, "mda"), &["Sales of cider rose"]);
+    assert_holds(&get(APPLE_2024, "mda"), &["Sales of cider rose", "document 1, bytes", "document 2, bytes"]);
     assert_holds(&get(APPLE_2023, "mda"), &["only points to text that was not found"]);
     assert_holds(&refusal(&["get", PINEAPPLE, "--item", "proceeds", "--dataset", &data]), &["use_of_proceeds"]);
 }

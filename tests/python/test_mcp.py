@@ -70,6 +70,11 @@ def test_long_answers_are_paged_and_paths_stay_in_their_folder(tmp_path: Path) -
             pages.append(await call(client, "read_node_content", page=len(pages) + 1, **node))
         assert len(pages) > 2
         assert all("Source:" in page for page in pages)
+        for page in pages:
+            first = re.findall(r"Harbor number (\d+)", page)[0]
+            links = re.findall(r"#:~:text=(\S*)", page)
+            assert page is pages[0] or all(f"number%20{first}%20" in link for link in links[:2])
+            assert len(links) == 1 + len(re.findall(r"^\[Node \S+\]$", page, re.MULTILINE))
         assert re.findall(r"Harbor number .*", "".join(pages)) == paragraphs
         assert "no page 99" in await call(client, "read_node_content", fails=True, page=99, **node)
         await call(client, "get_filing_toc", fails=True, filing="../closed.htm")
@@ -105,6 +110,9 @@ def test_from_a_search_to_cited_blocks_figures_and_changes(tmp_path: Path) -> No
         new, removed = changes.split("## Removed")
         assert "New tariffs could raise our costs." in new
         assert "eighteen" in removed
+        assert new.index("tariffs") < new.index("nine")
+
+        assert changes == await call(client, "diff_sentences", filing="HBLT", item="risk_factors", year_before=True)
 
         listing = await call(client, "list_filings", company="HBLT", limit=2)
         assert len(re.findall(r"\d{10}-\d\d-\d{6}", listing)) == 2

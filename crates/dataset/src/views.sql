@@ -262,7 +262,7 @@ SELECT
     -- EDGAR serves a document with no name, or with only a number for one, as part of its submission.
     CASE WHEN c.accession NOT LIKE 'unknown%' THEN
         'https://www.sec.gov/Archives/edgar/data/' || CAST(c.cik AS STRING) || '/' || CASE
-            WHEN regexp_extract(d.file_name, '^[0-9]{4}[.]txt$', 0) = ''
+            WHEN regexp_extract(d.file_name, '^0[0-9]{3}[.]', 0) = ''
                 THEN replace(c.accession, '-', '') || '/' || d.file_name
             ELSE c.accession || '.txt'
         END

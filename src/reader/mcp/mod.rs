@@ -6,7 +6,7 @@ mod requests;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use schemars::JsonSchema;
@@ -57,9 +57,11 @@ impl Library {
 
     /// The older filing and the newer.
     fn open_both(&self, request: &DiffRequest, needs: Needs) -> Result<[FilingView; 2]> {
+        ensure!(!request.year_before || request.old_filing.is_none(), "give old_filing or year_before, not both");
         let new = self.open(&request.which, needs)?;
         let old = match request.old_filing.clone() {
             Some(filing) => self.open(&Which { filing, form: request.which.form.clone(), year: None }, needs)?,
+            None if request.year_before => self.reader.year_before(&new.about, needs)?,
             None => self.reader.previous(&new.about, needs)?,
         };
         Ok([old, new])

@@ -6,6 +6,7 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
+use crate::reader::citation::Citation;
 use crate::reader::passage::Passage;
 use crate::reader::view::FilingView;
 use crate::rows::printable;
@@ -13,13 +14,15 @@ use crate::span::Span;
 
 /// About 5,000 tokens.
 const PAGE_BYTES: usize = 20_000;
+/// Opens the mark that names a leaf.
+const MARK: &str = "[Node ";
 
 /// What a tool found: a body to page, and what every page ends with.
 pub struct Reply {
     body: String,
     footer: String,
     /// The leaves in the body. Citing is slow, so only those on the page that is asked for are cited.
-    leaves: Option<(FilingView, Vec<Leaf>)>,
+    leaves: Option<(FilingView, Citation, Vec<Leaf>)>,
 }
 
 struct Leaf {
@@ -42,7 +45,7 @@ impl Reply {
             match block.leaf {
                 Some(leaf) => {
                     let (mark, start) =
-                        (format!("[Node {}]", view.address(leaf.document, &leaf.node_id)), reply.body.len());
+                        (format!("{MARK}{}]", view.address(leaf.document, &leaf.node_id)), reply.body.len());
                     _ = write!(reply.body, "{mark}\n\n{}", block.text);
                     leaves.push(Leaf {
                         in_body: start..reply.body.len(),
@@ -54,8 +57,7 @@ impl Reply {
                 None => reply.body.push_str(block.text),
             }
         }
-        passage.citation.write(&mut reply.footer, &view.about);
-        Self { leaves: Some((view, leaves)), ..reply }
+        Self { leaves: Some((view, passage.citation.clone(), leaves)), ..reply }
     }
 
     pub fn page(&self, number: usize) -> Result<String> {
@@ -72,23 +74,30 @@ impl Reply {
     }
 
     fn citations(&self, page: Range<usize>) -> String {
-        let Some((view, leaves)) = &self.leaves else { return String::new() };
-        let on_page = leaves.par_iter().filter(|leaf| leaf.in_body.start < page.end && page.start < leaf.in_body.end);
-        let lines = on_page.map(|&Leaf { ref mark, document, span, .. }| {
+        let Some((view, whole, leaves)) = &self.leaves else { return String::new() };
+        let on_page: Vec<&Leaf> =
+            leaves.iter().filter(|leaf| leaf.in_body.start < page.end && page.start < leaf.in_body.end).collect();
+        // The link of the whole passage leads to its first page.
+        let later =
+            view.cite_together(on_page.iter().filter(|_| page.start > 0).map(|leaf| (leaf.document, leaf.span)));
+        let mut source = String::new();
+        later.as_ref().unwrap_or(whole).write(&mut source, &view.about);
+        let lines = on_page.into_par_iter().map(|&Leaf { ref mark, document, span, .. }| {
             let citation = view.cite(document, span);
             let link = citation.url.map(|url| format!(" <{url}>")).or(citation.fragment.map(|it| format!(" `{it}`")));
             format!("{mark} bytes {}–{}{}\n", span.start, span.end, link.unwrap_or_default())
         });
-        lines.collect()
+        source + &lines.collect::<String>()
     }
 }
 
-/// Cuts after a paragraph where it can, else after a line or a word.
+/// Cuts before a leaf's mark where it can, else after a paragraph, a line or a word.
 fn pages(mut text: &str) -> Vec<&str> {
     let mut pages = Vec::new();
     while text.len() > PAGE_BYTES {
         let most = &text[..text.floor_char_boundary(PAGE_BYTES)];
         let cuts = ["\n\n", "\n", " "].into_iter().filter_map(|gap| Some(most.rfind(gap)? + gap.len()));
+        let cuts = most.rfind(&format!("\n\n{MARK}")).map(|gap| gap + "\n\n".len()).into_iter().chain(cuts);
         let (page, rest) = text.split_at({ cuts }.find(|cut| *cut > PAGE_BYTES / 2).unwrap_or(most.len()));
         pages.push(page);
         text = rest;

@@ -87,6 +87,9 @@ pub struct DiffRequest {
     pub which: Which,
     /// The accession of the older filing. The default is the company's previous filing of the same form.
     pub old_filing: Option<String>,
+    /// Compare a quarter with the same quarter a year before, instead of with the quarter before.
+    #[serde(default)]
+    pub year_before: bool,
     /// Compare only this Item, such as 1A or risk_factors.
     pub item: Option<String>,
 }

@@ -165,10 +165,8 @@ impl FilingView {
             let Section { document, ordinal, .. } = *node;
             let Some(text) = node.text.as_deref().or(node.title.as_deref()) else { continue };
             if let Some(score) = terms.score(text) {
-                ranking.offer(Match::new(
-                    score,
-                    NodeText { accession, cik: *cik, filed: *filed, document, ordinal, text },
-                ));
+                ranking
+                    .offer(Match::new(score, NodeText { accession, cik: *cik, filed: None, document, ordinal, text }));
             }
         }
         let hits = Vec::from_iter(&ranking.best).into_par_iter().map(|found| self.hit(found, &terms));

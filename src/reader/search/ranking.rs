@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crate::dataset::NodeText;
-use crate::rows::Date;
 
 /// Scores are kept to three decimals, so that they sort exactly.
 const SCORE_STEPS: f64 = 1_000.0;
@@ -13,7 +12,7 @@ const SCORE_STEPS: f64 = 1_000.0;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Match {
     score: Reverse<u32>,
-    filed: Reverse<Option<Date>>,
+    filed: Reverse<Option<i32>>,
     pub accession: String,
     pub document: u32,
     pub ordinal: u32,

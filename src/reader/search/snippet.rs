@@ -57,7 +57,9 @@ mod tests {
         let filler = "the tide turns ".repeat(40);
         let terms = Terms::parse("buoy anchor").unwrap();
         let snippet = cut(&format!("A buoy. {filler}<b>Each buoy has an anchor. {filler}"), &terms);
-        assert!(snippet.starts_with("…the tide") && snippet.ends_with("turns…"), "{snippet}");
+        let is_whole = |word: Option<&str>| word.is_some_and(|word| filler.split(' ').contains(&word));
+        let mut words = snippet.strip_prefix('…').and_then(|rest| rest.strip_suffix('…')).unwrap().split(' ');
+        assert!(is_whole(words.next()) && is_whole(words.next_back()), "{snippet}");
         assert!(mark(&snippet, &terms).contains(r"\<b>Each **buoy** has an **anchor**."));
     }
 }

@@ -17,7 +17,7 @@ const USUAL_BYTES: f32 = 1_200.0;
 const SHORTEST_PLURAL: usize = 4;
 const DASHES: [char; 5] = ['-', '‐', '‑', '–', '—'];
 /// Between the words of a phrase: spaces, dashes or a line break, but not the blank line that ends a paragraph.
-const GAP: &str = r"(?:(?:[^\S\n]|[-‐‑–—])+|\n)";
+const GAP: &str = r"(?-i:(?:[^\S\n]|[-‐‑–—])+|\n)";
 
 /// What a passage must hold.
 pub struct Terms {
@@ -94,7 +94,7 @@ impl Term {
 fn word(word: &str) -> String {
     let word = word.trim_matches([',', ';', ':', '?', '!', '.', '(', ')']).to_lowercase();
     if let Some(stem) = word.strip_suffix('*') {
-        return phrase(stem) + r"[\p{L}\p{N}]*";
+        return phrase(stem) + r"(?-i:[\p{L}\p{N}]*)";
     }
     if word.len() < SHORTEST_PLURAL - 1 || !word.ends_with(|c: char| c.is_ascii_alphabetic()) {
         return phrase(&word);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use bytes::{Buf, Bytes};
 use itertools::Itertools;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
-    ArrowReaderMetadata, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder, RowSelection,
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder, RowSelection,
 };
 use parquet::errors::ParquetError;
 use parquet::file::metadata::RowGroupMetaData;
@@ -55,6 +55,18 @@ impl ParquetFile {
 
     pub fn open_existing(store: &Store, name: &str) -> Result<Self> {
         Self::open(store, name)?.with_context(|| format!("{}: it is gone", store.failed("read", name)))
+    }
+
+    /// Has its columns of text read as views into the decompressed pages, which spares a copy. Only
+    /// [`Self::each_batch`] can read it then.
+    pub fn with_text_views(self) -> Result<Self> {
+        let viewed = self.schema().fields().iter().map(|field| match field.data_type() {
+            DataType::Utf8 => Arc::new(Field::clone(field).with_data_type(DataType::Utf8View)),
+            _ => field.clone(),
+        });
+        let options = ArrowReaderOptions::new().with_schema(Arc::new(Schema::new(viewed.collect_vec())));
+        let metadata = ArrowReaderMetadata::try_new(self.metadata.metadata().clone(), options);
+        Ok(Self { metadata: metadata.with_context(|| self.failure.clone())?, ..self })
     }
 
     pub fn size(&self) -> u64 {

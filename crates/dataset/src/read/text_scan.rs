@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Date32Type, Int32Type, Int64Type};
-use arrow_array::{Array, ArrowPrimitiveType, PrimitiveArray, RecordBatch, StringArray};
+use arrow_array::{Array, ArrowPrimitiveType, PrimitiveArray, RecordBatch, StringViewArray};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -40,7 +40,8 @@ pub struct Coverage {
 pub struct NodeText<'a> {
     pub accession: &'a str,
     pub cik: Option<i64>,
-    pub filed: Option<Date>,
+    /// In days since 1970.
+    pub filed: Option<i32>,
     pub document: u32,
     pub ordinal: u32,
     pub text: &'a str,
@@ -85,7 +86,8 @@ impl Dataset {
     pub fn scan_text(&self, scope: &TextScope, visit: impl Fn(NodeText) + Sync) -> Result<Coverage> {
         let (parts, coverage) = self.with_index(|index| self.parts_in(index, scope))?;
         parts.par_iter().try_for_each(|((year, part), slots)| {
-            let file = ParquetFile::open_existing(&self.store, &file_name(Section::TABLE, *year, part))?;
+            let file =
+                ParquetFile::open_existing(&self.store, &file_name(Section::TABLE, *year, part))?.with_text_views()?;
             let topic = scope.topic.map(|name| self.topic_in(name, *year, part)).transpose()?;
             let mut columns = COLUMNS.to_vec();
             columns.extend(TOPIC_COLUMNS.iter().filter(|_| topic.is_some()));
@@ -157,20 +159,20 @@ fn visit_batch(batch: &RecordBatch, topic: Option<&Topic>, visit: &impl Fn(NodeT
             }
         }
         let cik = ciks.is_valid(at).then(|| ciks.value(at));
-        let filed = days.is_valid(at).then(|| days.value(at)).and_then(Date::from_epoch_days);
+        let filed = days.is_valid(at).then(|| days.value(at));
         visit(NodeText { accession, cik, filed, document, ordinal: ordinals.value(at) as u32, text });
     }
     Some(())
 }
 
-fn texts<'a>(batch: &'a RecordBatch, name: &str) -> Option<&'a StringArray> {
-    batch.column_by_name(name)?.as_string_opt()
+fn texts<'a>(batch: &'a RecordBatch, name: &str) -> Option<&'a StringViewArray> {
+    batch.column_by_name(name)?.as_string_view_opt()
 }
 
 fn numbers<'a, T: ArrowPrimitiveType>(batch: &'a RecordBatch, name: &str) -> Option<&'a PrimitiveArray<T>> {
     batch.column_by_name(name)?.as_primitive_opt()
 }
 
-fn text_at(texts: &StringArray, at: usize) -> Option<&str> {
+fn text_at(texts: &StringViewArray, at: usize) -> Option<&str> {
     texts.is_valid(at).then(|| texts.value(at))
 }
