@@ -21,6 +21,8 @@ const USUAL_QUARTER_DRIFT_DAYS: f64 = 14.0;
 const DAYS_INTO_YEAR: Range<i64> = 45..320;
 /// A date that heads fewer columns than this part of the commonest date's is an event's, and not the report's.
 const MIN_SHARE_OF_COLUMNS: f64 = 1.0 / 3.0;
+/// A date that heads this many columns closes a period, whatever its weekday.
+const MIN_CLOSING_COLUMNS: u32 = 3;
 /// One table alone doesn't show what a filer calls its year.
 const MIN_NAMING_TABLES: u32 = 2;
 
@@ -138,7 +140,8 @@ impl<'a> Calendar<'a> {
                 let before = self.snap(shift(end, -i32::from(months))?);
                 // A period that ends within a month is counted in weeks, thirteen to the quarter.
                 let is_close = is_month_end(before) || before.day() == end.day() || before.weekday() == end.weekday();
-                let is_printed = self.count(before) > 0 && is_close;
+                // Any other day is more likely an event's, unless it heads several columns.
+                let is_printed = self.count(before) >= if is_close { 1 } else { MIN_CLOSING_COLUMNS };
                 let in_weeks = !is_printed && (self.in_weeks || !is_month_end(end)) && months % 3 == 0;
                 if in_weeks { self.start(end, Length::Weeks(months / 3 * 13)) } else { before.succ_opt() }
             }
@@ -164,6 +167,10 @@ impl<'a> Calendar<'a> {
     /// Whether the filing is an annual or a quarterly report.
     pub fn is_periodic(&self) -> bool {
         self.header.form().is_periodic()
+    }
+
+    pub fn is_quarterly(&self) -> bool {
+        self.header.form().is_quarterly()
     }
 
     /// The date that a balance is filed under: "Balance at January 1" is the closing balance of December 31.

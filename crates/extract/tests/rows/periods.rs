@@ -161,3 +161,21 @@ fn the_same_figures_elsewhere_date_their_own_column_and_no_other() {
     assert_eq!(periods(&filing, "Kites"), ["2020-07-01..2021-06-30", "?"]);
     assert!(has_reason(&filing, 1, "period_from_other_tables"));
 }
+
+#[test]
+fn a_report_lends_its_date_to_no_column_that_names_another_time_and_to_no_list() {
+    let quarters = captioned("Quarterly data", "|First quarter|Second quarter\nRevenues|$4,120|$3,957");
+    assert_eq!(periods(&quarters, "Revenues"), ["?"; 2]);
+    let pay = captioned("Pay", "Name|Year|Salary\nA. Weaver|2022|$410,000\nB. Turner|2021|395,000");
+    assert_eq!(periods(&pay, "A. Weaver"), ["?"; 2]);
+}
+
+#[test]
+fn rows_that_are_dates_keep_their_own_lengths() {
+    let rows = "|Shares purchased\nOctober 2023|1,200\nNovember 2023|3,400\nDecember 2023|5,600";
+    let filing = captioned("Shares that we repurchased during the quarter:", rows);
+    assert_eq!(periods(&filing, "November 2023"), ["2023-11-01..2023-11-30"]);
+
+    let rows = "|Fiscal 2023\nMarch 31|$410\nJune 30|395\nSeptember 30|380\nDecember 31|405";
+    assert_eq!(periods(&captioned("Net sales and revenues", rows), "June 30"), ["2023-04-01..2023-06-30"]);
+}

@@ -27,7 +27,7 @@ pub struct ColumnPeriod {
     /// Whether it says "as of".
     pub instant: bool,
     /// Whether it is one of a row of quarter ends.
-    pub quarterly: bool,
+    quarterly: bool,
     /// Whether it says that a period "ended", even if not how long that was.
     ended: bool,
     /// Whether it is one of a schedule of what falls due, in years to come.

@@ -61,6 +61,9 @@ const TOTAL_SHARE: f32 = 0.7;
 const OUTER_SHARE: f32 = 0.5;
 /// Further up stands the company's name.
 const MAX_CAPTION_LINES: usize = 3;
+/// Quarters in annual reports and releases have no tags, so the fit never sees them. There a row or header that names
+/// a part of a year adds these log odds of a flow, which only a plain balance such as "Total assets" outweighs.
+const PART_OF_YEAR_ODDS: f32 = 2.5;
 /// Headers that span more years than this all count alike.
 const MAX_YEARS_SPANNED: usize = 3;
 
@@ -72,6 +75,7 @@ pub struct Kinds {
     /// By column, each with the table's part.
     columns: SmallVec<[Score; 12]>,
     is_interim: bool,
+    is_quarterly_report: bool,
     caption_says: Says,
     /// The part for the last unit and source that were asked for, which mostly are the next figure's too.
     last: Option<((Unit, Source, bool), Score)>,
@@ -134,7 +138,7 @@ impl Kinds {
                     (outer + label).value(Feature::Role, roles[at].index()).value(Feature::RowSays, says)
                 }
                 LineKind::Header if line.block == 0 => {
-                    table = table + naming(Feature::Stub, label_of(line));
+                    table += naming(Feature::Stub, label_of(line));
                     outer
                 }
                 _ => outer,
@@ -146,7 +150,7 @@ impl Kinds {
         }
         for (at, row) in rows.iter_mut().enumerate() {
             if let Some(total) = draft.sum_of(at) {
-                *row = *row + sums[total].0;
+                *row += sums[total].0;
             }
         }
         // A sentence that announces nothing may end the passage before.
@@ -157,7 +161,15 @@ impl Kinds {
             .value(Feature::YearsSpanned, 2 * years_spanned(outline) + usize::from(calendar.interim))
             .flag(Feature::HasBalanceRows, roles.iter().any(|role| role.is_balance()));
         let (is_interim, caption_says) = (calendar.interim, Says::of(&outline.caption.dated));
-        Kinds { table, rows, columns: SmallVec::new(), is_interim, caption_says, last: None }
+        Kinds {
+            table,
+            rows,
+            columns: SmallVec::new(),
+            is_interim,
+            is_quarterly_report: calendar.is_quarterly(),
+            caption_says,
+            last: None,
+        }
     }
 
     pub fn set_columns(&mut self, columns: &[Column]) {
@@ -198,7 +210,10 @@ impl Kinds {
         };
         let score = own + self.columns[entry.column()] + self.rows[entry.line()];
         score.teach(draft.place(entry), |truth, class| (class == DURATION) == truth.period.start.is_some());
-        score.odds(DURATION) - score.odds(INSTANT)
+        let names_part = |phrase: &Phrase| matches!(Says::of(phrase), Says::OtherLength);
+        let is_unseen = !self.is_quarterly_report
+            && (names_part(&draft.header_of(entry).phrase) || names_part(&draft.line_of(entry).phrase));
+        score.odds(DURATION) - score.odds(INSTANT) + if is_unseen { PART_OF_YEAR_ODDS } else { 0.0 }
     }
 }
 

@@ -10,6 +10,7 @@ use super::{Part, Reading, Source, prose, stated};
 use crate::context::outline::Outline;
 use crate::context::{Calendar, same_end};
 use crate::english::phrase::Length;
+use crate::english::phrase::cues::{IDENTIFIER, YEAR};
 use crate::model::{self, Choice, model};
 use crate::period::Period;
 use crate::rows::Date;
@@ -71,6 +72,9 @@ struct Question {
     column: Option<usize>,
 }
 
+/// The likeliest reading, or `None` for no date, with its log odds over the next.
+type Answer = (Option<Reading>, f32);
+
 /// Ranks the dates of one table's figures.
 pub struct Ranker<'a> {
     outline: &'a Outline<'a>,
@@ -82,8 +86,9 @@ pub struct Ranker<'a> {
     balances: Vec<Balances>,
     /// What the whole table scores, and the dates that are offered to all its undated figures.
     shared: Option<(Score, Vec<(Reading, Score)>)>,
-    /// The last question asked in each column, with its answer. `None` is the answer that there is no date.
-    answers: Vec<Option<(Question, (Option<Reading>, f32))>>,
+    is_open_to_guess: Option<bool>,
+    /// The last question asked in each column, with its answer.
+    answers: Vec<Option<(Question, Answer)>>,
 }
 
 /// The candidates of one figure, each period once.
@@ -96,7 +101,16 @@ struct Candidates {
 impl<'a> Ranker<'a> {
     pub fn new(outline: &'a Outline, roles: &'a [RowPeriod], calendar: &'a Calendar, above: &'a [Column]) -> Self {
         let balances = row_periods::balances(outline, roles);
-        Ranker { outline, roles, calendar, columns_above: above, balances, shared: None, answers: Vec::new() }
+        Ranker {
+            outline,
+            roles,
+            calendar,
+            columns_above: above,
+            balances,
+            shared: None,
+            is_open_to_guess: None,
+            answers: Vec::new(),
+        }
     }
 
     /// Whether a dated balance stands above or below the line.
@@ -104,8 +118,7 @@ impl<'a> Ranker<'a> {
         self.balances.get(line).is_some_and(|near| near.above.or(near.below).is_some())
     }
 
-    /// The likeliest reading of a figure, with its log odds over the next.
-    pub fn choose(&mut self, draft: &Draft, entry: &Entry, column: &Column, part: Part) -> (Option<Reading>, f32) {
+    pub fn choose(&mut self, draft: &Draft, entry: &Entry, column: &Column, part: Part) -> Answer {
         let (at, index) = (entry.line(), entry.column());
         let is_own = self.is_near_balance(at) || self.roles[at] != RowPeriod::Plain;
         let question = Question {
@@ -139,6 +152,7 @@ impl<'a> Ranker<'a> {
         let (outline, calendar, at) = (self.outline, self.calendar, entry.line());
         let (line, role, near) = (&outline.lines[at], self.roles[at], self.is_near_balance(at));
         let (table, guesses) = self.shared.get_or_insert_with(|| (table_score(outline), Vec::new()));
+        let is_open_to_guess = *self.is_open_to_guess.get_or_insert_with(|| is_open_to_guess(draft, calendar));
         let mut shared =
             table.value(Feature::Role, role.index()).value(Feature::ColumnSource, column.stated.source as usize);
         let mut offered = SmallVec::<[(Reading, Score); 12]>::new();
@@ -147,7 +161,7 @@ impl<'a> Ranker<'a> {
         offer(own);
         if near && own.is_none() {
             let balances = self.balances[at];
-            shared = shared + balances_score(draft, at, balances);
+            shared += balances_score(draft, at, balances);
             around(balances, calendar).into_iter().for_each(&mut offer);
         } else if column.reading.is_none() && own.is_none() {
             offer(listed(outline, entry.column(), column, calendar));
@@ -159,8 +173,9 @@ impl<'a> Ranker<'a> {
         }
         offer(column.reading);
         // Where the page gives a date, it is only a question of which. Elsewhere the model knows reports alone.
+        let says_when = !column.header.phrase.when.is_empty();
         let is_dated = offered.iter().any(|(reading, _)| !reading.source.is_guess());
-        if column.reading.is_none() && !near && own.is_none() && calendar.is_periodic() && outline.is_in_main_text() {
+        if column.reading.is_none() && !near && own.is_none() && is_open_to_guess && !says_when {
             if guesses.is_empty() {
                 *guesses = guess(outline, calendar);
             }
@@ -278,6 +293,21 @@ fn listed(outline: &Outline, index: usize, column: &Column, calendar: &Calendar)
     stated.date.year = *years.get(nth)?;
     stated.fill(caption, calendar);
     Some(Reading { source: Source::Listed, period: stated.period(calendar)? })
+}
+
+/// Whether a table is like those that the model was fitted on: it stands in a report, and holds amounts. A list of
+/// exhibits holds none, and a column of years among the figures dates each row in a way that isn't read.
+fn is_open_to_guess(draft: &Draft, calendar: &Calendar) -> bool {
+    let figures = || draft.entries.iter().map(|entry| entry.figure);
+    calendar.is_periodic()
+        && draft.outline.is_in_main_text()
+        && figures().any(|figure| !figure.is_bare() && !figure.dash)
+        && !draft.entries.iter().any(|entry| {
+            entry.figure.is_year()
+                && draft.header_of(entry).own.any(YEAR)
+                && draft.header_of(entry).phrase.word_count <= 2
+        })
+        && !draft.outline.all_headers().any(|header| header.phrase.has(IDENTIFIER))
 }
 
 /// The report's own periods, and the events in the prose above a table.

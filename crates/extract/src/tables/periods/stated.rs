@@ -9,7 +9,8 @@ use super::{Reading, Source};
 use crate::context::outline::Line;
 use crate::context::{Calendar, same_end};
 use crate::english::date::PartialDate;
-use crate::english::phrase::cues::OPENING;
+use crate::english::phrase::Length;
+use crate::english::phrase::cues::{BALANCE, OPENING};
 use crate::period::Period;
 use crate::rows::Date;
 
@@ -21,7 +22,14 @@ pub fn reading(
     is_among_balances: bool,
     calendar: &Calendar,
 ) -> Option<Reading> {
+    let names_balance = line.phrase.has(BALANCE) || line.phrase.when.as_of;
     match role {
+        // "Deficit (from May 31, 1996)" is one more line of its balance sheet.
+        RowPeriod::Balance(_)
+            if column.is_one_of_several && column.stated.date.day != 0 && !column.stated.lasts() && !names_balance =>
+        {
+            column.reading
+        }
         RowPeriod::Balance(_) => of_row(line, role, column, calendar).filter(|own| {
             let holds = |Reading { period, .. }| {
                 same_end(period.opening(), own.period.end) || (period.opening()..=period.end).contains(&own.period.end)
@@ -42,21 +50,35 @@ pub fn of_row(line: &Line, role: RowPeriod, column: &Column, calendar: &Calendar
     let (source, period) = match role {
         RowPeriod::Balance(date) => (Source::Balance, Period::instant(calendar.closing_date(date))),
         RowPeriod::OnDay(day) => (Source::Balance, Period::instant(day_in(column, day, line, calendar)?)),
-        RowPeriod::Dated { quarterly } => {
-            let mut stated = ColumnPeriod::of(&line.phrase);
-            let is_day = stated.date.month != 0 && !stated.lasts() && !quarterly;
-            stated.take(column.stated);
-            stated.quarterly = quarterly;
-            let mut period = stated.period(calendar)?;
-            // A loan of April 18 doesn't take the "six months ended" over its column.
-            if is_day && !calendar.closes_period(period.end) && period.months() != 1 {
-                period.start = Some(period.end);
-            }
-            (Source::Row, period)
-        }
+        RowPeriod::Dated { quarterly } => (Source::Row, of_dated_row(line, quarterly, column, calendar)?),
         _ => return None,
     };
     Some(Reading { source, period })
+}
+
+fn of_dated_row(line: &Line, quarterly: bool, column: &Column, calendar: &Calendar) -> Option<Period> {
+    let own = ColumnPeriod::of(&line.phrase);
+    let mut stated = own;
+    stated.take(column.stated);
+    let mut end = stated.period(calendar)?.end;
+    if own.date.month == 0 || own.lasts() {
+        return stated.period(calendar);
+    }
+    // "April 30" in the year to January 1995 is that of 1994.
+    if own.date.year == 0 && column.reading.is_some_and(|year| year.period.end < end && !same_end(year.period.end, end))
+    {
+        stated.date.year -= 1;
+        end = stated.period(calendar)?.end;
+    }
+    let start = match stated.period(calendar)? {
+        _ if quarterly => calendar.start(end, Length::Months(3)),
+        period if period.months() == 1 || own.date.day != 0 && calendar.closes_period(end) => period.start,
+        period if own.date.day == 0 && calendar.closes_period(end) && stated.lasts() => period.start,
+        _ if own.date.day == 0 => calendar.start(end, Length::Months(1)),
+        // A loan of April 18 doesn't take the "six months ended" over its column.
+        _ => Some(end),
+    };
+    Some(Period { start, end })
 }
 
 /// Where "January 1" or "December 31" falls in a column's period.
