@@ -6,20 +6,21 @@ mod calendar;
 mod caption;
 mod fiscal_year;
 pub mod outline;
+mod quoted_amounts;
 mod scale_notes;
 mod statement_caption;
 
 use std::cell::OnceCell;
 
 pub use calendar::{Calendar, same_end};
-use outline::{LineKind, Outline};
-pub use scale_notes::StandingNote;
+use outline::Outline;
+pub use quoted_amounts::{QuotedAmounts, Support, shares_on_cover};
+pub use scale_notes::{NoteKind, StandingNote, part_starts};
 pub use statement_caption::StatementCaption;
 
 use crate::document::Parsed;
 use crate::document::pages::Pages;
-use crate::english::currency::Currency;
-use crate::submission::Header;
+use crate::submission::{Exhibit, Header};
 
 /// Each part is worked out when it is first asked for, so a run that wants only sections doesn't pay for the grids.
 /// The form is `header.form()`, and a document's kind of exhibit is `document.exhibit()`.
@@ -37,8 +38,8 @@ pub struct DocumentGrids<'a> {
     pub outlines: &'a [Outline<'a>],
     /// In order.
     pub notes: Vec<StandingNote>,
-    /// That of the amounts in a table that shows none.
-    pub currency: Option<Currency>,
+    /// The report whose cover speaks for it. Other exhibits may be about other companies.
+    pub report: Option<&'a Parsed<'a>>,
 }
 
 impl<'a> Context<'a> {
@@ -68,19 +69,8 @@ impl<'a> Context<'a> {
             let outlines: &[Outline] = &self.outlines()[first..first + document.content.grids().count()];
             let has_figures = outlines.iter().any(Outline::has_figures);
             let notes = if has_figures { scale_notes::read(&document.content) } else { Vec::new() };
-            Some(DocumentGrids { document, outlines, currency: usual_currency(outlines, &notes), notes })
+            let is_report = document.exhibit().is_none_or(|exhibit| exhibit == Exhibit::ANNUAL_REPORT);
+            Some(DocumentGrids { document, outlines, notes, report: self.documents.first().filter(|_| is_report) })
         })
-    }
-}
-
-/// The first currency that a document states, or else the first sign that it shows. A bare `$` is the US dollar
-/// unless the document states another dollar.
-fn usual_currency(outlines: &[Outline], notes: &[StandingNote]) -> Option<Currency> {
-    let outlines = || outlines.iter().filter(|outline| outline.has_figures());
-    let stated = outlines().find_map(Outline::stated_currency).or(notes.iter().find_map(|note| note.currency));
-    let lines = outlines().flat_map(|outline| &outline.lines).filter(|line| line.kind == LineKind::Data);
-    match lines.flat_map(|line| line.cells).find_map(|cell| cell.figure?.currency) {
-        Some(Currency::DOLLAR) => stated.filter(|currency| currency.is_dollar()).or(Some(Currency::USD)),
-        shown => stated.or(shown),
     }
 }

@@ -20,6 +20,7 @@ const SUFFIXES: &[(&str, Suffix)] = &[
     ("thousand", Suffix::Power(3)),
     ("million", Suffix::Power(6)),
     ("billion", Suffix::Power(9)),
+    ("trillion", Suffix::Power(12)),
     ("¢", Suffix::Cents),
     ("cents", Suffix::Cents),
     ("times", Suffix::Times),
@@ -38,6 +39,16 @@ pub enum Suffix {
 }
 
 impl Suffix {
+    /// The scale that letters stand for beside a currency sign: "$B", "$3.2M". Without one, "10.5B" is an exhibit.
+    pub fn power_of_letters(letters: &[u8]) -> Option<i8> {
+        match letters {
+            b"K" | b"k" => Some(3),
+            b"M" | b"m" | b"MM" | b"mm" | b"Mn" | b"mn" => Some(6),
+            b"B" | b"Bn" | b"bn" | b"BN" => Some(9),
+            _ => None,
+        }
+    }
+
     pub fn strip(text: &str) -> Option<(Self, &str)> {
         let first = text.bytes().next().filter(|first| !first.is_ascii_digit())?.to_ascii_lowercase();
         SUFFIXES.iter().filter(|(word, _)| word.as_bytes()[0] == first).find_map(|(word, suffix)| {
@@ -82,6 +93,14 @@ impl Figure {
     pub fn opens_negative(text: &str) -> bool {
         let mut figure = Figure::default();
         figure.read_signs(text).is_some_and(starts_number) && figure.negative
+    }
+
+    /// Reads the digits that a text opens with, and any word of scale after them: "2.67 billion, up from".
+    pub fn opening(text: &str) -> Option<Figure> {
+        let (mut figure, text) = (Figure::default(), text.trim_ascii_start());
+        let rest = starts_number(text).then(|| figure.read_digits(text))??;
+        figure.suffix = Suffix::strip(rest.trim_ascii_start()).map(|(suffix, _)| suffix);
+        Some(figure)
     }
 
     /// The signed number, times ten to the power of `exponent`. The suffix is not applied.
@@ -165,6 +184,12 @@ impl Figure {
                 text = rest;
             } else if let Some((suffix, rest)) = Suffix::strip(text).filter(|_| self.suffix.is_none()) {
                 (self.suffix, text) = (Some(suffix), rest);
+            } else if self.currency.is_some()
+                && self.suffix.is_none()
+                && let Some(power) = Suffix::power_of_letters(text.trim_end_matches(')').as_bytes())
+            {
+                self.suffix = Some(Suffix::Power(power));
+                return true;
             } else if let Some(rest) = strip_mark(text) {
                 text = rest;
             } else {

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use crate::context::outline::{ColumnHeader, Line, LineKind, Outline};
+use crate::english::currency::Currency;
 use crate::english::figure::Figure;
-use crate::english::phrase::cues::{CONTENTS, IDENTIFIER};
+use crate::english::phrase::cues::{CONTENTS, IDENTIFIER, NOTE};
+use crate::english::phrases;
 use crate::model::Place;
 use crate::period::Period;
 use crate::rating::{Basis, Evidence, Reason, Reasons};
@@ -38,6 +40,8 @@ pub struct Entry {
     pub cell: u16,
     pub figure: Figure,
     pub unit: Unit,
+    /// That of its amount, if it is one.
+    pub currency: Option<Currency>,
     /// The power of ten that turns it into units.
     pub exponent: i8,
     /// Whether the table itself, or the figure's form, gives the exponent.
@@ -85,11 +89,12 @@ impl<'a> Draft<'a> {
         let mut reasons = Reasons::default();
         let holds_figures = outline.grid.unreadable.is_none() && !lists_pages(outline);
         let mut entries = Vec::with_capacity(if holds_figures { outline.grid.cells.len() } else { 0 });
+        let references = if holds_figures { note_columns(outline) } else { 0 };
         let mut rows = Vec::with_capacity(outline.lines.len());
         for line in &outline.lines {
             let start = entries.len();
             if line.kind == LineKind::Data && holds_figures {
-                add_entries(outline, line, &mut entries);
+                add_entries(outline, line, references, &mut entries);
             }
             rows.push(Row { entries: start..entries.len(), ..Row::default() });
         }
@@ -138,7 +143,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn add_entries(outline: &Outline, line: &Line, entries: &mut Vec<Entry>) {
+fn add_entries(outline: &Outline, line: &Line, references: u128, entries: &mut Vec<Entry>) {
     let (labels, headers) = (line.cells.len() - line.values.len(), outline.headers(line));
     for (at, cell) in line.cells.iter().enumerate() {
         let Some(figure) = cell.figure else { continue };
@@ -148,10 +153,34 @@ fn add_entries(outline: &Outline, line: &Line, entries: &mut Vec<Entry>) {
             true => !figure.dash && (figure.suffix.is_some() || figure.currency.is_some()),
             false => line.year_cell != Some(at) && !(headers[column].own.any(IDENTIFIER) && figure.is_bare()),
         };
-        if is_value {
+        if is_value && references >> column & 1 == 0 {
             entries.push(Entry { line: cell.row, column: column as u16, cell: at as u16, figure, ..Entry::default() });
         }
     }
+}
+
+/// A bit for each column that refers to the notes, and so holds no amounts.
+fn note_columns(outline: &Outline) -> u128 {
+    /// No report has so many notes.
+    const MAX_NOTE: f64 = 100.0;
+    let is_named = |column: usize, label: &str| {
+        let names = phrases!("note ref*, note no, note number*, note s, see note*, ^note$, ^notes$");
+        // The period's header may span the first column too. Elsewhere "Senior Notes" heads amounts.
+        names.occur_in(label)
+            || column == 1 && phrases!("note$, notes$").occur_in(label) && {
+                let header = &outline.blocks[0].columns[column];
+                header.own == NOTE && !header.phrase.when.is_empty()
+            }
+    };
+    let holds_numbers = |column: usize| {
+        let cells = outline.lines.iter().filter(|line| line.kind == LineKind::Data).flat_map(|line| line.values);
+        let mut figures = cells.filter(|cell| cell.columns.start as usize == column).filter_map(|cell| cell.figure);
+        figures.all(|figure| figure.currency.is_none() && figure.suffix.is_none() && figure.value().abs() < MAX_NOTE)
+    };
+    let headers = outline.blocks[0].columns.iter().enumerate();
+    let named = headers.filter(|(_, header)| header.phrase.has(NOTE));
+    let named = named.filter(|(column, header)| header.label.as_ref().is_some_and(|label| is_named(*column, label)));
+    named.filter(|(column, _)| holds_numbers(*column)).fold(0, |columns, (column, _)| columns | 1 << column)
 }
 
 /// Whether it is a table of contents, whose numbers are pages.

@@ -38,6 +38,15 @@ impl<'a> Tags<'a> {
         (1..=MAX_POWER).filter(|power| counts[*power as usize] > 0).max_by_key(|power| counts[*power as usize])
     }
 
+    /// The power of ten that most numbers of some units have.
+    pub fn scale_of(&self, is_unit: fn(&str) -> bool) -> Option<i8> {
+        let mut counts = [0u32; MAX_POWER as usize + 1];
+        let is_like = |tag: &&Printed| self.facts[tag.fact_id as usize].unit.as_deref().is_some_and(is_unit);
+        let tags = self.printed.iter().filter(|tag| (0..=MAX_POWER.into()).contains(&tag.scale));
+        tags.filter(|tag| tag.value != Some(0.0)).filter(is_like).for_each(|tag| counts[tag.scale as usize] += 1);
+        (0..=MAX_POWER).filter(|power| counts[*power as usize] > 0).max_by_key(|power| counts[*power as usize])
+    }
+
     /// The tag that a cell shows, with its fact. Cells must come in order. A label, or a range such as "2% to 4%",
     /// holds numbers without being one, and stays text.
     #[inline]

@@ -6,6 +6,7 @@
 mod agreement;
 mod chances;
 mod contradictions;
+mod currencies;
 mod draft;
 mod fact_links;
 mod periods;
@@ -17,16 +18,15 @@ mod table_set;
 mod units;
 mod writer;
 
-use draft::{Draft, Unit};
+use draft::Draft;
 use fact_links::Tags;
-use repeated_figures::{BorrowedScale, RepeatedFigures};
 pub use row_paths::RowPaths;
 use scale::Surroundings;
 pub use table_set::{TableSet, TableView};
 use writer::Writer;
 
 use crate::context::outline::Outline;
-use crate::context::{Context, DocumentGrids, StandingNote};
+use crate::context::{Context, DocumentGrids};
 use crate::rows::{Problem, Stage};
 use crate::xbrl::Facts;
 
@@ -36,12 +36,13 @@ pub fn read(context: &Context, facts: &Facts, problems: &mut Vec<Problem>) -> Ta
     let cell_count =
         context.outlines().iter().map(|outline| outline.grid.cells.len()).sum::<usize>() + facts.facts.len();
     let mut tables = TableSet::with_capacity(context.outlines().len(), cell_count);
-    for DocumentGrids { document, outlines, notes, currency } in context.grids_by_document() {
+    for grids in context.grids_by_document() {
+        let DocumentGrids { document, outlines, .. } = grids;
         let mut drafts: Vec<Draft> = outlines.iter().map(read_stated).collect();
         periods::assign(&mut drafts, context.calendar());
         let tags = Tags::of(facts, document.sequence);
-        borrow_unstated(&mut drafts, &notes, &tags);
-        let mut writer = Writer::new(document.sequence, currency, tags);
+        borrow_unstated(&mut drafts, &grids, &tags);
+        let mut writer = Writer::new(document.sequence, tags);
         for draft in &drafts {
             let grid = draft.outline.grid;
             if let Some(why) = grid.unreadable {
@@ -68,17 +69,10 @@ fn read_stated<'a>(outline: &'a Outline<'a>) -> Draft<'a> {
 }
 
 /// Fills what a document's tables leave open from each other, and from its notes on scale.
-fn borrow_unstated(drafts: &mut [Draft], notes: &[StandingNote], tags: &Tags) {
-    let (repeated, mut around) = (RepeatedFigures::link(drafts), Surroundings::of(drafts));
+fn borrow_unstated(drafts: &mut [Draft], grids: &DocumentGrids, tags: &Tags) {
+    scale::assign_unstated(drafts, &Surroundings::of(grids), tags);
+    currencies::assign(drafts, &grids.notes);
     for draft in drafts.iter_mut().filter(|draft| !draft.entries.is_empty()) {
-        let before = notes.partition_point(|note| note.offset < draft.outline.grid.span.start);
-        // A note further on holds too, in a document that scales its tables.
-        around.note = before.checked_sub(1).map(|at| notes[at]).or(notes.first().copied().filter(|_| around.is_scaled));
-        around.last_stated = draft.scale.or(around.last_stated);
-        let tagged =
-            tags.within(draft.outline.grid.span).scale().map(|exponent| BorrowedScale { exponent, is_strong: true });
-        scale::borrow_for_money(draft, tagged.or_else(|| repeated.scale(draft, Unit::Money)), around);
-        scale::borrow_for_shares(draft, repeated.scale(draft, Unit::Shares), around);
         draft.add_last_reasons();
     }
     agreement::mark(drafts);

@@ -1,5 +1,5 @@
-//! The same figure is often printed in several tables. Where one of them states its scale or period, the others
-//! can borrow it.
+//! The same figure is often printed in several tables. Where one of them states its scale, the others can
+//! borrow it.
 
 use std::num::NonZeroU32;
 
@@ -16,8 +16,8 @@ const MAX_PRINTINGS: usize = 4;
 const MIN_VOTES: usize = 3;
 /// A larger table matches more figures by chance, so it needs one more vote for so many of them.
 const FIGURES_PER_VOTE: usize = 10;
-/// Where one figure in so many recurs, the table repeats another.
-const FIGURES_PER_STRONG_MATCH: usize = 4;
+/// So many times the least number of votes leave no doubt.
+const FULL_PROOF: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 struct Printing {
@@ -26,13 +26,6 @@ struct Printing {
     exponent: Option<i8>,
     /// The next printing of the same figure. It comes later, so it is never the first of all.
     next: Option<NonZeroU32>,
-}
-
-#[derive(Clone, Copy)]
-pub struct BorrowedScale {
-    pub exponent: i8,
-    /// Whether so many figures recur that it outweighs what the document does elsewhere.
-    pub is_strong: bool,
 }
 
 /// Each entry points to the first printing of its figure, and that to the others.
@@ -78,20 +71,27 @@ impl RepeatedFigures {
         self.chain(entry.printings).map(|at| &self.0[at]).filter(move |printing| printing.table != table)
     }
 
-    /// The scale that other tables state for this one's unscaled figures.
-    pub fn scale(&self, draft: &Draft, unit: Unit) -> Option<BorrowedScale> {
+    /// The scale that other tables give to this one's unscaled figures, and the strength of that, from 0 to 2.
+    /// `scale_in` gets another table's id and the scale that it states for the figure.
+    pub fn scale(
+        &self,
+        draft: &Draft,
+        unit: Unit,
+        scale_in: impl Fn(u32, Option<i8>) -> Option<i8>,
+    ) -> Option<(i8, f32)> {
         let mut votes = Votes(SmallVec::new());
         let (mut count, mut matched) = (0, 0);
         for entry in draft.entries.iter().filter(|entry| entry.lacks_scale(unit)) {
             let mut printings = self.elsewhere(entry, draft.outline.grid.id).filter(|printing| printing.unit == unit);
-            if let Some(exponent) = printings.find_map(|printing| printing.exponent) {
+            if let Some(exponent) = printings.find_map(|printing| scale_in(printing.table, printing.exponent)) {
                 votes.add(exponent, weight(entry));
                 matched += 1;
             }
             count += 1;
         }
-        let exponent = votes.winner(MIN_VOTES + count / FIGURES_PER_VOTE)?;
-        Some(BorrowedScale { exponent, is_strong: FIGURES_PER_STRONG_MATCH * matched >= count })
+        let least = MIN_VOTES + count / FIGURES_PER_VOTE;
+        let amount = votes.0.iter().map(|(_, votes)| *votes).max()? as f32 / least as f32;
+        Some((votes.winner(least)?, amount.min(FULL_PROOF) / FULL_PROOF + matched as f32 / count as f32))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use arcstr::literal;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
 
 use super::chances::Chances;
 use super::contradictions::{self, Contradiction};
@@ -18,8 +17,6 @@ use crate::rows::{ArcStr, Cell, Method, Problem, RowType, Stage, Table};
 /// Writes the tables of one document.
 pub struct Writer<'a> {
     document: u32,
-    /// The document's currency, for a table that shows none.
-    usual: Option<Currency>,
     tags: Tags<'a>,
     /// The names of units, by currency and ending.
     units: FxHashMap<(Currency, &'static str), ArcStr>,
@@ -27,18 +24,13 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(document: u32, usual: Option<Currency>, tags: Tags<'a>) -> Self {
-        Self { document, usual, tags, units: FxHashMap::default(), contradictions: Vec::new() }
+    pub fn new(document: u32, tags: Tags<'a>) -> Self {
+        Self { document, tags, units: FxHashMap::default(), contradictions: Vec::new() }
     }
 
     /// Appends a table's cells.
     pub fn write(&mut self, draft: &Draft, cells: &mut Vec<Cell>) -> (Table, Evidence) {
         let (outline, grid) = (draft.outline, draft.outline.grid);
-        let stated = outline.stated_currency().or(self.usual);
-        let dollar = stated.filter(|currency| currency.is_dollar()).unwrap_or(Currency::USD);
-        let resolve = |sign: Currency| if sign == Currency::DOLLAR { dollar } else { sign };
-        let shown = draft.entries.iter().find_map(|entry| entry.figure.currency);
-        let mut currencies: SmallVec<[_; 16]> = smallvec![shown.map(resolve).or(stated); draft.width()];
         let mut tags = self.tags.within(grid.span);
         let (mut coverage, mut is_tagged, tagged_scale) = (Coverage::default(), false, tags.scale());
         let (mut chances, mut paths, first) = (Chances::new(draft), RowPaths::default(), cells.len());
@@ -54,9 +46,6 @@ impl<'a> Writer<'a> {
                 let column = printed.columns.start as usize;
                 let col_index = printed.columns.start + u32::from(!outline.labelled);
                 let entry = entries.next_if(|entry| usize::from(entry.cell) == at);
-                if let Some(sign) = entry.and_then(|entry| entry.figure.currency) {
-                    currencies[column] = Some(resolve(sign));
-                }
                 let tagged = tags.link(printed, col_index == 0);
                 is_tagged |= tagged.is_some();
                 figures += u32::from(tagged.is_some() || entry.is_some());
@@ -89,8 +78,7 @@ impl<'a> Writer<'a> {
                     }
                     names_minority |= contradictions::is_minoritys_share(fact);
                 } else if let Some(entry @ &Entry { figure, exponent, unit, period, .. }) = entry {
-                    (cell.value, cell.unit) =
-                        (Some(figure.scaled(exponent.into())), self.unit(unit, currencies[column]));
+                    (cell.value, cell.unit) = (Some(figure.scaled(exponent.into())), self.unit(unit, entry.currency));
                     (cell.period_start, cell.period_end) =
                         (period.and_then(|own| own.start), period.map(|own| own.end));
                     rate_cell(&mut cell, Reading::Layout(chances.of(entry)));

@@ -32,7 +32,7 @@ pub fn figures<'a>(filing: &'a Filing, label: &'a str) -> impl Iterator<Item = &
     filing.cells.iter().filter(move |cell| cell.row_label.as_deref() == Some(label) && cell.value.is_some())
 }
 
-fn values(filing: &Filing, label: &str) -> Vec<f64> {
+pub fn values(filing: &Filing, label: &str) -> Vec<f64> {
     figures(filing, label).filter_map(|cell| cell.value).collect()
 }
 

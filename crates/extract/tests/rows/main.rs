@@ -11,6 +11,7 @@ mod periods;
 mod printed_financials;
 mod samples;
 mod saved_files;
+mod scales;
 mod section_trees;
 mod sections;
 mod snapshots;

@@ -57,7 +57,7 @@ cues! {
     SHARE_COUNT = "shares outstanding, stock outstanding, units outstanding, shares used, units used, in shares, \
         average shares, average common, average number, average basic, average diluted, average units, \
         average ordinary, diluted shares, basic shares, dilutive, antidilutive, denominator, share equivalents, \
-        stock equivalents, share information, share activity";
+        stock equivalents, share information, share activity, shrs, voting authority";
     NUMBER = "number, no of, count, qty, quantity";
     /// A row of the roll-forward of options or awards.
     AWARD = "granted, vested, forfeited, exercised, exercisable, cancelled, canceled, expired, nonvested, unvested";
@@ -69,6 +69,13 @@ cues! {
     LIFE = "in years, life, lives, contractual term, remaining term, expected term, in months";
     MONEY = "dollars, dollar, amount, amounts, value, cost";
     DOLLARS = "dollars, dollar, usd, value in";
+    /// Goods that are counted, and scaled as a table's money is.
+    VOLUME = "unit sales, unit sold, units shipped, unit shipments, unit volume, tons, tonnes, barrels, gallons, \
+        ounces, bushels, per ton, per tonne, per barrel, per gallon, per ounce, per pound, per bushel";
+    /// Things that are counted in full, or in a unit with its own scale.
+    THINGS = "headcount, square feet, square footage, stores open, homes closed, homes delivered, bbl, bbls, mbbls, \
+        mmbbls, mcf, mmcf, bcf, mcfe, mmcfe, bcfe, boe, mboe, mmboe, mmbtu, kwh, mwh, gwh, per store, per employee, \
+        per customer, per subscriber, per user, per room, per square, per home, per vehicle";
     EXCEPT = "except, excluding, other than";
     IN = "in";
     OF = "of";

@@ -54,8 +54,8 @@ impl Phrase {
     fn read_meanings(&mut self, tokens: &[Token]) {
         if let Some(note) = (0..tokens.len()).find(|&at| scale_at(tokens, at).is_some()) {
             let except = (note..tokens.len()).find(|&at| tokens[at].cues.any(EXCEPT)).unwrap_or(tokens.len());
-            let units =
-                PER_SHARE | SHARE | SHARES | SHARE_COUNT | NUMBER | PERCENT | RATE | PRICE | LIFE | MONEY | AVERAGE;
+            let counts = PER | PER_SHARE | SHARE | SHARES | SHARE_COUNT | NUMBER | VOLUME | THINGS;
+            let units = counts | PERCENT | RATE | PRICE | LIFE | MONEY | AVERAGE;
             self.cues = cues_of(&tokens[..except]) | (cues_of(&tokens[except..]) - units);
             self.scale = read_scale(tokens);
         }
@@ -125,7 +125,7 @@ mod tests {
             ("1,000,000 shares authorized", (None, None, None)),
         ];
         for (text, (general, money, shares)) in cases {
-            assert_eq!(Phrase::read(text).scale, ScaleNote { general, money, shares }, "{text}");
+            assert_eq!(Phrase::read(text).scale, ScaleNote { general, money, shares, things: None }, "{text}");
         }
     }
 

@@ -17,6 +17,8 @@ pub struct ScaleNote {
     pub general: Option<i8>,
     pub money: Option<i8>,
     pub shares: Option<i8>,
+    /// For other counts: "unit sales in thousands".
+    pub things: Option<i8>,
 }
 
 impl ScaleNote {
@@ -28,11 +30,18 @@ impl ScaleNote {
         self.money.or(self.general)
     }
 
+    /// In "Shares (in millions, except share data)" the first word is a header, and no part of the note.
+    fn except_shares(&mut self, power: i8) {
+        let earlier = self.shares.replace(power);
+        self.general = self.general.or(earlier.filter(|_| self.money.is_none()));
+    }
+
     pub fn or(self, other: Self) -> Self {
         Self {
             general: self.general.or(other.general),
             money: self.money.or(other.money.filter(|_| self.general.is_none())),
             shares: self.shares.or(other.shares),
+            things: self.things.or(other.things),
         }
     }
 }
@@ -50,7 +59,7 @@ pub(super) fn scale_at(tokens: &[Token], at: usize) -> Option<i8> {
 /// Each scale word applies to the subjects named since the one before it, or after it in "thousands of shares".
 pub(super) fn read_scale(tokens: &[Token]) -> ScaleNote {
     let mut note = ScaleNote::default();
-    let (mut from, mut excepting) = (0, false);
+    let (mut from, mut excepting, mut has_own_scale) = (0, false, false);
     for (at, token) in tokens.iter().enumerate() {
         if token.cues.any(EXCEPT) && !note.is_empty() {
             (from, excepting) = (at, true);
@@ -61,13 +70,21 @@ pub(super) fn read_scale(tokens: &[Token]) -> ScaleNote {
         let end = (at + 1..end).find(|&next| tokens[next].cues.any(EXCEPT | IN)).unwrap_or(end);
         let start = if excepting { from } else { from.max(at.saturating_sub(SUBJECT_REACH)) };
         let names = |cues: Cues| tokens[start.min(at)..end].iter().any(|token| token.cues.any(cues));
-        let shares = names(SHARE | SHARES);
+        let things = names(VOLUME | THINGS);
+        // The "unit" of "unit sales" is no share.
+        let shares = names(SHARES) || names(SHARE) && !things;
+        if things {
+            note.things.get_or_insert(power);
+        }
         // In "in thousands, except net income in millions" the exception is money.
-        let money = names(DOLLARS) || (excepting && !shares);
+        let money = names(DOLLARS) || (excepting && !shares && !things);
         if money {
             note.money.get_or_insert(power);
         }
-        if shares {
+        if shares && excepting {
+            note.except_shares(power);
+            has_own_scale = true;
+        } else if shares {
             note.shares.get_or_insert(power);
         }
         // In "Repurchases of shares (in thousands)" the subject is no part of the note.
@@ -80,8 +97,15 @@ pub(super) fn read_scale(tokens: &[Token]) -> ScaleNote {
         }
         from = end;
     }
-    if excepting && tokens[from..].iter().any(|token| token.cues.any(SHARE | SHARES)) {
-        note.shares.get_or_insert(0);
+    let is_excepted = |cues: Cues| excepting && tokens[from..].iter().any(|token| token.cues.any(cues));
+    // "Except share prices" spares no count.
+    let spares_counts =
+        |at: usize| tokens[at].cues.any(SHARE | SHARES) && !tokens.get(at + 1).is_some_and(|next| next.cues.any(PRICE));
+    if excepting && !has_own_scale && (from..tokens.len()).any(spares_counts) {
+        note.except_shares(0);
+    }
+    if is_excepted(VOLUME | THINGS) {
+        note.things.get_or_insert(0);
     }
     note
 }

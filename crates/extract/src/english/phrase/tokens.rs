@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::cues::*;
 use crate::english::currency::Currency;
 use crate::english::date::{self, MONTHS, PartialDate, YEARS, integer};
+use crate::english::figure::Suffix;
 use crate::english::lexicon::Lexicon;
 use crate::scan::letter_count;
 
@@ -48,6 +49,7 @@ const MEANINGS: &[(Meaning, &str)] = &[
     (Meaning::Scale(3), "thousands, thousand, thous"),
     (Meaning::Scale(6), "millions, million, mm"),
     (Meaning::Scale(9), "billions, billion"),
+    (Meaning::Scale(12), "trillions, trillion"),
 ];
 
 static VOCABULARY: LazyLock<Lexicon<Token>> = LazyLock::new(|| {
@@ -84,8 +86,8 @@ impl Token {
     }
 }
 
-pub fn split(text: &str, tokens: &mut SmallVec<[Token; 32]>) {
-    let (text, vocabulary) = (text.as_bytes(), &*VOCABULARY);
+pub fn split(whole: &str, tokens: &mut SmallVec<[Token; 32]>) {
+    let (text, vocabulary) = (whole.as_bytes(), &*VOCABULARY);
     // What phrases of two words give to the word to come.
     let (mut at, mut carried) = (0, Token::default());
     while at < text.len() {
@@ -95,16 +97,29 @@ pub fn split(text: &str, tokens: &mut SmallVec<[Token; 32]>) {
                 (Some(Token { cues: FISCAL, meaning: Meaning::Year(date::full_year(integer(year).0) as i16) }), 4)
             }
             [b'Q' | b'q', quarter @ b'1'..=b'4', ..] => (Some(Token::of(Meaning::Quarter(quarter - b'0'))), 2),
+            // "US$" and "HK$" name their dollar.
+            [b'A'..=b'Z', b'$', ..] | [b'A'..=b'Z', _, b'$', ..] | [b'U', b'.', b'S', b'.', b'$', ..]
+                if Currency::strip(&whole[at..]).is_some() =>
+            {
+                let (currency, after) = Currency::strip(&whole[at..]).expect("the guard found it");
+                (Some(Token { cues: DOLLARS | MONEY, meaning: Meaning::Currency(currency) }), rest.len() - after.len())
+            }
             [b'a'..=b'z' | b'A'..=b'Z', ..] => {
                 let length = letter_count(rest);
                 let mut token = std::mem::take(&mut carried);
                 vocabulary.each_opening(rest, length, |found| {
                     if found.range.end == length { &mut token } else { &mut carried }.add(found.meaning)
                 });
+                if length <= 2
+                    && follows_dollar(&text[..at])
+                    && let Some(power) = Suffix::power_of_letters(&rest[..length])
+                {
+                    token.meaning = Meaning::Scale(power);
+                }
                 (Some(token), length)
             }
             [b'0'..=b'9', ..] => {
-                let (meaning, length) = number(rest);
+                let (meaning, length) = scale_in_figures(&text[..at], rest).unwrap_or_else(|| number(rest));
                 (Some(Token::of(meaning)), length)
             }
             [b'$', ..] => (Some(Token::cued(DOLLARS | MONEY)), 1),
@@ -124,6 +139,31 @@ pub fn split(text: &str, tokens: &mut SmallVec<[Token; 32]>) {
     }
 }
 
+/// Whether letters after this text abbreviate a scale, as in "$B" and "$ in M".
+fn follows_dollar(before: &[u8]) -> bool {
+    matches!(before, [.., b'$'] | [.., b'$', b' '] | [.., b'$', b' ', b'i', b'n', b' '])
+}
+
+/// "000's omitted", "000,000 omitted", "x $1,000" and "1,000s", with the length of the figure.
+fn scale_in_figures(before: &[u8], text: &[u8]) -> Option<(Meaning, usize)> {
+    let (has_one, zeros) = match text {
+        [b'1', b',', zeros @ ..] | [b'1', zeros @ ..] => (true, zeros),
+        _ => (false, text),
+    };
+    let (power, rest) = match zeros {
+        [b'0', b'0', b'0', b',', b'0', b'0', b'0', rest @ ..] => (6, rest),
+        [b'0', b'0', b'0', rest @ ..] => (3, rest),
+        _ => return None,
+    };
+    let goes_on = matches!(rest, [b'0'..=b'9', ..] | [b',' | b'.' | b'-', b'0'..=b'9', ..]);
+    let is_factor = || {
+        let mut before = before.iter().rev().filter(|byte| !matches!(byte, b' ' | b'$'));
+        let is_times = matches!(before.next(), Some(b'x' | b'X')) && !before.next().is_some_and(u8::is_ascii_lowercase);
+        is_times || matches!(rest, [b's', b')', ..] | [b's'] | [b'\'', b's', ..])
+    };
+    (!goes_on && (!has_one || is_factor())).then_some((Meaning::Scale(power), text.len() - rest.len()))
+}
+
 /// The meaning and length of the number that the text opens with.
 fn number(text: &[u8]) -> (Meaning, usize) {
     if let Some((date, length)) = date::in_figures(text) {
@@ -131,8 +171,6 @@ fn number(text: &[u8]) -> (Meaning, usize) {
     }
     let (value, length) = integer(text);
     match (length, &text[length..]) {
-        // "(000's omitted)".
-        (3, _) if value == 0 => (Meaning::Scale(3), length),
         (4, _) if YEARS.contains(&value) => (Meaning::Year(value as i16), length),
         (_, [b'.' | b',', after @ ..]) if (text[length] == b'.' && integer(after).1 > 0) || integer(after).1 == 3 => {
             (Meaning::Figure, text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.')).count())

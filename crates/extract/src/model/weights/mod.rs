@@ -10,6 +10,10 @@ macro_rules! files {
 #[rustfmt::skip]
 const SHIPPED: &[(&str, &str)] = files![
     // Units and scales.
+    "unit",
+    "checked_scale",
+    "money_scale",
+    "share_scale",
 
     // Periods.
     "period_date",
