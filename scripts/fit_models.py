@@ -41,7 +41,8 @@ MAX_FILER_WEIGHT = 1500.0
 LABEL_WEIGHT = 0.2
 # How hard each weight is pulled toward zero, by model. Words are many and overlap, so theirs are pulled harder.
 RIDGE = 2.0
-RIDGES: dict[str, float] = {RATING: 20.0}
+# A misread table is wrong in all its figures at once, so the rating has far fewer independent examples than it seems.
+RIDGES: dict[str, float] = {RATING: 300.0}
 WORD_RIDGE_FACTOR = 3.0
 # A word that moves the log odds by less is not worth its line.
 MIN_WORD_WEIGHT = 0.04

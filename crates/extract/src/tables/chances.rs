@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::draft::{Draft, Entry, Unit};
+use super::periods::Source;
 use crate::context::outline::{ColumnHeader, Line};
 use crate::english::phrase::DatePhrase;
 use crate::model::{Score, Truth, model};
@@ -18,10 +19,10 @@ model! {
         ClosePeriods, CloseScales,
         /// The share of its repeated figures that other tables read otherwise.
         Disagreements,
-        Header, HeaderDate,
-        Label, LabelDate, LabelWords, IsSum,
+        HeaderDate,
+        LabelDate, LabelWords, IsSum,
         /// Its length, and whether the page states it.
-        PeriodKind, PeriodMargin, PeriodSource,
+        PeriodKind, PeriodMargin, PeriodSource(Source),
         /// Its unit, whether it is scaled, and whether the page states that.
         ScaleKind, UnitMargin, ScaleMargin, ScaleSource,
         AddsUp, Repeated(Repeats),
@@ -111,14 +112,12 @@ fn of_table(draft: &Draft) -> Part {
 }
 
 fn of_column(header: &ColumnHeader) -> Part {
-    let words = CONFIDENCE.score().words(Feature::Header, header.label.as_deref().unwrap_or_default());
-    words.value(Feature::HeaderDate, dating(&header.phrase.when))
+    CONFIDENCE.score().value(Feature::HeaderDate, dating(&header.phrase.when))
 }
 
 fn of_row(line: &Line, is_sum: bool) -> Part {
     CONFIDENCE
         .score()
-        .words(Feature::Label, line.label.as_deref().unwrap_or_default())
         .value(Feature::LabelDate, dating(&line.phrase.when))
         .size(Feature::LabelWords, line.phrase.word_count.into())
         .flag(Feature::IsSum, is_sum)
