@@ -5,6 +5,7 @@ mod headings;
 mod item_rows;
 mod items;
 mod levels;
+mod node_topics;
 mod outline;
 mod passages;
 pub mod registry;
@@ -57,7 +58,7 @@ pub fn read(context: &Context, with_text: bool, problems: &mut Vec<Problem>) -> 
     read.sections.reserve_exact(outlines.iter().map(|outline| outline.tree.sections.len()).sum());
     for (mut outline, items) in outlines.into_iter().zip(items) {
         if with_text {
-            topics::nodes::assign(&mut outline, &items);
+            node_topics::assign(&mut outline, &items);
             number_pages(&mut outline);
         }
         read.items.extend(items);

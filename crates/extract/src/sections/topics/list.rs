@@ -3,8 +3,8 @@
 //! Phrases are written as [`crate::english::Lexicon`] takes them. Those of Items are mostly stems, since a title may
 //! run into its text with no space: "BusinessWe make". Which Item has which topic is in `sections::registry`.
 
-use super::Rank::{Chapter, Loose, Part};
-use super::{Genre, Place, Topic};
+use super::topic::Rank::{Chapter, Loose, Part};
+use super::topic::{Genre, Place, Topic};
 
 const ITEM: Place = Place::Item;
 const NOTE: Place = Place::Note;

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::list::{
+use super::outline::Outline;
+use super::passages::Passage;
+use super::topics::list::{
     EXHIBITS, KEY_INFORMATION, MARKET_RISK, MDA, PROPOSALS, RISK_FACTORS, SELECTED_DATA, STATEMENTS, SUMMARY,
 };
-use super::{Genre, Meaning, Place, Rank, Topic};
+use super::topics::{Genre, Meaning, Place, Rank, Topic};
 use crate::english::label::{self, Series};
 use crate::english::lines::after;
 use crate::english::statement_title;
 use crate::rows::{CompactString, Item, Section, SectionKind};
-use crate::sections::outline::Outline;
-use crate::sections::passages::Passage;
 
 /// A longer heading is a sentence, such as a risk factor, and only mentions a topic.
 const LONGEST_TITLE: usize = 160;
