@@ -299,8 +299,8 @@ class Fitter:
 
 
 def built_program() -> Path:
-    subprocess.run(["cargo", "build", "--profile", "quick", "--bin", "training_examples"], cwd=ROOT, check=True)
-    return ROOT / "target" / "quick" / "training_examples"
+    subprocess.run(["cargo", "build", "--profile", "quick", "--example", "training_examples"], cwd=ROOT, check=True)
+    return ROOT / "target" / "quick" / "examples" / "training_examples"
 
 
 def main() -> None:
