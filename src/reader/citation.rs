@@ -6,15 +6,18 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
-use super::markdown::plain_blocks;
+use super::markdown::blocks;
 use super::view::FilingView;
 use crate::rows::{Format, Section, SectionKind};
 use crate::span::Span;
 
 const ARCHIVE: &str = "https://www.sec.gov/Archives/edgar/data";
+/// A browser goes to the first phrase that it finds. The second is for markup that breaks the first.
+const PHRASES: usize = 2;
 /// The lengths of phrase to try, in words.
 const PHRASE_WORDS: [usize; 2] = [8, 24];
 /// Fewer words than these match by chance.
@@ -132,6 +135,8 @@ enum BlockKind {
     Title,
     Paragraph,
     Cell,
+    /// A cell of a table's first row, which may be put together from several lines.
+    Header,
 }
 
 /// Words to find, and the words around them. White space between the three parts may be of any kind.
@@ -140,7 +145,7 @@ struct Phrase<'a> {
     prefix: Vec<&'a str>,
     words: Vec<&'a str>,
     suffix: Vec<&'a str>,
-    /// The block in which its first part starts.
+    /// The block of its `words`.
     block: usize,
 }
 
@@ -149,7 +154,8 @@ impl Page {
         let kind = if node.kind == SectionKind::Table { BlockKind::Cell } else { BlockKind::Paragraph };
         let title =
             node.title.iter().filter(|_| !has_supplied_title(node)).map(|title| (title.to_string(), BlockKind::Title));
-        let body = node.text.iter().flat_map(|text| plain_blocks(text)).map(|block| (block, kind));
+        let body = node.text.iter().flat_map(|text| blocks(text));
+        let body = body.map(|(block, in_header)| (block, if in_header { BlockKind::Header } else { kind }));
         for (text, kind) in title.chain(body) {
             let offset = self.text.len();
             self.text.extend(text.to_lowercase().split_whitespace().flat_map(|word| [word, " "]));
@@ -163,15 +169,21 @@ impl Page {
     fn fragment(&self) -> Option<String> {
         let passage = || self.before..self.blocks.len();
         let surest = passage().flat_map(|at| match self.blocks[at].kind {
-            BlockKind::Paragraph => self.phrases(at).into_iter().chain(self.after_title(at)).collect(),
+            BlockKind::Paragraph => self.phrases(at).into_iter().chain(self.after_neighbour(at)).collect(),
             BlockKind::Cell => Vec::from_iter(self.figure(at)),
-            BlockKind::Title => Vec::new(),
+            BlockKind::Title | BlockKind::Header => Vec::new(),
         });
         // Titles and labels are often broken over lines or cells, which no phrase matches across.
         let others = passage().filter(|at| self.blocks[*at].kind != BlockKind::Paragraph);
-        let captions = (0..self.before).rev().take(CAPTION_BLOCKS);
-        let others = others.take(MAX_TRIES).chain(captions).flat_map(|at| self.phrases(at));
-        surest.take(MAX_TRIES).chain(others).find(|phrase| self.is_first(phrase)).map(|phrase| phrase.encode())
+        let others = others.flat_map(|at| self.phrases(at).into_iter().chain(self.after_neighbour(at)));
+        let own = surest.take(MAX_TRIES).chain(others.take(MAX_TRIES)).filter(|phrase| self.is_first(phrase));
+        let own = own.dedup_by(|a, b| (&a.prefix, a.words.first()) == (&b.prefix, b.words.first()));
+        let mut phrases: Vec<Phrase> = own.take(PHRASES).collect();
+        if phrases.is_empty() {
+            let mut captions = (0..self.before).rev().take(CAPTION_BLOCKS).flat_map(|at| self.phrases(at));
+            phrases.push(captions.find(|phrase| self.is_first(phrase))?);
+        }
+        Some(format!("#:~:{}", phrases.iter().map(Phrase::encode).join("&")))
     }
 
     fn words(&self, block: usize) -> Vec<&str> {
@@ -194,14 +206,14 @@ impl Page {
         openings.map(|words| Phrase { words, block, ..Phrase::default() }).collect()
     }
 
-    /// The first words under a title, after its last.
-    fn after_title(&self, block: usize) -> Option<Phrase<'_>> {
-        let title = block.checked_sub(1).filter(|title| self.blocks[*title].kind == BlockKind::Title)?;
+    /// The first words of a block, after the last of the block before.
+    fn after_neighbour(&self, block: usize) -> Option<Phrase<'_>> {
+        let neighbour = block.checked_sub(1)?;
         let (before, after) = if self.typed { (1, 1) } else { (CONTEXT_WORDS, PHRASE_WORDS[0]) };
-        let title_words = self.words(title);
-        let name = runs(&title_words).next_back()?;
+        let earlier: Vec<&str> = self.blocks[neighbour].text.split_whitespace().collect();
+        let name = runs(&earlier).next_back()?;
         let prefix = name[name.len().saturating_sub(before)..].to_vec();
-        Some(Phrase { prefix, words: first(runs(&self.words(block)).next()?, after), suffix: Vec::new(), block: title })
+        Some(Phrase { prefix, words: first(runs(&self.words(block)).next()?, after), suffix: Vec::new(), block })
     }
 
     /// A cell's number, without the signs that may be printed in the cells beside it.
@@ -213,8 +225,10 @@ impl Page {
 
     fn is_first(&self, phrase: &Phrase) -> bool {
         let needle = [&phrase.prefix[..], &phrase.words, &phrase.suffix].concat().join(" ").to_lowercase();
+        // A prefix may stand before the passage, as long as the words after it don't.
+        let prefix: usize = phrase.prefix.iter().map(|word| word.to_lowercase().len() + 1).sum();
         let start = self.blocks[phrase.block.min(self.before)].offset;
-        memchr::memmem::find(self.text.as_bytes(), needle.as_bytes()).is_some_and(|at| at >= start)
+        memchr::memmem::find(self.text.as_bytes(), needle.as_bytes()).is_some_and(|at| at + prefix >= start)
     }
 }
 
@@ -237,7 +251,7 @@ impl Phrase<'_> {
         let encode = |words: &[&str]| utf8_percent_encode(&words.join(" "), IN_FRAGMENT).to_string();
         let prefix = if self.prefix.is_empty() { String::new() } else { encode(&self.prefix) + "-," };
         let suffix = if self.suffix.is_empty() { String::new() } else { format!(",-{}", encode(&self.suffix)) };
-        format!("#:~:text={prefix}{}{suffix}", encode(&self.words))
+        format!("text={prefix}{}{suffix}", encode(&self.words))
     }
 }
 
@@ -252,7 +266,20 @@ mod tests {
             let node = Section { title: Some((*title).into()), text: Some((*text).into()), ..Section::default() };
             page.add(&node, at + 1 == passages.len());
         }
-        page.fragment()
+        page.fragment().map(first_phrase)
+    }
+
+    fn first_phrase(fragment: String) -> String {
+        fragment.split('&').next().unwrap().into()
+    }
+
+    #[test]
+    fn a_table_is_cited_by_two_figures_that_no_earlier_header_holds() {
+        let table = |text: &str| Section { kind: SectionKind::Table, text: Some(text.into()), ..Section::default() };
+        let mut page = Page::default();
+        page.add(&table("| Sales | 1,250 |\n|---|---|\n| Costs | 900 |\n"), false);
+        page.add(&table("| | 2024 |\n|---|---|\n| A | 1,250 |\n| B | 2,300 |\n| C | 3,400 |\n| D | 4,500 |\n"), true);
+        assert_eq!(page.fragment().unwrap(), "#:~:text=2%2C300&text=3%2C400");
     }
 
     #[test]
@@ -273,7 +300,7 @@ mod tests {
         page.add(&Section { kind: SectionKind::Cover, title: Some("Cover".into()), ..Section::default() }, true);
         page.add(&Section { text: Some("UNITED STATES".into()), ..Section::default() }, true);
         page.add(&Section { text: Some("Annual report of Kites".into()), ..Section::default() }, true);
-        assert_eq!(page.fragment().unwrap(), "#:~:text=Annual%20report%20of%20Kites");
+        assert_eq!(first_phrase(page.fragment().unwrap()), "#:~:text=Annual%20report%20of%20Kites");
     }
 
     #[test]

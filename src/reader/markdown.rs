@@ -84,15 +84,20 @@ pub fn parse(markdown: &str) -> Parser<'_> {
 /// The visible text of each paragraph, list item and table cell. A table's first row is left out: in typed text
 /// it is put together from several lines.
 pub fn plain_blocks(markdown: &str) -> Vec<String> {
+    blocks(markdown).into_iter().filter(|(_, in_header)| !in_header).map(|(block, _)| block).collect()
+}
+
+/// Every block, with whether it is in a table's first row.
+pub fn blocks(markdown: &str) -> Vec<(String, bool)> {
     let (mut blocks, mut block, mut in_header) = (Vec::new(), String::new(), false);
     for event in parse(markdown) {
         match event {
-            Event::Text(text) | Event::Code(text) if !in_header => block.push_str(&text),
+            Event::Text(text) | Event::Code(text) => block.push_str(&text),
             Event::Start(Tag::TableHead) => in_header = true,
             Event::End(TagEnd::TableHead) => in_header = false,
             Event::Start(Tag::Emphasis | Tag::Strong) | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
             _ if block.trim().is_empty() => block.clear(),
-            _ => blocks.push(std::mem::take(&mut block)),
+            _ => blocks.push((std::mem::take(&mut block), in_header)),
         }
     }
     blocks

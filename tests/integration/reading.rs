@@ -125,7 +125,10 @@ fn a_node_comes_with_its_path_and_a_citation() {
     assert_eq!((&passage["version"], &passage["path"]), (&json!(1), &json!(["PART I", "Item 1. Business"])));
     let citation = &passage["citation"];
     let document = "https://www.sec.gov/Archives/edgar/data/9900001/000990000125000007/hblt-20241231.htm";
-    assert_eq!(citation["url"], format!("{document}#:~:text=We%20report%20two%20segments."));
+    assert_holds(
+        citation["url"].as_str().unwrap(),
+        &[&format!("{document}#:~:text=We%20report%20two%20segments.&text=")],
+    );
     let [start, end] = ["byte_start", "byte_end"].map(|field| citation[field].as_u64().unwrap() as usize);
     let cited = &std::fs::read_to_string(sample().join(NEWER)).unwrap()[start..end];
     assert!(cited.starts_with("Our Segments") && cited.ends_with("net sales in 2024."), "{cited}");

@@ -1,28 +1,42 @@
 """Follows citations, and the anchors of the HTML reader, in headless Chromium."""
 
+import contextlib
+import html
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+import duckdb
 import pytest
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, TimeoutError, sync_playwright
 from support import ROOT, edgarmill
 
 SAMPLE = ROOT / "fixtures/sample"
 HEIGHT = 200
+LINE = 20
+LINKS = 100
 
-# A browser puts the match in the middle of the window. The markers and margins are added before it looks.
+# A browser puts the match in the middle of the window. The margins and markers are added before it looks.
 ROOM = b"<style>body { margin: 400px 8px }</style>"
-MARKED_HTML = "['from', 'to'].map(id => document.getElementById(id).getBoundingClientRect().top)"
+MARKED_HTML = """() => {
+    const range = new Range(), comments = document.createNodeIterator(document, NodeFilter.SHOW_COMMENT);
+    for (let node; node = comments.nextNode();) {
+        if (node.data === 'from') range.setStartAfter(node);
+        if (node.data === 'to') range.setEndBefore(node);
+    }
+    const box = range.getBoundingClientRect();
+    return [box.top, box.bottom];
+}"""
 MARKED_TEXT = """offsets => offsets.map(offset => {
-    const range = new Range(), text = document.querySelector('pre');
-    text.normalize();
-    range.setStart(text.firstChild, offset);
-    range.setEnd(text.firstChild, offset + 1);
+    const range = new Range(), texts = document.createNodeIterator(document.querySelector('pre'), NodeFilter.SHOW_TEXT);
+    let text;
+    while ((text = texts.nextNode()).length <= offset) offset -= text.length;
+    range.setStart(text, offset);
+    range.setEnd(text, offset + 1);
     return range.getBoundingClientRect().top;
 })"""
-LINE = 20
 
 
 @pytest.fixture(scope="module")
@@ -34,28 +48,45 @@ def page() -> Iterator[Page]:
         browser.close()
 
 
-def landing(page: Page, submission: Path, node: str, folder: Path) -> tuple[float, float]:
-    """Follows a node's citation into a copy of its document. Returns where the node starts and ends in the window."""
-    citation = json.loads(edgarmill("read", submission, node, "--format", "json").stdout)["citation"]
+def as_shown(text: bytes) -> str:
+    return text.decode("latin-1").replace("\r\n", "\n")
+
+
+def lands(page: Page, submission: Path, citation: dict, folder: Path) -> bool:
+    """Follows a citation into a copy of what it links to. Says whether its passage is in the middle of the window."""
     stored, start, end = submission.read_bytes(), citation["byte_start"], citation["byte_end"]
-    if citation["file_name"] is None:
-        copy = shutil.copyfile(submission, folder / "submission.txt")
+    name = citation["file_name"] or ""
+    is_alone = f"/{name}#" in (citation["url"] or f"/{name}#")
+    first = stored.rfind(b"<TEXT>", 0, start) + len(b"<TEXT>") if is_alone else 0
+    last = stored.find(b"</TEXT>", end) if is_alone else len(stored)
+    before, passage, after = stored[first:start], stored[start:end], stored[end:last]
+    is_html = is_alone and name.lower().endswith((".htm", ".html"))
+    copy = folder / "document.htm"
+    if is_html:
+        copy.write_bytes(ROOM + before.replace(b"<XBRL>", b"") + b"<!--from-->" + passage + b"<!--to-->" + after)
     else:
-        before = stored[:start].rpartition(b"<TEXT>")[2].replace(b"<XBRL>", b"")
-        after = stored[end:].partition(b"</TEXT>")[0]
-        copy = folder / "document.htm"
-        copy.write_bytes(ROOM + before + b"<a id=from></a>" + stored[start:end] + b"<a id=to></a>" + after)
+        text = html.escape(as_shown(before + passage + after))
+        copy.write_bytes(ROOM + f"<meta charset=utf-8><pre style='white-space: pre-wrap'>\n{text}</pre>".encode())
+    if not citation["fragment"]:
+        return False
     page.goto("about:blank")
     page.goto(copy.as_uri() + citation["fragment"])
-    page.wait_for_function("scrollY > 0", timeout=10_000)
-    top, bottom = page.evaluate(MARKED_HTML) if citation["file_name"] else page.evaluate(MARKED_TEXT, [start, end - 1])
-    return top, bottom + LINE
+    with contextlib.suppress(TimeoutError):
+        page.wait_for_function("scrollY > 0", timeout=10_000)
+    offsets = [len(as_shown(before)), len(as_shown(before + passage)) - 1]
+    top, bottom = page.evaluate(MARKED_HTML) if is_html else page.evaluate(MARKED_TEXT, offsets)
+    return top - LINE <= HEIGHT / 2 <= bottom + LINE
+
+
+def cite(*arguments) -> dict:
+    return json.loads(edgarmill("read", *arguments, "--format", "json").stdout)["citation"]
 
 
 @pytest.mark.parametrize(
     ("file", "title"),
     [
         ("0009900001-25-000007.txt", "Our Segments"),
+        ("0009900001-25-000007.txt", "Cover"),  # A title that the page does not print.
         ("0009900001-25-000007.txt", "Item 9B. Other Information"),  # "None.", as several Items before it say.
         ("0009900001-25-000007.txt", "Item 12."),  # The same sentence as Items 10 and 11.
         ("0009900001-06-000011.txt", "Item 7A."),  # Lines wrapped in the source.
@@ -69,8 +100,28 @@ def test_a_citation_lands_on_its_passage(page: Page, tmp_path: Path, file: str, 
     outline = json.loads(edgarmill("toc", SAMPLE / file, "--depth", "9", "--leaves", "--format", "json").stdout)
     nodes = [node for document in outline["documents"] for node in document["nodes"]]
     node = next(node["node_id"] for node in nodes if node["title"].startswith(title))
-    top, bottom = landing(page, SAMPLE / file, node, tmp_path)
-    assert top <= HEIGHT / 2 <= bottom
+    assert lands(page, SAMPLE / file, cite(SAMPLE / file, node), tmp_path)
+
+
+def missed_links(page: Page, submissions: Path, dataset: Path, seed: int, folder: Path) -> list[tuple]:
+    """Follows one node, of any kind, from each of some filings that the seed picks."""
+    picked = duckdb.sql(
+        f"""select accession, arg_min(document || ':' || node_id, md5('{seed}' || document || ':' || node_id))
+            from '{dataset}/sections/**/*.parquet' group by accession order by md5('{seed}' || accession)"""
+    ).fetchall()
+    files = {path.stem: path for path in submissions.iterdir()}
+    nodes = [(accession, node) for accession, node in picked if accession in files][:LINKS]
+    assert len(nodes) == LINKS
+    cited = [(accession, node, cite(accession, node, "--dataset", dataset)) for accession, node in nodes]
+    return [(name, node, it["fragment"]) for name, node, it in cited if not lands(page, files[name], it, folder)]
+
+
+@pytest.mark.skipif("EDGARMILL_CORPUS" not in os.environ, reason="needs the corpus")
+def test_the_links_of_real_filings_land(page: Page, tmp_path: Path) -> None:
+    submissions, dataset = Path(os.environ["EDGARMILL_CORPUS"]) / "submissions", tmp_path / "data"
+    edgarmill("run", submissions, "--out", dataset, "--tables", "filings,documents,sections,items")
+    misses = missed_links(page, submissions, dataset, 2, tmp_path)
+    assert len(misses) <= LINKS / 100, misses
 
 
 def test_the_html_reader_s_outline_leads_to_its_nodes(page: Page, tmp_path: Path) -> None:
