@@ -54,7 +54,7 @@ fn against_tags(evidence: &Evidence, blinded: &Blinded, tally: &mut Tally) {
             let Some(magnitude) = printed[at].value.map(f64::abs) else { continue };
             let fact = &evidence.facts.facts[printed[at].fact_id as usize];
             let tagged = Tagged { fact, magnitude, negative, place: (document, body.offsets.span(digits)) };
-            tagged.judge(without_tags.at(tagged.place), &blinded.filing, tally);
+            tagged.judge(without_tags.at(tagged.place), tally);
             // Only a tag earns `high`, so that level is judged on the rows that `run` writes.
             if let Some(cell) = with_tags.at(tagged.place).filter(|cell| cell.confidence == Confidence::High) {
                 tally.count(Measure::LayoutHigh, tagged.is_in(cell), || tagged.miss(Some(cell)));
@@ -87,13 +87,13 @@ impl Tagged<'_> {
         mismatch(subject, Some(expected), cell.and_then(as_read), Some(self.place))
     }
 
-    fn judge(&self, cell: Option<&Cell>, filing: &Filing, tally: &mut Tally) {
+    fn judge(&self, cell: Option<&Cell>, tally: &mut Tally) {
         let (is_right, miss) = (cell.is_some_and(|cell| self.is_in(cell)), || self.miss(cell));
         tally.count(Measure::LayoutFound, cell.is_some(), miss);
         tally.count(Measure::LayoutValue, cell.is_some_and(|cell| self.is_value_of(cell)), miss);
         tally.count(Measure::Layout, is_right, miss);
         let Some(cell) = cell else { return };
-        tally.score(filing.tables[cell.table_id as usize].confidence_score, is_right);
+        tally.score(cell.confidence_score.unwrap_or_default(), is_right);
         let level = if cell.confidence == Confidence::Low { Measure::LayoutLow } else { Measure::LayoutMedium };
         tally.count(level, is_right, miss);
         self.judge_unit(cell, tally);
