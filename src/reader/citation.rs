@@ -16,8 +16,6 @@ use crate::rows::{Format, Section, SectionKind};
 use crate::span::Span;
 
 const ARCHIVE: &str = "https://www.sec.gov/Archives/edgar/data";
-/// A browser goes to the first phrase that it finds. The second is for markup that breaks the first.
-const PHRASES: usize = 2;
 /// The lengths of phrase to try, in words.
 const PHRASE_WORDS: [usize; 2] = [8, 24];
 /// Fewer words than these match by chance.
@@ -176,9 +174,13 @@ impl Page {
         // Titles and labels are often broken over lines or cells, which no phrase matches across.
         let others = passage().filter(|at| self.blocks[*at].kind != BlockKind::Paragraph);
         let others = others.flat_map(|at| self.phrases(at).into_iter().chain(self.after_neighbour(at)));
-        let own = surest.take(MAX_TRIES).chain(others.take(MAX_TRIES)).filter(|phrase| self.is_first(phrase));
-        let own = own.dedup_by(|a, b| (&a.prefix, a.words.first()) == (&b.prefix, b.words.first()));
-        let mut phrases: Vec<Phrase> = own.take(PHRASES).collect();
+        let mut own = surest.take(MAX_TRIES).chain(others.take(MAX_TRIES)).filter(|phrase| self.is_first(phrase));
+        let mut phrases = Vec::from_iter(own.next());
+        // A browser goes to the first phrase that it finds. The second is for markup that breaks the first, as when
+        // what reads as one line is several cells.
+        let words = passage().flat_map(|at| self.words(at).into_iter().map(move |word| (at, word)));
+        let spare = self.triples(words.take(MAX_TRIES)).into_iter().filter(|phrase| self.is_first(phrase));
+        phrases.extend(spare.chain(own).find(|spare| phrases.iter().all(|first| first.words != spare.words)));
         if phrases.is_empty() {
             let mut captions = (0..self.before).rev().take(CAPTION_BLOCKS).flat_map(|at| self.phrases(at));
             phrases.push(captions.find(|phrase| self.is_first(phrase))?);
@@ -193,17 +195,27 @@ impl Page {
     fn phrases(&self, block: usize) -> Vec<Phrase<'_>> {
         let words = self.words(block);
         if self.typed {
-            // Typed lines break and pad anywhere, and a phrase matches only single spaces. So each part is one word.
-            let is_plain = |triple: &&[&str]| triple.iter().all(|word| word.starts_with(char::is_alphanumeric));
-            let mut triples: Vec<&[&str]> = words.windows(3).filter(is_plain).collect();
-            // Chromium searches anew at each match of the prefix, and a common one takes it many seconds.
-            triples.sort_by_key(|triple| Reverse(triple[0].len().min(RARE_WORD)));
-            let phrase = |w: &[_]| Phrase { prefix: vec![w[0]], words: vec![w[1]], suffix: vec![w[2]], block };
-            return triples.into_iter().map(phrase).collect();
+            // Typed lines break and pad anywhere, and a phrase matches only single spaces.
+            return self.triples(words.into_iter().map(|word| (block, word)));
         }
         let openings =
             runs(&words).filter(|run| is_telling(run)).flat_map(|run| PHRASE_WORDS.map(|count| first(run, count)));
         openings.map(|words| Phrase { words, block, ..Phrase::default() }).collect()
+    }
+
+    /// Each word, given with its block, between its two neighbours. These match across lines and cells.
+    fn triples<'a>(&self, words: impl Iterator<Item = (usize, &'a str)>) -> Vec<Phrase<'a>> {
+        // A figure's signs may be printed in cells of their own.
+        let is_plain = |(block, word): &(usize, &str)| {
+            word.starts_with(char::is_alphanumeric)
+                && !word.ends_with(['%', ')'])
+                && self.blocks[*block].kind != BlockKind::Header
+        };
+        let plain = words.tuple_windows().filter(|(a, b, c)| [a, b, c].into_iter().all(is_plain));
+        let phrases =
+            plain.map(|(a, b, c)| Phrase { prefix: vec![a.1], words: vec![b.1], suffix: vec![c.1], block: b.0 });
+        // Chromium searches anew at each match of the prefix, and a common one takes it many seconds.
+        phrases.sorted_by_key(|phrase| Reverse(phrase.prefix[0].len().min(RARE_WORD))).collect()
     }
 
     /// The first words of a block, after the last of the block before.
@@ -274,12 +286,12 @@ mod tests {
     }
 
     #[test]
-    fn a_table_is_cited_by_two_figures_that_no_earlier_header_holds() {
+    fn a_table_is_cited_by_a_figure_that_no_earlier_header_holds_and_across_cells() {
         let table = |text: &str| Section { kind: SectionKind::Table, text: Some(text.into()), ..Section::default() };
         let mut page = Page::default();
         page.add(&table("| Sales | 1,250 |\n|---|---|\n| Costs | 900 |\n"), false);
         page.add(&table("| | 2024 |\n|---|---|\n| A | 1,250 |\n| B | 2,300 |\n| C | 3,400 |\n| D | 4,500 |\n"), true);
-        assert_eq!(page.fragment().unwrap(), "#:~:text=2%2C300&text=3%2C400");
+        assert_eq!(page.fragment().unwrap(), "#:~:text=2%2C300&text=1%2C250-,B,-2%2C300");
     }
 
     #[test]
