@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::column_periods::{self, ColumnPeriod, Sections};
-use super::{Reading, Source};
+use super::reading::{Reading, Source};
 use crate::context::Calendar;
 use crate::context::outline::{ColumnHeader, Line, Outline};
 use crate::english::phrase::cues::*;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Source;
+use super::reading::Source;
 use crate::context::Calendar;
 use crate::context::outline::{ColumnHeader, HeaderBlock};
 use crate::english::date::PartialDate;

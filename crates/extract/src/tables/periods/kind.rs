@@ -5,8 +5,8 @@
 
 use smallvec::SmallVec;
 
-use super::Source;
 use super::column::Column;
+use super::reading::Source;
 use super::row_periods::RowPeriod;
 use crate::context::Calendar;
 use crate::context::outline::{Line, LineKind, Outline};

@@ -9,6 +9,7 @@ mod column_periods;
 mod kind;
 mod prose;
 mod ranking;
+mod reading;
 mod repeats;
 mod row_periods;
 mod stated;
@@ -17,6 +18,8 @@ use column::{Column, Columns};
 use column_periods::Sections;
 use kind::Kinds;
 use ranking::Ranker;
+pub use reading::Source;
+use reading::{Part, Reading, SURE_MARGIN};
 use repeats::Repeats;
 use row_periods::RowPeriod;
 use smallvec::{SmallVec, smallvec};
@@ -28,80 +31,6 @@ use crate::english::phrase::Phrase;
 use crate::period::Period;
 use crate::rating::Reason;
 use crate::rows::Date;
-
-/// A decision with these log odds, about 20 to 1, is as good as stated.
-const SURE_MARGIN: f32 = 3.0;
-
-crate::names! {
-    /// Where a figure's date comes from.
-    pub enum Source {
-        Unknown = "unknown",
-        Header = "header",
-        /// A dated section, or the header over the labels.
-        Section = "section",
-        Caption = "caption",
-        /// Another column.
-        Neighbour = "neighbour",
-        /// A row that is a dated balance.
-        Balance = "balance",
-        /// Any other row with a date.
-        Row = "row",
-        /// From the dated balance above to the one below.
-        Between = "between",
-        /// The instant of the dated balance above.
-        AtBalance = "at_balance",
-        /// The year that leads to the dated balance below.
-        UpToBalance = "up_to_balance",
-        /// The year that follows the dated balance above.
-        AfterBalance = "after_balance",
-        /// One of several dates that the caption lists.
-        Listed = "listed",
-        /// The same column of the table before.
-        TableAbove = "table_above",
-        /// An event in the paragraphs above.
-        Prose = "prose",
-        /// The report's own period, from the start of its year.
-        Report = "report",
-        /// The report's date, for a schedule of what falls due.
-        Schedule = "schedule",
-        OtherTable = "other_table",
-    }
-}
-
-/// A stretch of time that a figure may belong to. One with no start is an instant.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Reading {
-    source: Source,
-    period: Period,
-}
-
-/// Which part of its stretch a figure stands for, if its row or column says so.
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Opening,
-    Closing,
-    /// All of it, or its end.
-    Unsaid,
-}
-
-impl Part {
-    fn of(role: RowPeriod, column: &Column) -> Part {
-        match role {
-            RowPeriod::Opening => Part::Opening,
-            RowPeriod::Closing => Part::Closing,
-            _ if column.is_opening => Part::Opening,
-            _ => Part::Unsaid,
-        }
-    }
-
-    fn within(self, period: Period) -> Period {
-        match self {
-            Part::Opening => Period::instant(period.opening()),
-            Part::Closing => Period::instant(period.end),
-            Part::Unsaid => period,
-        }
-    }
-}
 
 /// Dates the figures of one document's tables.
 pub fn assign(drafts: &mut [Draft], calendar: &Calendar) {
@@ -115,6 +44,15 @@ pub fn assign(drafts: &mut [Draft], calendar: &Calendar) {
         repeats.lend_dates(draft);
         draft.entries.iter_mut().for_each(settle_kind);
         add_reasons(draft, calendar);
+    }
+}
+
+fn part_of(role: RowPeriod, column: &Column) -> Part {
+    match role {
+        RowPeriod::Opening => Part::Opening,
+        RowPeriod::Closing => Part::Closing,
+        _ if column.is_opening => Part::Opening,
+        _ => Part::Unsaid,
     }
 }
 
@@ -160,7 +98,7 @@ fn assign_table<'a>(draft: &mut Draft<'a>, calendar: &Calendar, above: &[Column]
             if column.compares && entry.unit != Unit::Percent && role == RowPeriod::Plain && !is_among_balances {
                 continue;
             }
-            let part = Part::of(role, column);
+            let part = part_of(role, column);
             let (reading, margin) = match stated::reading(line, role, column, is_among_balances, calendar) {
                 Some(reading) => (Some(reading), f32::INFINITY),
                 None => ranker.choose(draft, entry, column, part),
@@ -174,17 +112,6 @@ fn assign_table<'a>(draft: &mut Draft<'a>, calendar: &Calendar, above: &[Column]
         }
     }
     columns
-}
-
-impl Source {
-    fn of(entry: &Entry) -> Source {
-        Source::ALL[usize::from(entry.basis.period_source)]
-    }
-
-    /// Whether it lies outside the table and its caption.
-    fn is_guess(self) -> bool {
-        matches!(self, Source::TableAbove | Source::Prose | Source::Report)
-    }
 }
 
 /// The reason for doubt that a figure with each source gives its table.

@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 
 use super::column::Column;
 use super::column_periods::ColumnPeriod;
+use super::reading::{Part, Reading, Source};
 use super::row_periods::{self, Balances, RowPeriod};
-use super::{Part, Reading, Source, prose, stated};
+use super::{prose, stated};
 use crate::context::outline::Outline;
 use crate::context::{Calendar, same_end};
 use crate::english::phrase::Length;

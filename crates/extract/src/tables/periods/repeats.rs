@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{SURE_MARGIN, Source};
+use super::reading::{SURE_MARGIN, Source};
 use crate::context::same_end;
 use crate::model::model;
 use crate::period::Period;

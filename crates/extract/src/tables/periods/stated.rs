@@ -4,8 +4,8 @@ use chrono::Datelike;
 
 use super::column::Column;
 use super::column_periods::ColumnPeriod;
+use super::reading::{Reading, Source};
 use super::row_periods::RowPeriod;
-use super::{Reading, Source};
 use crate::context::outline::Line;
 use crate::context::{Calendar, same_end};
 use crate::english::date::PartialDate;
