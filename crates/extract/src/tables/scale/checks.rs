@@ -1,8 +1,9 @@
 //! What a table's money must be by the report's own figures, whatever any note says: by the amounts that the prose
 //! quotes, by earnings per share and the cover, and by its size.
 
+use super::choice::{EXPONENTS, lessons, magnitude, thousands};
 use super::earnings::{exponent_by_cover, shares_over_money};
-use super::{EXPONENTS, Surroundings, lessons, magnitude, thousands};
+use super::surroundings::Surroundings;
 use crate::english::figure::{Figure, power_of_ten};
 use crate::model::{self, model};
 use crate::tables::draft::{Draft, Entry, Unit};

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::checks::Checks;
-use super::surroundings::Reach;
-use super::{Known, Source, Surroundings, choose, commonest, largest_open, named, open, strength, thousands};
+use super::choice::{Known, Source, choose, commonest, largest_open, named, open, strength, thousands};
+use super::surroundings::{Reach, Surroundings};
 use crate::english::figure::power_of_ten;
 use crate::english::statement_title;
 use crate::model::{self, model};

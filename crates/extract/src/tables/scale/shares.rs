@@ -1,8 +1,8 @@
 //! The scale of the shares in a table whose notes don't settle it.
 
+use super::choice::{Known, Source, apply, choose, commonest, largest_open, named, open, strength};
 use super::earnings::{exponent_by_cover, shares_over_money};
-use super::surroundings::Reach;
-use super::{Known, Source, Surroundings, apply, choose, commonest, largest_open, named, open, strength};
+use super::surroundings::{Reach, Surroundings};
 use crate::english::figure::power_of_ten;
 use crate::english::phrase::cues::{AWARD, BALANCE, BASIC, SHARE_COUNT};
 use crate::model::model;

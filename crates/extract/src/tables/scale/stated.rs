@@ -1,6 +1,6 @@
 //! The scale that a figure's own table states: the nearest note that speaks of what it counts.
 
-use super::Source;
+use super::choice::Source;
 use crate::context::outline::{ColumnHeader, Line, LineKind, Outline};
 use crate::english::figure::Suffix;
 use crate::english::phrase::ScaleNote;
