@@ -186,3 +186,12 @@ proptest! {
         prop_assert_eq!(values(&annual(&format!("{prose}{sales}")), "Sales"), [amount as f64 * scale]);
     }
 }
+
+#[test]
+fn bare_numbers_take_no_scale_from_the_tables_around_them() {
+    let sales = table("(In millions)|2023|2022\nSales|$4,121|$3,957\nAverage number of employees|30,709|29,114");
+    let officers = table("Name|Age|Exhibit number\nAnn Lee|57|10.1\nBo Ray|61|10.2");
+    let filing = annual(&format!("{sales}{PROSE}{sales}{PROSE}{officers}"));
+    assert_eq!(values(&filing, "Bo Ray"), [61.0, 10.2]);
+    assert_eq!(values(&filing, "Average number of employees")[0], 30_709.0);
+}

@@ -104,7 +104,8 @@ pub(super) fn read_scale(tokens: &[Token]) -> ScaleNote {
     if excepting && !has_own_scale && (from..tokens.len()).any(spares_counts) {
         note.except_shares(0);
     }
-    if is_excepted(VOLUME | THINGS) {
+    // "Except per gallon amounts" spares prices, and not the gallons.
+    if is_excepted(VOLUME | THINGS) && !is_excepted(PER) {
         note.things.get_or_insert(0);
     }
     note

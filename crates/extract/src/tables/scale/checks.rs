@@ -58,7 +58,8 @@ impl Checks {
         let earnings = shares_over_money(draft).and_then(by_earnings);
         let is_round = count >= MIN_ROUND_FIGURES && figures.clone().all(|figure| figure.digits % 1000 == 0);
         // Under "dollars in thousands" the prose may be in thousands too.
-        let written_out = if around.has_note_above(draft) { Feature::WrittenOutUnderNote } else { Feature::WrittenOut };
+        let written_out =
+            if around.may_scale_prose(draft) { Feature::WrittenOutUnderNote } else { Feature::WrittenOut };
         let none = CHECKED_SCALE.score();
         let candidates = EXPONENTS.map(|exponent| {
             let size = size(&largest) * power_of_ten(exponent.into());

@@ -51,6 +51,9 @@ struct Habits {
 }
 
 pub fn assign(drafts: &mut [Draft], around: &Surroundings, repeated: &RepeatedFigures) {
+    if drafts.iter().any(|draft| open(draft, Unit::Money).next().is_some()) {
+        around.compare_prose_with(drafts);
+    }
     if model::is_training() {
         drafts.iter().for_each(|draft| Checks::learn_from_stated(draft, around));
     }
@@ -140,15 +143,17 @@ impl Habits {
                 .flag(Feature::ScaledStatement, exponent > 0 && is_statement)
                 .flag(Feature::ScaledUnsigned, exponent > 0 && is_unsigned)
         };
+        // Figures with no sign may be ages or counts of stores, so what other tables do is not theirs.
+        let adds_up = open(draft, Unit::Money).any(|entry| entry.adds_up && entry.figure.grouped);
         let suggestions = [
-            (note.filter(|_| is_in_part), Source::StandingNote),
+            (note.filter(|_| is_in_part && (!is_unsigned || adds_up)), Source::StandingNote),
             (named(same_stated), Source::SameFigures),
             (self.known[at].checked, Source::Check),
             (named(same_checked), Source::SameFigures),
-            (note, Source::StandingNote),
-            (named(before), Source::OtherTables),
-            (named(after), Source::OtherTables),
-            (self.usual, Source::OtherTables),
+            (note.filter(|_| !is_unsigned), Source::StandingNote),
+            (named(before).filter(|_| !is_unsigned), Source::OtherTables),
+            (named(after).filter(|_| !is_unsigned), Source::OtherTables),
+            (self.usual.filter(|_| !is_unsigned), Source::OtherTables),
         ];
         choose(&mut drafts[at], Unit::Money, &suggestions, score);
     }

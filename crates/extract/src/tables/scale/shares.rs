@@ -159,8 +159,8 @@ impl Shares {
             (named(same_stated), Source::SameFigures),
             (named(same_checked), Source::SameFigures),
             (note.shares.or(on_all), Source::StandingNote),
-            (money, Source::OtherColumn),
-            (usual.filter(|exponent| *exponent > 0), Source::OtherTables),
+            (money.filter(|_| self.role != Role::Other), Source::OtherColumn),
+            (usual.filter(|exponent| *exponent > 0 && self.role != Role::Other), Source::OtherTables),
         ];
         choose(draft, Unit::Shares, &suggestions, score);
     }

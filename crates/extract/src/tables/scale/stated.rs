@@ -113,7 +113,7 @@ impl Notes<'_> {
 
     /// Volumes follow a table's note as money does. Stores, employees and ratios follow only one that names them.
     fn of_count(&self) -> Option<(i8, Source)> {
-        let cues = self.cues | self.header.own;
+        let cues = self.cues | self.header.phrase.cues;
         match (cues.any(VOLUME), cues.any(THINGS)) {
             _ if self.label.any(LIFE | RATE | PER) => None,
             (true, _) => self.nearest(|note| note.things.or(note.general)),

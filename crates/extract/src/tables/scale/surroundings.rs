@@ -1,11 +1,11 @@
 //! What a document says about scale outside its tables.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use crate::context::{DocumentGrids, NoteKind, QuotedAmounts, StandingNote, part_starts, shares_on_cover};
 use crate::document::Content;
 use crate::english::phrase::ScaleNote;
-use crate::tables::draft::Draft;
+use crate::tables::draft::{Draft, Unit};
 
 /// Each part is read when it is first asked for, so a document whose tables all state their scale pays for none.
 pub struct Surroundings<'a> {
@@ -17,6 +17,7 @@ pub struct Surroundings<'a> {
     part_starts: OnceCell<Vec<u32>>,
     quoted: OnceCell<QuotedAmounts>,
     cover_shares: OnceCell<Option<f64>>,
+    prose_is_scaled: Cell<bool>,
 }
 
 /// Where a note stands, seen from a table.
@@ -38,6 +39,7 @@ impl<'a> Surroundings<'a> {
             part_starts: OnceCell::new(),
             quoted: OnceCell::new(),
             cover_shares: OnceCell::new(),
+            prose_is_scaled: Cell::new(false),
         }
     }
 
@@ -64,8 +66,20 @@ impl<'a> Surroundings<'a> {
         self.notes[..above].last().filter(|note| note.table == Some(draft.outline.grid.id)).map(|note| note.scale)
     }
 
-    pub(super) fn has_note_above(&self, draft: &Draft) -> bool {
-        self.note_for(draft).is_some_and(|(_, reach)| reach == Reach::SamePart)
+    /// Finds out whether the prose writes amounts as the scaled tables do: "$29,851" for so many thousands.
+    pub(super) fn compare_prose_with(&self, drafts: &[Draft]) {
+        /// So many figures of the scaled tables are looked for, and so many log odds leave no doubt.
+        const FIGURES: usize = 200;
+        const PROOF: f32 = 15.0;
+        let entries = drafts.iter().flat_map(|draft| &draft.entries);
+        let scaled = entries.filter(|entry| entry.exponent > 0 && entry.unit == Unit::Money && entry.figure.grouped);
+        let support = self.quoted().support(scaled.take(FIGURES).map(|entry| entry.figure));
+        self.prose_is_scaled.set(support.written_out >= PROOF);
+    }
+
+    /// Whether amounts that the prose writes out may be in thousands themselves.
+    pub(super) fn may_scale_prose(&self, draft: &Draft) -> bool {
+        self.prose_is_scaled.get() || self.note_for(draft).is_some_and(|(_, reach)| reach == Reach::SamePart)
     }
 
     /// The last standing note above a table, or else the first below it.

@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::shape::{ColumnShape, Shape};
+use super::shape::{ColumnShape, Precision, Shape};
 use super::subject::Subject;
 use crate::context::outline::{Line, Outline};
 use crate::english::figure::{Figure, Suffix};
 use crate::english::phrase::cues::*;
+use crate::english::phrases;
 use crate::model::{Score, model};
 use crate::tables::draft::Entry;
 
@@ -54,6 +55,8 @@ pub struct Column {
     pub subject: Subject,
     pub cues: Cues,
     pub shape: ColumnShape,
+    /// Whether the table's amounts are whole numbers, and this column has no scale of its own to differ by.
+    pub has_whole_amounts: bool,
     score: Option<UnitScore>,
 }
 
@@ -66,6 +69,7 @@ pub struct Features<'a> {
     /// By column.
     signs: SmallVec<[Sign; 16]>,
     table: Option<UnitScore>,
+    has_share_words: Option<bool>,
 }
 
 impl Form {
@@ -110,7 +114,7 @@ impl Row<'_> {
 impl<'a> Features<'a> {
     pub fn new(outline: &'a Outline<'a>, shape: &'a Shape) -> Self {
         let signs = SmallVec::from_elem(Sign::default(), shape.columns.len());
-        Self { outline, shape, block: None, columns: SmallVec::new(), signs, table: None }
+        Self { outline, shape, block: None, columns: SmallVec::new(), signs, table: None, has_share_words: None }
     }
 
     /// Moves on to a row.
@@ -124,7 +128,8 @@ impl<'a> Features<'a> {
                     Subject::Nothing if all_percent => Subject::Percent,
                     subject => subject,
                 };
-                Column { subject, cues: header.own, shape, score: None }
+                let has_whole_amounts = matches!(self.shape.precision, Precision::Whole) && header.own_scale.is_empty();
+                Column { subject, cues: header.own, shape, has_whole_amounts, score: None }
             });
             self.columns = columns.collect();
         }
@@ -142,6 +147,33 @@ impl<'a> Features<'a> {
 
     pub fn column(&self, at: usize) -> &Column {
         &self.columns[at]
+    }
+
+    /// Whether the caption, a header or a label mentions shares, stock or awards.
+    pub fn speaks_of_shares(&mut self) -> bool {
+        let outline = self.outline;
+        *self.has_share_words.get_or_insert_with(|| {
+            let headers = outline.all_headers().map(|header| &header.phrase);
+            let said = headers.chain(outline.lines.iter().map(|line| &line.phrase));
+            let cues = said.fold(outline.caption.cues, |cues, phrase| cues | phrase.cues);
+            let labels = outline.lines.iter().filter_map(|line| line.label.as_deref());
+            let headers = outline.all_headers().filter_map(|header| header.label.as_deref());
+            let mut texts = headers.chain(labels).chain(outline.caption.lines.iter().copied());
+            cues.any(SHARE | SHARES | SHARE_COUNT | PER_SHARE | AWARD | BASIC)
+                || texts.any(|text| phrases!("stock, vote*").occur_in(text))
+        })
+    }
+
+    /// Whether a percent sign stands in a figure's row or column, or a label speaks of percentages. A ratio or an
+    /// exchange rate is none.
+    pub fn speaks_of_percent(&self, row: &Row, entry: &Entry) -> bool {
+        let column = &self.columns[entry.column()];
+        let header = &self.outline.headers(row.line)[entry.column()].phrase;
+        column.shape.has_percent
+            || column.shape.starts_with_percent
+            || row.line.values.iter().any(|cell| cell.figure.is_some_and(|it| it.suffix == Some(Suffix::Percent)))
+            || self.outline.sections(row.line).any(|section| section.phrase.has(PERCENT))
+            || (header.cues | row.line.phrase.cues | self.outline.caption.dated.cues).any(PERCENT)
     }
 
     /// Moves past a figure.

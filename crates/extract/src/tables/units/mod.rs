@@ -30,7 +30,15 @@ pub fn assign(draft: &mut Draft) {
             let (figure, column) = (entry.figure, entry.column());
             let stated = stated_unit(figure, &of_row, features.column(column));
             let (unit, margin) = stated.map(|unit| (unit, f32::INFINITY)).unwrap_or_else(|| {
-                let (score, allowed) = (features.score(&mut of_row, entry), |class| can_be(figure, UNITS[class]));
+                let (score, allowed) =
+                    (features.score(&mut of_row, entry), |class: usize| can_be(figure, UNITS[class]));
+                // No tagged table lists ages or exhibits, so the model would take any bare number for one of these.
+                let (of_shares, of_percent) = (features.speaks_of_shares(), features.speaks_of_percent(&of_row, entry));
+                let allowed = |class: usize| match UNITS[class] {
+                    Unit::Shares => allowed(class) && of_shares,
+                    Unit::Percent => allowed(class) && of_percent,
+                    _ => allowed(class),
+                };
                 if model::is_training() && !figure.dash {
                     score.teach_of(draft.place(entry), allowed, |truth, class| UNITS[class] == tagged_unit(truth));
                 }
@@ -60,10 +68,13 @@ fn stated_unit(figure: Figure, row: &Row, column: &Column) -> Option<Unit> {
         {
             Some(Unit::Money)
         }
+        (_, Subject::Percent) if shape.is_clean() => Some(Unit::Percent),
+        (Subject::PerThing, _) if shape.starts_with_percent && shape.is_clean() => Some(Unit::Percent),
         (Subject::PerThing, _) if row.has_currency || figure.decimals >= 2 && shape.has_currency => Some(Unit::Money),
         (_, Subject::PerThing) if shape.has_currency => Some(Unit::Money),
+        _ if !is_bare && figure.decimals >= 2 && !figure.grouped && column.has_whole_amounts => Some(Unit::PerShare),
         _ if !is_bare => None,
-        (_, Subject::Percent) if shape.is_clean() => Some(Unit::Percent),
+        (Subject::PerThing, Subject::Nothing) if !shape.starts_with_percent => Some(Unit::Plain),
         (_, Subject::Term | Subject::Things | Subject::PerThing) if !shape.has_currency => Some(Unit::Plain),
         _ if figure.is_year() && column.cues.any(DUE) && !shape.has_currency => Some(Unit::Plain),
         (Subject::Term, _) if !row.has_currency && is_short() => Some(Unit::Plain),

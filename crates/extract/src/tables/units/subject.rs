@@ -32,8 +32,12 @@ impl Subject {
     pub fn of_label(phrase: &Phrase) -> Self {
         let counts = phrase.has(SHARE_COUNT)
             || phrase.has(SHARES) && (phrase.has(NUMBER | AVERAGE | BASIC) || phrase.scale.shares.is_some());
+        let counts_others = phrase.has(NUMBER)
+            && (phrase.first.any(NUMBER) || phrase.has(AVERAGE))
+            && !phrase.has(SHARE | SHARES | PER_SHARE | BASIC | BALANCE | AWARD);
         match Self::of_things(phrase.cues) {
             Some(things) => things,
+            None if counts_others => Self::Things,
             None if counts => Self::ShareCount,
             None if phrase.has(PER_SHARE | PRICE) => Self::PerShare,
             None if phrase.has(LIFE) => Self::Term,
