@@ -14,7 +14,7 @@ const MAX_QUOTED: usize = 80;
 const MIN_SUPPORT: f32 = 4.0;
 const MAX_SUPPORT: f32 = 12.0;
 /// The checks vouch for a scale that leads every other by these log odds.
-const MIN_LEAD: f32 = 3.0;
+pub const MIN_LEAD: f32 = 3.0;
 /// No scale counts as further behind than this, so that one odd table can't outweigh all else.
 const MAX_LAG: f32 = 8.0;
 /// Fewer figures may all end in 000 by chance.

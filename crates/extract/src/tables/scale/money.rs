@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::checks::Checks;
+use super::checks::{Checks, MIN_LEAD};
 use super::choice::{Known, Source, choose, commonest, largest_open, named, open, strength, thousands};
 use super::surroundings::{Reach, Surroundings};
 use crate::english::figure::power_of_ten;
@@ -155,6 +155,10 @@ impl Habits {
             (named(after).filter(|_| !is_unsigned), Source::OtherTables),
             (self.usual.filter(|_| !is_unsigned), Source::OtherTables),
         ];
+        // Few reports teach the model a stray note, so it can't be trusted with one: a statement that is scaled says
+        // so, and takes no scale from elsewhere that its own figures speak against.
+        let is_refuted = |exponent: &i8| is_statement && checks.odds[thousands(*exponent)] < checks.odds[0] - MIN_LEAD;
+        let suggestions = suggestions.map(|(exponent, source)| (exponent.filter(|it| !is_refuted(it)), source));
         choose(&mut drafts[at], Unit::Money, &suggestions, score);
     }
 }
