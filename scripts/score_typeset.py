@@ -21,7 +21,8 @@ import duckdb
 
 DAYS_OF_SLACK = 10
 MEASURES = ["found", "label", "header", "value", "value and period"]
-NOT_A_LETTER = re.compile(r"[^a-z0-9]")
+# `row_label` and `col_label` leave out the raised footnote marks of HTML, which typed text has on the line.
+NOT_A_LETTER = re.compile(r"\(\w\)|[^a-z0-9]")
 CELLS = """
 select accession, cik, byte_start, byte_end, text, row_label, col_label, value, period_start, period_end
 from read_parquet($dataset || '/cells/**/*.parquet') where col_index > 0 order by accession, byte_start

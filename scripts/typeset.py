@@ -30,7 +30,7 @@ SCALES = {1e3: "(In thousands)", 1e6: "(In millions)", 1e9: "(In billions)"}
 STATES_SCALE = re.compile(r"thousand|million|billion|000", re.IGNORECASE)
 AMOUNT = re.compile(r"(\(?) ?(\$?) ?(\(?) ?([\d,.]*\d|-+) ?(\)?) ?(%?) ?(\)?)")
 # The dataset keeps a caption on one line. These open its printed lines.
-CAPTION_BREAK = re.compile(r"(?<!condensed) (?=(?:condensed )?consolidated|\(|for the (?:year|three|six|nine))", re.I)
+CAPTION_BREAK = re.compile(r"(?i)(?<!condensed) (?=(?:condensed )?consolidated|\(|for the (?:year|three|six|nine))")
 
 CELLS = """
 select accession, table_id, t.title, t.scale, row_index, col_index, text, row_type, depth, row_label, col_label,
@@ -164,7 +164,7 @@ class Table:
         self.lefts = [sum(self.widths[:at]) + at * style.gap for at in range(count + 1)]
 
     def fits(self) -> bool:
-        return self.room >= NARROWEST_LABELS and 0 < len(self.widths) - 1 and max(self.widths[1:]) <= LONGEST_VALUE
+        return self.room >= NARROWEST_LABELS and len(self.widths) > 1 and max(self.widths[1:]) <= LONGEST_VALUE
 
     def header_spans(self, at: int) -> list[tuple[str, int, int]]:
         """Each header of a row, with its first and last column. The labels of the columns below show its reach."""
@@ -194,7 +194,9 @@ class Table:
         for text, first, last in spans:
             left, width = self.reach(first, last)
             align = str.center if style.centred_headers or last > first else str.rjust
-            stacks.append((left, [align(line, width) for line in wrap(text.upper() if style.capitals else text, width)]))
+            stacks.append(
+                (left, [align(line, width) for line in wrap(text.upper() if style.capitals else text, width)])
+            )
         for height in range(max(len(lines) for _, lines in stacks), 0, -1):
             line = ""
             for left, lines in stacks:

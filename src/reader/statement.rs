@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail};
+use edgarmill_extract::markdown::{headings, push_label};
 use serde::{Serialize, Serializer};
 
 use super::answer::{About, Answer};
@@ -19,10 +20,6 @@ use crate::span::Span;
 
 /// What a spreadsheet takes for the start of a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
-/// Markdown drops ordinary spaces at the start of a cell.
-const INDENT: &str = "\u{a0}\u{a0}";
-/// Deeper lines would push their figures off the screen.
-const DEEPEST_INDENT: u32 = 8;
 /// The share of its projection's figures that a whole printed statement has. Some are printed within labels.
 const WHOLE: f64 = 0.85;
 
@@ -275,10 +272,10 @@ impl Statement<'_> {
         let header = headings(&self.columns).into_iter().map(escape);
         let lines = self.lines.iter().map(|line| {
             let is_sum = matches!(line.r#type, RowType::Subtotal | RowType::Total) && !line.label.is_empty();
-            let (indent, bold) =
-                (INDENT.repeat(line.depth.min(DEEPEST_INDENT) as usize), if is_sum { "**" } else { "" });
+            let mut label = String::new();
+            push_label(&mut label, &line.label, line.depth, is_sum);
             let cells = line.cells.iter().map(|cell| cell.map(|cell| escape(&cell.text)).unwrap_or_default());
-            [format!("{indent}{bold}{}{bold}", escape(&line.label))].into_iter().chain(cells).collect()
+            [label].into_iter().chain(cells).collect()
         });
         [header.collect()].into_iter().chain(lines).collect()
     }
@@ -307,15 +304,6 @@ impl Answer for CitedStatement<'_> {
         }
         out
     }
-}
-
-/// The corner of a table, then its columns' headings. "Years ended", where all start with it, is said once.
-pub(super) fn headings(columns: &[String]) -> Vec<&str> {
-    const ENDED: &str = "ended ";
-    let opening =
-        columns.first().and_then(|first| Some(&first[..first.to_ascii_lowercase().find(ENDED)? + ENDED.len()]));
-    let shared = opening.filter(|opening| columns.iter().all(|column| column.starts_with(opening))).unwrap_or_default();
-    [shared.trim_end()].into_iter().chain(columns.iter().map(|column| &column[shared.len()..])).collect()
 }
 
 pub(super) fn kind_title(kind: TableKind) -> &'static str {

@@ -6,6 +6,10 @@ use crate::scan::{any_of, below, position};
 const DEEPEST_HEADING: usize = 6;
 /// No entity's name is longer, so a `;` further on closes none.
 const LONGEST_ENTITY: usize = 40;
+/// Markdown drops ordinary spaces at the start of a cell.
+const INDENT: &str = "\u{a0}\u{a0}";
+/// Deeper lines would push their figures off the screen.
+const DEEPEST_INDENT: u32 = 8;
 
 pub fn push_heading(out: &mut String, title: &str, depth: usize) {
     out.extend(std::iter::repeat_n('#', depth.min(DEEPEST_HEADING)));
@@ -15,6 +19,24 @@ pub fn push_heading(out: &mut String, title: &str, depth: usize) {
     if title.ends_with('#') {
         out.insert(out.len() - 1, '\\');
     }
+}
+
+/// The label of a table's row: indented by its depth, and bold if the row is a total.
+pub fn push_label(out: &mut String, label: &str, depth: u32, is_total: bool) {
+    let bold = if is_total { "**" } else { "" };
+    out.extend(std::iter::repeat_n(INDENT, depth.min(DEEPEST_INDENT) as usize));
+    out.push_str(bold);
+    push_inline(out, label);
+    out.push_str(bold);
+}
+
+/// The corner of a table, then its columns' headings. "Years ended", where all start with it, is said once.
+pub fn headings(columns: &[String]) -> Vec<&str> {
+    const ENDED: &str = "ended ";
+    let opening =
+        columns.first().and_then(|first| Some(&first[..first.to_ascii_lowercase().find(ENDED)? + ENDED.len()]));
+    let shared = opening.filter(|opening| columns.iter().all(|column| column.starts_with(opening))).unwrap_or_default();
+    [shared.trim_end()].into_iter().chain(columns.iter().map(|column| &column[shared.len()..])).collect()
 }
 
 /// Appends text on one line, with a backslash before each character that would be read as markup.

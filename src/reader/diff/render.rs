@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
+use edgarmill_extract::markdown::headings;
+
 use super::Diff;
 use super::lines::{LineChange, StatementChange};
 use super::pairs::Change;
@@ -12,7 +14,7 @@ use super::words::Piece;
 use crate::reader::answer::Answer;
 use crate::reader::markdown::{self, escape};
 use crate::reader::scale::Scales;
-use crate::reader::statement::{headings, kind_title, period_name};
+use crate::reader::statement::{kind_title, period_name};
 use crate::rows::printable;
 
 /// Unchanged words shown on each side of a change.

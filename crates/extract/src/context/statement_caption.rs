@@ -44,8 +44,11 @@ impl StatementCaption {
     pub fn of(outline: &Outline) -> Self {
         let mut caption = Self { follows_prose: outline.caption.prose.is_some(), ..Self::default() };
         let top = outline.lines.iter().take(MAX_TITLE_ROWS).take_while(|line| !line.has_figures());
-        let rows =
-            top.filter(|line| line.cells.len() == 1 && matches!(line.kind, LineKind::Header | LineKind::Section));
+        // A title may share its row with the headers of the columns.
+        let rows = top.filter(|line| match line.kind {
+            LineKind::Header => line.cells.len() == 1 || line.label.is_some(),
+            kind => kind == LineKind::Section,
+        });
         // A label such as "Cash flows from operating activities" is no title.
         let is_title = |text: &&str| {
             text.len() <= MAX_TITLE_BYTES

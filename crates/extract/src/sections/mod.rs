@@ -37,13 +37,14 @@ pub struct Sections {
 pub fn read(context: &Context, with_text: bool, problems: &mut Vec<Problem>) -> Sections {
     let header = context.header;
     let year = header.key.filed.or(header.period).map(|date| date.year());
+    let grids = if with_text { context.outlines() } else { &[] };
     let mut outlines = Vec::new();
     for (at, pages) in context.pages().iter().enumerate().filter(|(_, pages)| !pages.passages.is_empty()) {
         // A first document with no type is the filing's main one.
         let r#type = &pages.document.r#type;
         let form = if at == 0 && r#type.is_empty() { header.form() } else { Form::of(r#type) };
         let genre = Genre::of(r#type, header.key.form.as_deref().unwrap_or_default());
-        outlines.push(Outline::of(pages, ItemList::of(form.family).map(|form| Report { form, year }), genre));
+        outlines.push(Outline::of(pages, ItemList::of(form.family).map(|form| Report { form, year }), genre, grids));
     }
     let mut read = Sections::default();
     let of_type = |exhibit| outlines.iter().filter(move |it| it.passages.pages.document.exhibit() == Some(exhibit));

@@ -15,6 +15,7 @@ use super::passages::{Passages, Role};
 use super::topics::Genre;
 use super::tree::markdown::Markdown;
 use super::tree::{self, Tree};
+use crate::context::outline::Outline as GridOutline;
 use crate::document::pages::Pages;
 use crate::rows::Section;
 
@@ -31,12 +32,14 @@ pub struct Outline<'a> {
     /// The passages that head notes to the statements, in order.
     pub notes: Vec<usize>,
     pub tree: Tree,
+    /// Only the Markdown needs them, so they are empty in a run that wants no text.
+    grids: &'a [GridOutline<'a>],
     markdown: OnceCell<Markdown>,
     chapters: OnceCell<Chapters>,
 }
 
 impl<'a> Outline<'a> {
-    pub fn of(pages: &'a Pages<'a>, report: Option<Report>, genre: Genre) -> Self {
+    pub fn of(pages: &'a Pages<'a>, report: Option<Report>, genre: Genre, grids: &'a [GridOutline<'a>]) -> Self {
         let mut passages = Passages::of(pages);
         let (mut headings, mut index) = (Vec::new(), None);
         if let Some(report) = &report {
@@ -58,11 +61,11 @@ impl<'a> Outline<'a> {
         tree::name_nodes(&mapped, &mut tree);
         let notes = titles.iter().filter(|title| title.is_note()).map(|title| title.at).collect();
         let (markdown, chapters) = Default::default();
-        Self { report, genre, passages, headings, mapped, notes, tree, markdown, chapters }
+        Self { report, genre, passages, headings, mapped, notes, tree, grids, markdown, chapters }
     }
 
     pub fn markdown(&self) -> &Markdown {
-        self.markdown.get_or_init(|| Markdown::of(&self.passages, &self.tree))
+        self.markdown.get_or_init(|| Markdown::of(&self.passages, &self.tree, self.grids))
     }
 
     pub fn chapters(&self) -> &Chapters {
@@ -77,7 +80,7 @@ impl<'a> Outline<'a> {
 
     pub fn into_sections(mut self, with_text: bool) -> Vec<Section> {
         if with_text {
-            let markdown = self.markdown.take().unwrap_or_else(|| Markdown::of(&self.passages, &self.tree));
+            let markdown = self.markdown.take().unwrap_or_else(|| Markdown::of(&self.passages, &self.tree, self.grids));
             let leaves =
                 self.tree.sections.iter_mut().zip(&self.tree.passages).filter(|(node, _)| node.title.is_none());
             leaves.for_each(|(leaf, passages)| leaf.text = Some(markdown.slice(passages).into()));

@@ -16,6 +16,8 @@ mod section_trees;
 mod sections;
 mod snapshots;
 mod statements;
+mod table_shapes;
 mod topic_reference;
 mod topics;
+mod typed_tables;
 mod versions;

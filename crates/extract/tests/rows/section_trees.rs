@@ -21,18 +21,40 @@ fn sections_of(stored: &Stored) -> Filing {
     extract(stored, &[TableName::Sections, TableName::Items])
 }
 
-/// The letters and digits of the nodes in order, without the titles that the document doesn't print.
+/// The letters and digits of the nodes in order, without the titles that the document doesn't print, and the
+/// tables' header rows.
 fn letters_of_nodes(nodes: &[&Section]) -> String {
     let is_supplied = |at: usize| nodes.get(at + 1).is_some_and(|next| next.span.start == nodes[at].span.start);
     let own = |(at, node): (usize, &&Section)| {
-        letters(node.text.as_deref().or(node.title.as_deref().filter(|_| !is_supplied(at))).unwrap_or_default())
+        let text = node.text.as_deref().map(|text| &text[header_row(node).len()..]);
+        letters(text.or(node.title.as_deref().filter(|_| !is_supplied(at))).unwrap_or_default())
     };
     nodes.iter().enumerate().map(own).collect()
 }
 
-/// The letters and digits of each line and table, and whether it could be page furniture.
+fn header_row(node: &Section) -> &str {
+    node.table_id.and(node.text.as_deref()).and_then(|text| text.lines().next()).unwrap_or_default()
+}
+
+/// Headers are stacked by column, so their words change order. Fails if a table's leaves lack one.
+fn check_headers(content: &Content, first_id: u32, nodes: &[&Section]) -> Result<(), String> {
+    let titles: String = nodes.iter().filter_map(|node| node.title.as_deref()).map(letters).collect();
+    for (grid, id) in content.grids().zip(first_id..) {
+        let leaves: Vec<&str> =
+            nodes.iter().filter(|node| node.table_id == Some(id)).map(|it| header_row(it)).collect();
+        let (shown, headers) = (letters(&leaves.concat()), grid.rows().take(grid.header_rows as usize).flatten());
+        for text in headers.map(|cell| grid.text_of(cell)).filter(|_| !leaves.is_empty()) {
+            if !text.split(' ').all(|word| shown.contains(&letters(word))) && !titles.contains(&letters(text)) {
+                return Err(format!("header lost: {text}"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The letters and digits of each line and table, and whether it could be page furniture or is a table's header.
 fn lines_of(content: &Content) -> Vec<(String, bool)> {
-    let mut lines: Vec<String> = Vec::new();
+    let (mut lines, mut headers) = (Vec::<String>::new(), BTreeSet::new());
     // A footer can wrap differently from page to page, so each line also stands for its paragraph.
     let mut wholes: HashMap<usize, String> = HashMap::new();
     for block in &content.blocks {
@@ -47,6 +69,7 @@ fn lines_of(content: &Content) -> Vec<(String, bool)> {
                 lines.extend(text.lines().map(letters));
             }
             Block::Table(grid) => {
+                headers.extend(lines.len()..lines.len() + grid.header_rows as usize);
                 lines.extend(grid.rows().map(|row| row.iter().map(|cell| letters(grid.text_of(cell))).collect()))
             }
             _ => {}
@@ -69,7 +92,7 @@ fn lines_of(content: &Content) -> Vec<(String, bool)> {
         let wording = wording(&lines[at]);
         lines[at].len() <= 220 && (wording.len() <= 6 || counts[&wording] >= 2 || says_continued(at) || rewraps(at))
     };
-    (0..lines.len()).map(|at| (lines[at].clone(), may_go(at))).collect()
+    (0..lines.len()).map(|at| (lines[at].clone(), may_go(at) || headers.contains(&at))).collect()
 }
 
 /// Fails unless the nodes hold the document's lines, once each and in order, less some that could be furniture.
@@ -106,6 +129,7 @@ fn check_trees(stored: &Stored) -> Result<(), String> {
     if let Some(problem) = filing.problems.iter().find(|problem| problem.code == "panic") {
         return Err(problem.message.clone());
     }
+    let mut first_id = 0;
     for (document, row) in stored.submission().documents.iter().zip(&filing.documents) {
         let (body, mut content) = (document.body(), Content::default());
         match row.format {
@@ -116,8 +140,10 @@ fn check_trees(stored: &Stored) -> Result<(), String> {
         }
         let nodes: Vec<&Section> = filing.sections.iter().filter(|node| node.document == row.document).collect();
         check_text(&content, &nodes)
+            .and(check_headers(&content, first_id, &nodes))
             .and(check_nesting(&nodes))
             .map_err(|fault| format!("document {}: {fault}", row.document))?;
+        first_id += content.grids().count() as u32;
     }
     Ok(())
 }
@@ -151,13 +177,14 @@ fn line() -> impl Strategy<Value = String> {
 }
 
 fn html_block() -> impl Strategy<Value = String> {
-    (line(), line(), 0..8).prop_map(|(a, b, shape)| match shape {
+    (line(), line(), 0..9).prop_map(|(a, b, shape)| match shape {
         0 => format!("<p><b>{a}</b></p>"),
         1 => format!("<p><b>{a}</b> {b}</p>"),
         2 => format!("<p align=center><i>{a}</i><br>{b}</p>"),
         3 => format!("<table><tr><td>{a}<td>1,200<td>3<tr><td>{b}<td>900<td>4</table>"),
         4 => format!("<p>{a}</p><hr style='page-break-after:always'>"),
         5 => format!("<ul><li>{a}<li>{b}</ul>"),
+        6 => format!("<table><tr><td>{a}<td colspan=2>{b}<tr><td><td>2023<td>2022<tr><td>Kites<td>900<td>4</table>"),
         _ => format!("<p>{a}</p>"),
     })
 }

@@ -93,7 +93,7 @@ fn count_openings(row: &[RawCell], content: &Content) -> usize {
     if count > 0 && row.get(count).is_some_and(opened) { count } else { 0 }
 }
 
-fn is_opening(text: &str) -> bool {
+pub(super) fn is_opening(text: &str) -> bool {
     if text.len() > MAX_FRAGMENT || text.as_bytes().last().is_some_and(u8::is_ascii_digit) {
         return false;
     }

@@ -3,6 +3,7 @@
 mod columns;
 mod fragments;
 mod prose;
+mod stacked;
 
 pub use prose::only_lays_out_text;
 
@@ -11,23 +12,49 @@ use super::grid::{Grid, GridCell, MAX_HEADER_ROWS, RawCell, holds_amounts};
 use crate::span::Span;
 
 /// Cleans cells that come in reading order. `content` holds their text and runs.
-pub fn build(raw: &[RawCell], content: &Content, span: Span, typed: bool) -> Grid {
+pub fn build(raw: &[RawCell], content: &Content, span: Span) -> Grid {
     let text = raw.iter().map(|cell| cell.text).reduce(Span::to).unwrap_or_default();
-    let (cells, cell_text) = (Vec::with_capacity(raw.len()), String::with_capacity(text.len()));
-    let mut grid = Grid { span, text, typed, cells, cell_text, ..Grid::default() };
-    let mut next_row = 0;
-    for row in raw.chunk_by(|a, b| a.row == b.row) {
-        fragments::push_row(&mut grid, row, content, row[0].row > next_row);
-        next_row = row[0].row.saturating_add(1);
-        grid.row_count += 1;
+    let mut builder = GridBuilder::new(span, false, raw.len(), text.len());
+    raw.chunk_by(|a, b| a.row == b.row).for_each(|row| builder.push_row(row, content));
+    builder.finish(content)
+}
+
+/// Takes a row at a time, so that a reader need not hold a long table twice.
+pub struct GridBuilder {
+    grid: Grid,
+    next_row: u32,
+}
+
+impl GridBuilder {
+    /// It starts with room for so many cells, and bytes of text.
+    pub fn new(span: Span, typed: bool, cells: usize, bytes: usize) -> Self {
+        let (cells, cell_text) = (Vec::with_capacity(cells), String::with_capacity(bytes));
+        Self { grid: Grid { span, typed, cells, cell_text, ..Grid::default() }, next_row: 0 }
     }
-    grid.unreadable = columns::align(&mut grid.cells).err();
-    if grid.unreadable.is_some() {
-        columns::number_along_rows(&mut grid.cells);
+
+    pub fn push_row(&mut self, row: &[RawCell], content: &Content) {
+        let (Some(first), Some(last)) = (row.first(), row.last()) else { return };
+        let grid = &mut self.grid;
+        grid.text = if grid.cells.is_empty() { first.text } else { grid.text }.to(last.text);
+        let mut after_gap = first.row > self.next_row;
+        let lines = stacked::split(row, content);
+        for line in lines.as_deref().unwrap_or(row).chunk_by(|a, b| a.row == b.row) {
+            fragments::push_row(grid, line, content, std::mem::take(&mut after_gap));
+            grid.row_count += 1;
+        }
+        self.next_row = first.row.saturating_add(1);
     }
-    grid.column_count = grid.cells.iter().map(|cell| cell.columns.end).max().unwrap_or(0);
-    grid.header_rows = count_header_rows(&grid, content) as u32;
-    grid
+
+    pub fn finish(self, content: &Content) -> Grid {
+        let mut grid = self.grid;
+        grid.unreadable = columns::align(&mut grid.cells).err();
+        if grid.unreadable.is_some() {
+            columns::number_along_rows(&mut grid.cells);
+        }
+        grid.column_count = grid.cells.iter().map(|cell| cell.columns.end).max().unwrap_or(0);
+        grid.header_rows = count_header_rows(&grid, content) as u32;
+        grid
+    }
 }
 
 /// Headers reach down to the last row that has text over the figures. A table of words has a header row only

@@ -143,7 +143,7 @@ impl OpenTable {
         let before = content.blocks[..blocks.start].last().map_or(0, |block| block.span().end);
         let after = content.blocks.get(blocks.end).map_or(end as u32, |block| block.span().start);
         let span = Span { start: self.start.max(before), end: after };
-        let grid = grid_builder::build(if fills_grid { &self.cells } else { &[] }, content, span, false);
+        let grid = grid_builder::build(if fills_grid { &self.cells } else { &[] }, content, span);
         content.blocks.splice(blocks, [Block::Table(Box::new(grid))]);
     }
 

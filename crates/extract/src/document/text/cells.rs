@@ -6,14 +6,16 @@
 use std::ops::Range;
 
 use super::columns::Columns;
-use super::headers;
+use super::headers::{self, Heading};
 use super::lines::{LineKind, TypedLine, TypedText};
 use super::phrases::{Phrase, Shape, WIDE_GAP};
 use super::regions::{self, Region};
 use super::run_writer::{RunWriter, points};
+use super::stops::Stops;
 use super::tokens::{self, Words};
 use crate::document::grid::RawCell;
-use crate::document::{Align, Block, Style, grid_builder};
+use crate::document::grid_builder::GridBuilder;
+use crate::document::{Align, Block, Style};
 use crate::english::phrases;
 use crate::span::Span;
 
@@ -23,6 +25,8 @@ struct Row<'a> {
     label: Option<Phrase>,
     /// Its other phrases, in [`Table::phrases`].
     values: Range<usize>,
+    /// For a header, the same phrases over their columns, in [`Table::headings`].
+    headings: Range<u32>,
     is_header: bool,
     follows_gap: bool,
     rule_above: &'a [Phrase],
@@ -35,6 +39,7 @@ struct Table<'a> {
     rows: Vec<Row<'a>>,
     phrases: Vec<Phrase>,
     columns: Columns,
+    headings: Vec<Heading>,
 }
 
 /// A phrase in its place. Column 0 holds the labels.
@@ -49,8 +54,12 @@ pub fn write(source: &TypedText, region: &Region, writer: &mut RunWriter) {
     let body = table.rows.iter().filter(|row| !row.is_header && row.line.shape != Shape::Words);
     table.columns = Columns::of(body.map(|row| table.values(row)));
     table.free_figures_from_labels();
+    table.place_headers();
 
-    let (mut cells, mut pieces) = (Vec::with_capacity(table.phrases.len()), Vec::new());
+    let (mut cells, mut pieces) = (Vec::new(), Vec::new());
+    let lines = &source.lines[region.lines.clone()];
+    let span = lines[0].span.to(lines[lines.len() - 1].span);
+    let mut grid = GridBuilder::new(writer.offsets.span(span), true, table.phrases.len(), 0);
     let (mut first, mut number) = (0, 0);
     let label_width =
         table.rows.iter().filter(|row| !row.values.is_empty()).filter_map(|row| Some(row.label?.right)).max();
@@ -60,43 +69,56 @@ pub fn write(source: &TypedText, region: &Region, writer: &mut RunWriter) {
         (first..end).for_each(|at| table.place(at, &mut pieces));
         pieces.sort_by_key(|piece| piece.columns.start);
         table.write_row(first..end, number, &pieces, writer, &mut cells);
+        grid.push_row(&cells, writer.content);
         pieces.clear();
+        cells.clear();
         (first, number) = (end, number + 1);
     }
-    let lines = &source.lines[region.lines.clone()];
-    let span = writer.offsets.span(lines[0].span.to(lines[lines.len() - 1].span));
-    let grid = grid_builder::build(&cells, writer.content, span, true);
+    drop(table);
+    let grid = grid.finish(writer.content);
     writer.content.blocks.push(Block::Table(Box::new(grid)));
 }
 
 impl<'a> Table<'a> {
     fn new(source: &'a TypedText, region: &Region) -> Self {
         let (mut rows, mut phrases) = (Vec::with_capacity(region.lines.len()), Vec::new());
+        let stops = Stops::of(source, &source.lines[region.body..region.lines.end]);
         let rule = |at: Option<usize>| {
             let line = at.filter(|at| region.lines.contains(at)).map(|at| &source.lines[at]);
             line.filter(|line| line.kind == LineKind::Rule).map_or(&[][..], |line| source.known_phrases(line))
         };
         for at in region.lines.clone().filter(|&at| source.lines[at].kind == LineKind::Text) {
             let (line, start) = (&source.lines[at], phrases.len());
-            source.phrases_of(line, &mut phrases);
-            let has_figures = line.shape == Shape::Figures || regions::is_lone_figure(source, line);
+            let is_parted = at >= region.body && stops.phrases_of(source, line, &mut phrases);
+            if at < region.body {
+                source.phrases_of(line, &mut phrases);
+            }
+            let has_figures = line.shape == Shape::Figures || is_parted || regions::is_lone_figure(source, line);
             let is_header = at < region.body || region.is_numeric && !has_figures;
             let (rule_above, rule_below) = (rule(at.checked_sub(1)), rule(Some(at + 1)));
             let follows_gap = line.blanks_before > 0 || !rule_above.is_empty();
             if at >= region.body && (line.shape != Shape::Columns || !region.is_numeric) {
-                close_up(&mut phrases, start, line.shape == Shape::Words);
+                close_up(&mut phrases, start, line.shape == Shape::Words && !is_parted, &stops);
             }
             rows.push(Row {
                 line,
                 label: None,
                 values: start..phrases.len(),
+                headings: 0..0,
                 is_header,
                 follows_gap,
                 rule_above,
                 rule_below,
             });
         }
-        Table { source, is_numeric: region.is_numeric, rows, phrases, columns: Columns::default() }
+        Table {
+            source,
+            is_numeric: region.is_numeric,
+            rows,
+            phrases,
+            columns: Columns::default(),
+            headings: Vec::new(),
+        }
     }
 
     fn values(&self, row: &Row) -> &[Phrase] {
@@ -104,7 +126,17 @@ impl<'a> Table<'a> {
     }
 
     fn set_labels_apart(&mut self) {
-        let leading_words = |row: &Row| 1 + self.values(row)[1..].iter().take_while(|phrase| !phrase.is_figure).count();
+        let last_header = self.rows.iter().take_while(|row| row.is_header).filter(|row| row.values.len() > 1).last();
+        let headers = last_header.map_or(&[][..], |row| &self.phrases[row.values.clone()]);
+        // Words under a header of their own, such as the years under "Maturity", are no part of the label.
+        let more_words = |phrases: &[Phrase]| {
+            let is_headed = |before: &Phrase, next: &Phrase| {
+                let is_over = |header: &Phrase| header.left > before.right && header.overlaps(next);
+                next.left >= before.right + WIDE_GAP && headers.iter().any(is_over)
+            };
+            phrases.windows(2).take_while(|pair| !pair[1].is_figure && !is_headed(&pair[0], &pair[1])).count()
+        };
+        let leading_words = |row: &Row| 1 + more_words(self.values(row));
         let body = || self.rows.iter().filter(|row| !row.is_header && row.values.len() > 1);
         // A second column of words is real only if it is common; otherwise it is a stray gap in a label.
         let one_label = self.is_numeric && body().filter(|row| leading_words(row) > 1).count() * 3 < body().count();
@@ -121,8 +153,11 @@ impl<'a> Table<'a> {
             if !is_label {
                 continue;
             }
-            let is_more = |next: &&Phrase| !next.is_figure && if row.is_header { next.right < edge } else { one_label };
-            let more = phrases[1..].iter().take_while(is_more).count();
+            let more = match row.is_header {
+                true => phrases[1..].iter().take_while(|next| !next.is_figure && next.right < edge).count(),
+                false if one_label => more_words(phrases),
+                false => 0,
+            };
             label.extend(phrases[more], false);
             (row.label, row.values.start) = (Some(label), row.values.start + 1 + more);
         }
@@ -140,6 +175,33 @@ impl<'a> Table<'a> {
                 self.phrases[row.values.start] = last;
             }
         }
+    }
+
+    /// From the bottom up, since the first line of a wrapped header reaches as far as its last.
+    fn place_headers(&mut self) {
+        let mut ruled: &[Phrase] = &[];
+        for at in (0..self.rows.len()).rev().filter(|_| self.columns.len() > 0) {
+            let row = &self.rows[at];
+            if !row.is_header || row.values.is_empty() {
+                ruled = &[];
+                continue;
+            }
+            ruled = if row.rule_below.is_empty() { ruled } else { row.rule_below };
+            let mut parts = Vec::new();
+            for &phrase in self.values(row) {
+                headers::part(self.source, phrase, row.rule_below, ruled, &self.columns, &mut parts);
+            }
+            let lower = || self.rows[at + 1..].iter().take(2).take_while(|below| below.is_header);
+            let fullest = lower().map(|below| self.headings(below)).max_by_key(|below| below.len()).unwrap_or_default();
+            let next = lower().next().filter(|next| !next.follows_gap).map_or(&[][..], |next| self.headings(next));
+            let placed = headers::place(self.source, &parts, row.rule_below, next, fullest, &self.columns);
+            self.rows[at].headings = self.headings.len() as u32..(self.headings.len() + placed.len()) as u32;
+            self.headings.extend(placed);
+        }
+    }
+
+    fn headings(&self, row: &Row) -> &[Heading] {
+        &self.headings[row.headings.start as usize..row.headings.end as usize]
     }
 
     /// The line after the last one of the row that starts at `first`.
@@ -218,17 +280,8 @@ impl<'a> Table<'a> {
             |(&phrase, columns): (&Phrase, Range<usize>)| Piece { phrase, columns: columns.start + 1..columns.end + 1 };
         if self.columns.len() == 0 {
             pieces.extend(values.iter().map(|&phrase| Piece { phrase, columns: 0..1 }));
-        } else if row.is_header && !values.is_empty() {
-            let mut parts = Vec::new();
-            values
-                .iter()
-                .for_each(|&phrase| headers::part(self.source, phrase, row.rule_below, &self.columns, &mut parts));
-            let below =
-                self.rows[at + 1..].iter().take(2).take_while(|below| below.is_header).map(|below| self.values(below));
-            let below = below.max_by_key(|below| below.len()).unwrap_or_default();
-            pieces.extend(
-                parts.iter().zip(headers::spans(self.source, &parts, row.rule_below, below, &self.columns)).map(piece),
-            );
+        } else if row.is_header {
+            pieces.extend(self.headings(row).iter().map(|heading| piece((&heading.phrase, heading.columns.clone()))));
         } else {
             pieces.extend(values.iter().zip(self.columns.place(values).map(|column| column..column + 1)).map(piece));
         }
@@ -256,8 +309,7 @@ impl<'a> Table<'a> {
             }
             let limit = groups.peek().map_or(usize::MAX, |next| next[0].columns.start);
             let columns = self.extent(group[0].columns.start..group[0].columns.end.min(limit));
-            let is_ruled =
-                |rule: &[Phrase]| rule.iter().any(|segment| segment.left < first.right && first.left < segment.right);
+            let is_ruled = |rule: &[Phrase]| rule.iter().any(|segment| segment.overlaps(&first));
             cells.push(RawCell {
                 row,
                 columns,
@@ -284,8 +336,10 @@ impl<'a> Table<'a> {
 }
 
 /// Rejoins the words from `start` on that only a doubled space parts, or all of them.
-fn close_up(phrases: &mut Vec<Phrase>, start: usize, all: bool) {
-    let is_close = |left: &Phrase, right: &Phrase| right.left - left.right < WIDE_GAP && !right.after_leader;
+fn close_up(phrases: &mut Vec<Phrase>, start: usize, all: bool, stops: &Stops) {
+    let is_close = |left: &Phrase, right: &Phrase| {
+        right.left - left.right < WIDE_GAP && !right.after_leader && !stops.starts_words(right.left)
+    };
     let mut last = start;
     for at in start + 1..phrases.len() {
         let next = phrases[at];

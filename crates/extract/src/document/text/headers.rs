@@ -8,11 +8,36 @@ use super::phrases::Phrase;
 use super::tokens::{self, Word, Words};
 use crate::english::{date, phrases};
 
-/// Cuts headers that have only one space between them: `March 31, June 30,`.
-pub fn part(source: &TypedText, phrase: Phrase, rule: &[Phrase], columns: &Columns, into: &mut Vec<Phrase>) {
-    if columns.touched_by(&phrase, 0).len() < 2 {
+/// How far a header that is centred over some columns may miss their middle, in half characters.
+const CENTRING_SLACK: u32 = 12;
+/// The same for two lines of one header.
+const WRAP_SLACK: u32 = 2;
+
+/// A phrase of a header line, and the columns that it stands over.
+pub struct Heading {
+    pub phrase: Phrase,
+    pub columns: Range<usize>,
+}
+
+/// Cuts headers that have only one space between them: `March 31, June 30,`. `rule` is just under the line, and
+/// `lower_rule` is the first one under it in the header.
+pub fn part(
+    source: &TypedText,
+    phrase: Phrase,
+    rule: &[Phrase],
+    lower_rule: &[Phrase],
+    columns: &Columns,
+    into: &mut Vec<Phrase>,
+) {
+    if columns.touched_by(&phrase, 0).len() < 2 && lower_rule.iter().filter(|it| it.overlaps(&phrase)).count() < 2 {
         return into.push(phrase);
     }
+    // Headers come this close only where they fill their columns. One that spans two ends just anywhere.
+    let ends_column = |right: u32| match lower_rule {
+        [] | [_] => columns.0.iter().any(|column| column.end.abs_diff(right) <= 1),
+        _ => lower_rule.iter().any(|segment| segment.right.abs_diff(right) <= 1),
+    };
+    let is_filled = rule.len() < 2 && ends_column(phrase.right) && !names_time(source.text(phrase.span));
     let mut previous: Option<Word> = None;
     let mut has_month = false;
     for word in Words::new(source.bytes, phrase.span, phrase.left) {
@@ -20,10 +45,12 @@ pub fn part(source: &TypedText, phrase: Phrase, rule: &[Phrase], columns: &Colum
         let starts_header = |previous: Word| {
             let breaks_here = |pair: &[Phrase]| previous.right <= pair[0].right && pair[1].left <= word.left;
             let rule_breaks = rule.windows(2).any(breaks_here);
-            let follows_date = has_month && is_month && (previous.text.ends_with(b",") || date::is_year(previous.text));
+            let ends_date =
+                previous.text.ends_with(b",") || date::is_year(previous.text) || date::is_month(previous.text);
             let follows_period = tokens::has_period_word(previous.text)
                 && phrases!("three, six, nine, twelve").whole(word.text).is_some();
-            rule_breaks || follows_date || follows_period
+            let fills = is_filled && ends_column(previous.right);
+            rule_breaks || has_month && is_month && ends_date || follows_period || fills || previous.text == word.text
         };
         match into.last_mut() {
             Some(last) if previous.is_some_and(|previous| !starts_header(previous)) => {
@@ -35,45 +62,76 @@ pub fn part(source: &TypedText, phrase: Phrase, rule: &[Phrase], columns: &Colum
     }
 }
 
-/// The columns under each phrase. `rule` underlines them, and `below` is the next line of the header.
-pub fn spans(
+/// Finds the columns under each phrase. `rule` underlines them, `next` is the line just under them, and `below` is the
+/// fuller of the header's next two lines.
+pub fn place(
     source: &TypedText,
     row: &[Phrase],
     rule: &[Phrase],
-    below: &[Phrase],
+    next: &[Heading],
+    below: &[Heading],
     columns: &Columns,
-) -> Vec<Range<usize>> {
+) -> Vec<Heading> {
+    let heading = |(&phrase, columns): (&Phrase, Range<usize>)| Heading { phrase, columns };
     if row.len() >= columns.len() {
-        return columns.place(row).map(|column| column..column + 1).collect();
+        return row.iter().zip(columns.place(row).map(|column| column..column + 1)).map(heading).collect();
     }
-    let over_years =
-        below.len() > row.len() && below.iter().rev().take(2).all(|phrase| date::is_year(source.text(phrase.span)));
+    let is_year = |phrase: &Phrase| date::is_year(source.text(phrase.span));
+    let is_sparser = below.len() > row.len();
+    let over_years = is_sparser && below.iter().rev().take(2).all(|below| is_year(&below.phrase));
     let reaches_out = |phrase: &Phrase| {
         let text = source.text(phrase.span);
         let touched = columns.touched_by(phrase, 0);
         let is_between = touched.is_empty() && touched.start > 0 && touched.start < columns.len();
         let is_period = tokens::has_period_word(text) && tokens::split(text).nth(1).is_some();
         let is_date = tokens::split(text).next().is_some_and(date::is_month);
-        touched.len() > 1 || below.len() > row.len() && (is_between || is_period || is_date && over_years)
+        touched.len() > 1 || is_sparser && (is_between || is_period || is_date && over_years)
     };
     let share = columns.len() / row.len().max(1);
-    let in_share = |(nth, phrase): (usize, &Phrase)| columns.nearest(phrase) / share == nth;
-    let is_even =
-        share * row.len() == columns.len() && row.iter().enumerate().all(in_share) && row.iter().any(reaches_out);
-    let span = |(nth, phrase): (usize, &Phrase)| match underlined(phrase, row, rule, columns) {
-        Some(span) => span,
-        None if is_even => nth * share..(nth + 1) * share,
-        None if reaches_out(phrase) => centred(nth, row, columns),
-        None => columns.nearest(phrase)..columns.nearest(phrase) + 1,
+    let is_centred = |nth: usize| offset(&row[nth], &(nth * share..(nth + 1) * share), columns) <= CENTRING_SLACK;
+    // Typists set a period anywhere over its columns.
+    let in_share = |(nth, phrase): (usize, &Phrase)| {
+        columns.nearest(phrase) / share == nth
+            && (row.len() > 1 || is_centred(nth) || names_time(source.text(phrase.span)))
     };
-    row.iter().enumerate().map(span).collect()
+    let are_years = is_sparser && row.iter().all(is_year) && (0..row.len()).all(is_centred);
+    let is_even = share * row.len() == columns.len()
+        && row.iter().enumerate().all(in_share)
+        && (are_years || row.iter().any(reaches_out));
+    let span = |(nth, phrase): (usize, &Phrase)| {
+        let may_wrap = !(is_sparser && (are_years || names_time(source.text(phrase.span))));
+        match underlined(phrase, row, rule, columns).or_else(|| wrapped(phrase, next, columns).filter(|_| may_wrap)) {
+            Some(span) => span,
+            None if is_even => nth * share..(nth + 1) * share,
+            None if reaches_out(phrase) => centred(nth, row, columns),
+            None => columns.nearest(phrase)..columns.nearest(phrase) + 1,
+        }
+    };
+    row.iter().zip(row.iter().enumerate().map(span)).map(heading).collect()
+}
+
+fn names_time(text: &[u8]) -> bool {
+    tokens::has_period_word(text) || tokens::split(text).any(|word| date::is_month(word) || date::is_year(word))
+}
+
+/// The columns of the header that the phrase is the start of: it stands over that one alone, and lines up with it.
+fn wrapped(phrase: &Phrase, next: &[Heading], columns: &Columns) -> Option<Range<usize>> {
+    let mut under = next.iter().filter(|below| below.phrase.overlaps(phrase));
+    let (below, None) = (under.next()?, under.next()) else { return None };
+    let is_aligned =
+        below.phrase.middle().abs_diff(phrase.middle()) <= WRAP_SLACK || below.phrase.right == phrase.right;
+    (is_aligned && columns.touched_by(phrase, 0).len() <= below.columns.len()).then(|| below.columns.clone())
+}
+
+/// How far the phrase is from the middle of some columns, in half characters.
+fn offset(phrase: &Phrase, span: &Range<usize>, columns: &Columns) -> u32 {
+    (columns.0[span.start].start + columns.0[span.end - 1].end).abs_diff(phrase.middle())
 }
 
 /// The columns under the stretch of rule that underlines this phrase and no other.
 fn underlined(phrase: &Phrase, row: &[Phrase], rule: &[Phrase], columns: &Columns) -> Option<Range<usize>> {
-    let overlaps = |a: &Phrase, b: &Phrase| a.left < b.right && b.left < a.right;
-    let segment = rule.iter().find(|segment| overlaps(segment, phrase))?;
-    let is_own = row.iter().filter(|other| overlaps(segment, other)).count() == 1;
+    let segment = rule.iter().find(|segment| segment.overlaps(phrase))?;
+    let is_own = row.iter().filter(|other| segment.overlaps(other)).count() == 1;
     // A rule no longer than the words is emphasis, and says nothing of their reach.
     let is_telling = segment.right - segment.left > phrase.right - phrase.left + 1;
     let touched = columns.touched_by(segment, 0);
@@ -93,8 +151,7 @@ fn centred(nth: usize, row: &[Phrase], columns: &Columns) -> Range<usize> {
     let mut span = home - (0..home).rev().take_while(is_mine).count()
         ..home + 1 + (home + 1..columns.len()).take_while(is_mine).count();
     let touched = columns.touched_by(phrase, 0);
-    let offset =
-        |span: &Range<usize>| (columns.0[span.start].start + columns.0[span.end - 1].end).abs_diff(phrase.middle());
+    let offset = |span: &Range<usize>| offset(phrase, span, columns);
     while span.len() > 2 {
         let trimmed = [span.start + 1..span.end, span.start..span.end - 1].into_iter();
         let covering = trimmed.filter(|span| span.start <= touched.start && touched.end <= span.end);

@@ -1,7 +1,8 @@
 //! Reads plain text into blocks.
 //!
-//! The text is cut into [`lines`]. [`regions`] finds the tables among them, [`columns`] and [`cells`] cut those up,
-//! and the remaining lines become [`paragraphs`]. Only decoration is dropped: markup, rules and a table's dot leaders.
+//! The text is cut into [`lines`]. [`regions`] finds the tables among them, [`stops`], [`columns`] and [`cells`] cut
+//! those up, and the remaining lines become [`paragraphs`].
+//! Only decoration is dropped: markup, rules and a table's dot leaders.
 
 mod cells;
 mod columns;
@@ -11,6 +12,7 @@ mod paragraphs;
 mod phrases;
 mod regions;
 mod run_writer;
+mod stops;
 #[cfg(test)]
 mod tests;
 mod tokens;

@@ -13,6 +13,8 @@ const WIDEST_SENTENCE_GAP: u32 = 5;
 const PADDED_GAPS: u32 = 3;
 /// Up to three dashes may stand for a zero.
 const RULE_LENGTH: usize = 4;
+/// Prose never ends in this many amounts with no word between them, so they make a row however close they stand.
+const TIGHT_AMOUNTS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shape {
@@ -44,6 +46,10 @@ impl Phrase {
         (self.span.end, self.right, self.is_figure) = (next.span.end, next.right, is_figure);
     }
 
+    pub fn overlaps(&self, other: &Phrase) -> bool {
+        self.left < other.right && other.left < self.right
+    }
+
     /// Twice its middle column.
     pub fn middle(&self) -> u32 {
         self.left + self.right
@@ -60,26 +66,44 @@ pub struct Cut {
 /// Appends the line's phrases, or a rule's segments. `None` when nothing on it is visible.
 pub fn cut(line: Words, marked: bool, phrases: &mut Vec<Phrase>) -> Option<Cut> {
     let from = phrases.len();
+    let (found, run) = cut_before(&[], line.clone(), marked, phrases)?;
+    if found.shape != Shape::Words || run.amounts < TIGHT_AMOUNTS {
+        return Some(found);
+    }
+    phrases.truncate(from);
+    cut_before(&[run.start], line, marked, phrases);
+    Some(Cut { shape: Shape::Figures, ..found })
+}
+
+/// As [`cut`], with a new phrase at each of the offsets in `breaks`.
+pub fn cut_before(breaks: &[u32], line: Words, marked: bool, phrases: &mut Vec<Phrase>) -> Option<(Cut, FigureRun)> {
+    let from = phrases.len();
     let first = line.clone().next()?;
     let mut whole = Phrase { span: first.span, left: first.left, right: first.right, ..Phrase::default() };
     if tokens::is_dashes(first.text) && is_rule(line.clone()) {
         phrases.extend(line.map(Phrase::of));
         whole.extend(phrases[phrases.len() - 1], false);
-        return Some(Cut { whole, is_rule: true, shape: Shape::Words });
+        return Some((Cut { whole, is_rule: true, shape: Shape::Words }, FigureRun::default()));
     }
     let (mut previous, mut after_leader) = (first, false);
-    let mut gaps = Gaps::default();
+    let (mut gaps, mut run) = (Gaps::default(), FigureRun::default());
     for word in line {
         (whole.span.end, whole.right) = (word.span.end, word.right);
         if is_decoration(word.text) && (phrases.len() > from || word.text[0] != b'.') {
             after_leader = true;
             continue;
         }
-        let next = Phrase { after_leader, ..Phrase::of(word) };
+        let mut next = Phrase { after_leader, ..Phrase::of(word) };
+        if tokens::is_sign(previous.text) {
+            next.is_figure |= previous.text != b"$" && tokens::closes_figure(word.text);
+            gaps.wide +=
+                u32::from(next.is_figure && word.left >= previous.right + WIDE_GAP && phrases.len() > from + 1);
+        }
+        run.note(word, next.is_figure);
         let is_second = phrases.len() == from + 1;
         match phrases[from..].last_mut() {
             None => phrases.push(next),
-            Some(last) => match joins(last, previous, word, next) {
+            Some(last) => match joins(last, previous, word, next).filter(|_| !breaks.contains(&word.span.start)) {
                 Some(is_figure) => last.extend(next, is_figure),
                 None => {
                     gaps.note(last, previous, word, next, is_second, marked);
@@ -89,7 +113,28 @@ pub fn cut(line: Words, marked: bool, phrases: &mut Vec<Phrase>) -> Option<Cut> 
         }
         (previous, after_leader) = (word, false);
     }
-    Some(Cut { whole, is_rule: false, shape: gaps.shape(&phrases[from..]) })
+    Some((Cut { whole, is_rule: false, shape: gaps.shape(&phrases[from..]) }, run))
+}
+
+/// The figures and signs that end a line.
+#[derive(Default)]
+pub struct FigureRun {
+    /// The offset of its first amount, or of that amount's sign.
+    start: u32,
+    amounts: u32,
+    is_open: bool,
+}
+
+impl FigureRun {
+    fn note(&mut self, word: Word, is_figure: bool) {
+        let is_amount = is_figure && tokens::is_amount(word.text);
+        if is_amount || tokens::is_sign(word.text) {
+            self.start = if self.is_open { self.start } else { word.span.start };
+            (self.is_open, self.amounts) = (true, self.amounts + u32::from(is_amount));
+        } else if !is_figure {
+            *self = Self::default();
+        }
+    }
 }
 
 fn is_rule(mut line: Words) -> bool {
@@ -115,7 +160,7 @@ fn is_decoration(word: &[u8]) -> bool {
 #[inline]
 fn joins(last: &Phrase, previous: Word, word: Word, next: Phrase) -> Option<bool> {
     let gap = word.left - last.right;
-    let is_sign = matches!(previous.text, b"$" | b"(" | b"$(" | b"($") && previous.left == last.left;
+    let is_sign = tokens::is_sign(previous.text) && previous.left == last.left;
     if (is_sign || matches!(previous.text, b"(") && last.is_figure) && (next.is_figure || word.text == b"(") {
         return Some(true);
     }
@@ -123,7 +168,7 @@ fn joins(last: &Phrase, previous: Word, word: Word, next: Phrase) -> Option<bool
         return None;
     }
     if !last.is_figure {
-        return (gap <= 1 && !(gap == 1 && word.text == b"$")).then_some(false);
+        return (gap <= 1 && !tokens::is_sign(word.text)).then_some(false);
     }
     match word.text {
         b"%" | b")" | b")%" | b"%)" if gap <= 2 => Some(true),
@@ -131,7 +176,9 @@ fn joins(last: &Phrase, previous: Word, word: Word, next: Phrase) -> Option<bool
         b"*" | b"**" | [b'(', _, b')'] | [b'0'..=b'9', b'/', ..] | [b'1', b'0'..=b'9', b'/', _, _] => Some(true),
         _ if word.is_footnote_mark() => Some(true),
         b"-" => Some(false),
-        b"$" => None,
+        // A range of prices: `$25.00 -$16.00`.
+        [b'-', b'$', ..] if previous.text[0] == b'$' => Some(false),
+        _ if tokens::is_sign(word.text) => None,
         _ => (!next.is_figure).then_some(false),
     }
 }
@@ -152,7 +199,7 @@ impl Gaps {
         let gap = next.left - last.right;
         let opens_list = is_second && previous.left == last.left && tokens::is_list_mark(previous.text);
         let numbers_entry = is_second && last.is_figure && !marked;
-        let is_amount = next.is_figure || word.text == b"$";
+        let is_amount = next.is_figure || tokens::is_sign(word.text);
         if !is_amount && (opens_list || numbers_entry) {
             return;
         }

@@ -107,8 +107,8 @@ impl Rows {
         (self.last, self.long_labels, self.trailing) = (at, 0, self.trailing + 1);
         // Figures may come with words: "24 days".
         let cells = source.known_phrases(line).iter().skip(1);
-        let has_quantities =
-            self.with_figures > 0 && cells.filter(|cell| source.text(cell.span)[0].is_ascii_digit()).count() > 1;
+        let has_quantities = self.with_figures > 0
+            && cells.filter(|cell| matches!(source.text(cell.span)[0], b'0'..=b'9' | b'$')).count() > 1;
         if line.shape == Shape::Figures || has_quantities {
             (self.last_with_figures, self.with_figures, self.trailing) = (at, self.with_figures + 1, 0);
         }
@@ -215,6 +215,10 @@ fn top(source: &TypedText, first: usize, floor: usize, edge: u32) -> usize {
         if line.kind == LineKind::Rule {
             continue;
         }
+        if !in_header && ends_in_column(source, line, &source.lines[first]) {
+            (start, set_off) = (at, false);
+            continue;
+        }
         let is_title = statement_title::is_formal(text) || phrases!("schedule, subsidiaries, inc").occur_in(text);
         if is_title || text.ends_with(b".") || introduces_table(text) {
             break;
@@ -237,7 +241,8 @@ fn top(source: &TypedText, first: usize, floor: usize, edge: u32) -> usize {
 fn bottom(source: &TypedText, end: usize, edge: u32, is_numeric: bool) -> usize {
     let belongs = |line: &&TypedLine| {
         let text = source.text(line.span);
-        let is_total = line.left >= edge.saturating_sub(HEADER_OVERHANG) && is_lone_figure(source, line);
+        let is_total = line.left >= edge.saturating_sub(HEADER_OVERHANG) && is_lone_figure(source, line)
+            || ends_in_column(source, line, &source.lines[end - 1]);
         let wraps = match is_numeric {
             true => text[0].is_ascii_lowercase() && line.right <= edge,
             false => !is_prose(line, edge) && !opens_item(text),
@@ -246,6 +251,15 @@ fn bottom(source: &TypedText, end: usize, edge: u32, is_numeric: bool) -> usize 
         is_next && (line.kind == LineKind::Rule || line.shape == Shape::Words && (is_total || wraps))
     };
     end + source.lines[end..].iter().take(MAX_LABEL_LINES).take_while(belongs).count()
+}
+
+/// Whether the line ends in an amount just where `row` ends: its label is so long that it leaves no gap.
+fn ends_in_column(source: &TypedText, line: &TypedLine, row: &TypedLine) -> bool {
+    let mut words = tokens::split(source.text(line.span)).rev();
+    row.shape == Shape::Figures
+        && line.right.abs_diff(row.right) <= 1
+        && words.next().is_some_and(|last| tokens::is_figure(last) && tokens::is_amount(last))
+        && words.next().is_some_and(|before| !tokens::runs_on(before))
 }
 
 pub fn is_lone_figure(source: &TypedText, line: &TypedLine) -> bool {

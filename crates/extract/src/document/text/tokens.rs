@@ -124,10 +124,17 @@ fn word_length(text: &[u8]) -> (usize, usize) {
     let (mut length, mut continuations) = (1, 0);
     loop {
         let rest = &text[length..];
-        length += position(rest, |lanes| unprintable(lanes) | any_of(lanes, b" .<")).unwrap_or(rest.len());
+        length += position(rest, |lanes| unprintable(lanes) | any_of(lanes, b" .<$)")).unwrap_or(rest.len());
         match &text[length..] {
             [] | [..=b' ' | 0x7f, ..] | [b'.', b'.', ..] | [0xc2, 0xa0, ..] => break,
             rest @ [b'<', ..] if tag(rest).is_some() => break,
+            // Tabs and full columns leave no space before a figure: `(1,295)$ 674`, `in 1995)1,496`, `(816)(292%)`.
+            [b'$', ..] if matches!(text[length - 1], b')' | b'0'..=b'9') => break,
+            [b')', b'0'..=b'9', ..]
+            | [b')', b'(', b'0'..=b'9', b'0'..=b'9' | b',' | b'.', b'0'..=b'9' | b',' | b'.' | b'%', ..] => {
+                length += 1;
+                break;
+            }
             [0x80..0xc0, ..] => continuations += 1,
             _ => {}
         }
@@ -192,6 +199,21 @@ pub fn is_figure(word: &[u8]) -> bool {
         }
         _ => str::from_utf8(word).ok().and_then(Figure::parse).is_some(),
     }
+}
+
+/// Whether a figure is plainly an amount, as a year, a day or a note's number is not.
+pub fn is_amount(figure: &[u8]) -> bool {
+    figure.iter().any(|byte| matches!(byte, b'$' | b',' | b'.'))
+}
+
+/// What typists set at the left of a column, apart from its figure.
+pub fn is_sign(word: &[u8]) -> bool {
+    matches!(word, b"$" | b"(" | b"$(" | b"($")
+}
+
+/// The rest of a figure whose bracket opened apart: the `68,686)` of `$(  68,686)`.
+pub fn closes_figure(word: &[u8]) -> bool {
+    word.iter().position(|&byte| byte == b')').is_some_and(|end| end > 0 && is_figure(&word[..end]))
 }
 
 /// What opens an entry of a list: `(a)`, `12.`, `*`, `o`.

@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
+use super::markdown_table::push_table;
 use super::{Tree, resumes};
-use crate::document::Grid;
-use crate::document::grid::GridCell;
+use crate::context::outline::Outline;
 use crate::document::pages::Source;
 use crate::english::lines::{after_bullet, is_bullet};
 use crate::markdown::{push_heading, push_inline};
 use crate::scan::split_digits;
 use crate::sections::passages::{Passage, Passages, Role};
-
-/// Cells further right share the last column, which keeps a sparse table's size linear.
-const MOST_COLUMNS: u32 = 64;
 
 pub struct Markdown {
     text: String,
@@ -21,7 +18,8 @@ pub struct Markdown {
 }
 
 impl Markdown {
-    pub fn of(passages: &Passages, tree: &Tree) -> Self {
+    /// `grids` are by `table_id`.
+    pub fn of(passages: &Passages, tree: &Tree, grids: &[Outline]) -> Self {
         let length = passages.pages.document.content.text.len();
         let mut text = String::with_capacity(length + length / 4);
         let mut starts = Vec::with_capacity(passages.len() + 1);
@@ -41,7 +39,10 @@ impl Markdown {
                 (Role::Part(_) | Role::Item | Role::Signatures | Role::ContentsTitle | Role::Heading(_), _) => {
                     push_heading(&mut text, &passage.text, tree.sections[node].path.len() + 1);
                 }
-                (_, Source::Rows(grid, cells)) => push_table(&mut text, grid, &grid.cells[cells.clone()]),
+                (_, Source::Rows(grid, cells)) => {
+                    let rows = grid.cells[cells.start].row as usize..grid.cells[cells.end - 1].row as usize + 1;
+                    push_table(&mut text, &grids[grid.id as usize], rows);
+                }
                 (_, Source::Text(..)) => push_paragraph(&mut text, passage),
             }
         }
@@ -91,24 +92,4 @@ fn push_line(out: &mut String, mut line: &str) {
         out.push('\\');
     }
     push_inline(out, rest);
-}
-
-fn push_table(out: &mut String, grid: &Grid, cells: &[GridCell]) {
-    let columns = grid.column_count.clamp(1, MOST_COLUMNS);
-    for (index, row) in cells.chunk_by(|a, b| a.row == b.row).enumerate() {
-        out.push_str(if index == 0 { "|" } else { "\n|" });
-        let mut column = 0;
-        for cell in row {
-            let target = cell.columns.start.min(columns - 1);
-            (column..target).for_each(|_| out.push_str(" |"));
-            column = column.max(target);
-            out.push(' ');
-            push_inline(out, grid.text_of(cell));
-        }
-        (column..columns).for_each(|_| out.push_str(" |"));
-        if index == 0 {
-            out.push_str("\n|");
-            (0..columns).for_each(|_| out.push_str(" --- |"));
-        }
-    }
 }

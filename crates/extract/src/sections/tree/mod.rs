@@ -1,6 +1,7 @@
 //! Nests a document's passages, by their roles, into the rows of `sections`.
 
 pub mod markdown;
+mod markdown_table;
 mod nesting;
 
 use std::cmp::Reverse;
