@@ -27,7 +27,7 @@ word_classes! {
             managements analysis, financial review";
         REPORT = "^report of independent, ^reports of independent, ^independent auditor*, ^independent accountant*, \
             ^independent registered, ^auditors report*, ^report of management*, ^managements responsibility for, \
-            ^managements report*, ^responsibility for financial";
+            ^managements report*, ^responsibility for financial, ^management and auditor*";
         /// "Report of Ernst & Young LLP, Independent Auditors" has both.
         REPORT_OF = "^report of";
         AUDITOR = "independent auditor*, independent accountant*, independent registered, independent public, \

@@ -117,6 +117,47 @@ fn a_proxy_has_its_chapters_at_the_top_and_no_address_among_them() {
 }
 
 #[test]
+fn a_table_of_ages_is_no_table_of_contents() {
+    let names = ["Ada Marsh", "Ben Reed", "Cy Dune", "Di Shore"];
+    let rows = names.iter().zip([61, 48, 55, 39]).map(|(name, age)| format!("<tr><td>{name}<td>Director<td>{age}"));
+    let table = format!("<table>{}</table>", rows.collect::<String>());
+    let biographies = bold(&names.map(|name| format!("{name}, Director")).each_ref().map(String::as_str));
+    let filing = html("DEF 14A", &format!("{}{table}{biographies}", styled("font-size:14pt", "Nominees")));
+    assert!(filing.sections.iter().all(|node| node.kind != SectionKind::Toc));
+    assert_eq!(outline(&filing)[..2], ["Nominees", "-Ada Marsh, Director"]);
+}
+
+#[test]
+fn an_annual_reports_discussion_lasts_until_its_statements() {
+    let statement = |title: &str| format!("<p><b>{title}</b></p><table>{FIGURES}</table>");
+    let body = [
+        bold(&["Management's Discussion and Analysis", "Overview"]),
+        styled("font-size:16pt", "Currency Positions"),
+        statement("Consolidated Statements of Income") + &statement("Consolidated Balance Sheets"),
+        bold(&["Notes to Consolidated Financial Statements", "1 Policies", "Leases", "2 Debt"]),
+    ];
+    let expected = [
+        "Management's Discussion and Analysis",
+        "-Overview",
+        "-Currency Positions",
+        "Consolidated Statements of Income",
+        "Consolidated Balance Sheets",
+        "Notes to Consolidated Financial Statements",
+        "-1 Policies",
+        "--Leases",
+        "-2 Debt",
+    ];
+    assert_eq!(outline(&html("EX-13", &body.concat())), expected);
+}
+
+#[test]
+fn risk_factors_hold_the_groups_that_are_set_as_they_are() {
+    let titles = ["Item 3. Key Information", "D. Risk Factors", "Risks Related to Ports", "Market Risks", "Dividends"];
+    let expected = ["D. Risk Factors", "-Risks Related to Ports", "-Market Risks", "Dividends"];
+    assert_eq!(outline(&html("20-F", &bold(&titles))), expected);
+}
+
+#[test]
 fn a_section_of_a_law_is_no_clause() {
     let titles = ["Directors", "Section 16(a) Reporting", "Auditors", "Section 162(m) Limits", "Other Business"];
     assert_eq!(outline(&html("EX-99", &bold(&titles))), titles);

@@ -2,7 +2,7 @@
 
 mod not_headings;
 
-use self::not_headings::{closes_letter, is_address, is_no_heading, is_signer, opens_exhibit_list};
+use self::not_headings::{closes_letter, is_address, is_no_heading, is_place_and_date, is_signer, opens_exhibit_list};
 use super::chapters::{Chapter, chapter_title};
 use super::passages::{Level, Passage, Passages, Prominence, Role};
 use crate::document::pages::numbers::names_page;
@@ -11,6 +11,7 @@ use crate::english::label::{self, Series};
 use crate::english::lines::{
     DASHES, after_bullet, is_bullet, is_capitals, is_title_case, looks_like_title, says_continued, starts_lower,
 };
+use crate::english::phrases;
 use crate::english::sentences::{ends_open, ends_sentence};
 
 /// About two printed lines.
@@ -64,7 +65,11 @@ pub fn mark(passages: &mut Passages, start: usize) {
             if matches!(passage.role, Role::Signatures | Role::Signed) { Some(passage.page) } else { signed_page };
         let is_signed = signed_page == Some(passage.page) && passages.pages.list.len() > 1;
         // "10.4 Lease" is an entry of the list of exhibits, not a clause.
-        let is_entry = |level: &Level| lists_exhibits && level.series == Some(Series::Section);
+        let is_entry = |level: &Level| {
+            let is_numbered =
+                passage.text.starts_with(|c: char| c.is_ascii_digit()) && level.series != Some(Series::Numbered);
+            lists_exhibits && (is_numbered || phrases!("by reference, exhibit 10, filed as").occur_in(&*passage.text))
+        };
         let level = level(passages, at).filter(|level| !is_signed && !is_entry(level));
         if passage.role == Role::Item || level.is_some() {
             let goes_on = lists_exhibits && passage.role != Role::Item && chapter_title(passages, at).is_none();
@@ -106,7 +111,8 @@ fn judge_row(passages: &mut Passages, row: &mut Vec<usize>, next: Option<usize>)
             || lower.text.split(' ').next().is_some_and(|word| ["OF", "AND", "Of", "And"].contains(&word));
         let wraps = upper.role == lower.role
             && (ends_open(&*upper.text) || starts_lower(&lower.text) || opens_with_connective());
-        let is_label = |text| label::series(text).is_some() || label::item(text).is_some();
+        let is_label =
+            |text| label::series(text).is_some() || label::item(text).is_some() || label::part(text).is_some();
         if wraps || label::is_bare(&upper.text) && !is_label(&lower.text) {
             passages.extend_title(row[index - 1], row[index]);
         }
@@ -155,10 +161,13 @@ fn level(passages: &Passages, at: usize) -> Option<Level> {
     }
     let heads_prose = !line.next.is_table() && line.next.text.len() >= PROSE_BYTES || runs_in || series.is_some();
     let level = Level { prominence: line.prominence(runs_in), series: series.map(|(series, _)| series) };
+    let follows_label = || line.previous().is_some_and(|it| label::is_bare(&it.text));
     let is_ruled_out = match series {
         Some((Series::Note, _)) => says_continued(text),
         _ => {
-            is_no_heading(line.title, heads_prose) || is_signer(line.title) && (!heads_prose || line.follows_closing())
+            is_no_heading(line.title, heads_prose)
+                || is_place_and_date(line.title, &line.next.text)
+                || is_signer(line.title) && (!heads_prose && !follows_label() || line.follows_closing())
         }
     };
     (line.title.is_empty() || !is_ruled_out).then_some(level)
@@ -196,7 +205,9 @@ impl Line<'_, '_> {
             self.passage.text.starts_with('(') && runs_in || is_listed && !is_title && self.title.ends_with('.');
         // "(2) Denotes the chair." need not run in.
         let is_note = is_note || self.passage.text.starts_with('(') && !is_title && self.title.ends_with('.');
-        let is_table_or_note = |it: &Passage| it.is_table() || it.is_free() && it.text.starts_with('(') && !it.is_tail;
+        let is_table_or_note = |it: &Passage| {
+            it.is_table() || it.is_free() && matches!(it.text.as_bytes(), [b'(', b'1'..=b'9', ..]) && !it.is_tail
+        };
         let follows_table = is_note && self.previous().is_some_and(is_table_or_note);
         let is_footnote = (self.emphasis.smaller || follows_table) && !self.emphasis.bold;
         let is_entry = names_page(title) && !self.leads_to_prose();

@@ -6,17 +6,21 @@ use crate::english::lines::{is_capitals, is_company, is_signature, says_continue
 use crate::english::{label, phrases, statement_title, words};
 use crate::scan::split_digits;
 
+/// "Salt Lake City, Utah".
+const MOST_PLACE_WORDS: usize = 4;
 /// One printed line.
 const LONGEST_ADDRESS: usize = 90;
 
 /// A period or a company's name is a heading only where it `heads_prose`.
 pub fn is_no_heading(text: &str, heads_prose: bool) -> bool {
     let has_word = text.bytes().filter(u8::is_ascii_alphabetic).nth(1).is_some();
-    let is_aside = text.starts_with(['(', '[']) && text.ends_with([')', ']']) && !text[1..].contains('(');
+    // "(a) Loans (Unaudited)" is no aside.
+    let has_mark = text.bytes().take(5).any(|byte| byte == b')') && text.rfind('(') > Some(0);
+    let is_aside = text.starts_with(['(', '[']) && text.ends_with([')', ']']) && !has_mark;
     if !has_word
         || is_aside
         || is_signature(text)
-        || text.starts_with(['*', '$', '_', '†', '☐', '☒', '¨', '<'])
+        || text.starts_with(['*', '$', '_', '†', '☐', '☒', '<'])
         || says_continued(text)
     {
         return true;
@@ -27,6 +31,8 @@ pub fn is_no_heading(text: &str, heads_prose: bool) -> bool {
         || !heads_prose && is_period(title)
         || is_stock_phrase(title)
         || is_legend(title)
+        || ["@", "/s/", ".htm"].iter().any(|sign| title.contains(sign))
+        || !heads_prose && phrases!("index$, form 10 k$, form 10 q$, annual report on form 10 k$").open(title)
         || is_address(title) && (!heads_prose || !title.starts_with(|c: char| c.is_ascii_digit()))
 }
 
@@ -75,6 +81,13 @@ pub fn is_signer(text: &str) -> bool {
         && !label::is_heading_word(text.split(' ').next().unwrap_or_default())
         && !phrases!("class, series, exhibit, appendix, annex, schedule").open(text)
         || ranks.open(text) && offices.occur_in(text)
+}
+
+/// Whether a line and the next are the place and the date below a letter: "Mystic, Connecticut" and "March 1, 2024".
+pub fn is_place_and_date(text: &str, next: &str) -> bool {
+    let is_date =
+        || next.len() <= LONGEST_ADDRESS && next.split(' ').next().is_some_and(|word| is_month(word.as_bytes()));
+    text.contains(", ") && text.split(' ').nth(MOST_PLACE_WORDS).is_none() && is_date()
 }
 
 /// Whether a signature follows it, or is in it.

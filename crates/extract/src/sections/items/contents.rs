@@ -95,8 +95,11 @@ pub fn mark_titled(passages: &mut Passages) {
 /// The stretches that look like contents and have no title. "Table of Contents" is often lost among the links of that
 /// name at each page's top.
 pub fn untitled(passages: &Passages) -> Vec<Range<usize>> {
+    let opens_list = |passage: &Passage| {
+        passage.text.lines().take(TITLE_DISTANCE).any(|line| names_page(line.trim_end())) && is_entry(passage)
+    };
     let (mut lists, mut at) = (Vec::new(), 0);
-    while let Some(first) = (at..passages.len()).find(|at| !passages[*at].has_amounts() && is_entry(&passages[*at])) {
+    while let Some(first) = (at..passages.len()).find(|at| opens_list(&passages[*at])) {
         at = end_of_entries(passages, first + 1);
         if passages[first..at].iter().flat_map(|it| it.text.lines()).nth(FEWEST_ENTRIES).is_some() {
             lists.push(first..at);

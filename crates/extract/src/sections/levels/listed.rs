@@ -20,6 +20,8 @@ use crate::sections::passages::{Passage, Passages, Role};
 /// A list is a table of contents if this many of its entries are found, and this share of those that name a page.
 const FEWEST_FOUND: usize = 3;
 const SHARE_FOUND: f32 = 0.4;
+/// One list may cover two booklets, so its pages can fall back once in this many entries.
+const ENTRIES_PER_FALL: usize = 8;
 /// About three printed lines: a proposal's title.
 const LONGEST_TITLE: usize = 300;
 /// How many passages a title can be set in.
@@ -58,7 +60,11 @@ pub fn find(passages: &mut Passages, untitled: &[Range<usize>], has_items: bool)
         let is_sought = |entry: &Entry| !is_settled(&entry.title, has_items);
         let sought = entries.iter().filter(|entry| entry.page.is_some() && is_sought(entry)).count();
         let numbered = entries.iter().filter(|entry| is_settled(&entry.title, false)).count();
-        if sought < FEWEST_FOUND || numbered > sought || lists_notes(passages, list.start) {
+        if sought < FEWEST_FOUND
+            || numbered > sought
+            || lists_notes(passages, list.start)
+            || !has_rising_pages(&entries) && untitled.binary_search_by_key(&list.start, |it| it.start).is_ok()
+        {
             continue;
         }
         let lines = lines.get_or_insert_with(|| Lines::of(passages, has_items));
@@ -74,7 +80,10 @@ pub fn find(passages: &mut Passages, untitled: &[Range<usize>], has_items: bool)
             passage.role = Role::Contents;
         }
         found.iter().flatten().for_each(|found| found.make_heading(passages));
-        add(&mut listed, &entries, &found, &lists[index + 1..]);
+        let clauses = found.iter().flatten().filter(|found| is_settled(&passages[found.at].text, false)).count();
+        if 2 * clauses < found.iter().flatten().count() {
+            add(&mut listed, &entries, &found, &lists[index + 1..]);
+        }
     }
     listed
 }
@@ -82,7 +91,8 @@ pub fn find(passages: &mut Passages, untitled: &[Range<usize>], has_items: bool)
 pub fn rank(listed: &BTreeMap<usize, Listed>, titles: &mut [Title], has_items: bool) {
     for index in 0..titles.len() {
         let (title, later) = titles[index..].split_first_mut().expect("the index is in range");
-        let Some(&Listed { rank, holds_to }) = listed.get(&title.at) else { continue };
+        let is_clause = matches!(title.series, Some(Series::Article | Series::Section));
+        let Some(&Listed { rank, holds_to }) = listed.get(&title.at).filter(|_| !is_clause) else { continue };
         // A list names all chapters, but often only some of the headings in a chapter or an Item.
         let mut held = later.iter().take_while(|other| (has_items || rank > 0) && other.at < holds_to);
         let peer = held.find(|other| other.prominence >= title.prominence && !listed.contains_key(&other.at));
@@ -102,6 +112,15 @@ fn titled_lists(passages: &Passages) -> Vec<Range<usize>> {
         }
     }
     lists
+}
+
+/// Whether nearly all its numbers rise, as pages do and the ages in a list of officers don't.
+fn has_rising_pages(entries: &[Entry]) -> bool {
+    let pages: Vec<PageNumber> = entries.iter().filter_map(|entry| entry.page).collect();
+    let falls = |pair: &&[PageNumber]| {
+        (pair[0].series, pair[0].is_roman) == (pair[1].series, pair[1].is_roman) && pair[1].number < pair[0].number
+    };
+    pages.windows(2).filter(falls).count() * ENTRIES_PER_FALL <= pages.len()
 }
 
 /// Whether its label settles an entry's level, so that the list has nothing to add.

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::chain::{self, Link};
-use super::title::Title;
+use super::title::{Subject, Title};
 use crate::document::pages::numbers::names_page;
 use crate::english::label::{self, NoteMark, Series};
-use crate::english::lines::{looks_like_title, starts_lower};
+use crate::english::lines::{letters_hash, looks_like_title, starts_lower};
 use crate::sections::chapters::Chapter;
 use crate::sections::headings;
 use crate::sections::passages::{Passages, Role};
@@ -16,25 +16,25 @@ const LONGEST_STEP: u16 = 4;
 /// The first note is among this many headings below the notes' title. Numbers that start later are a list in a note,
 /// unless there are [`FEWEST_LATE_NOTES`] of them.
 const FIRST_NOTE_DISTANCE: usize = 3;
-const FEWEST_LATE_NOTES: usize = 8;
+const FEWEST_LATE_NOTES: usize = 7;
 /// How many Sections away the next in the sequence is looked for, past those that cite a law.
 const NEIGHBOURS: usize = 3;
 /// About two printed lines.
 const LONGEST_TITLE: usize = 200;
 
 pub fn read(passages: &mut Passages, titles: &mut Vec<Title>, has_items: bool) {
-    unnumber_citations(titles);
-    if !has_items {
+    if !has_items && passages.pages.document.exhibit().is_none() {
         number_items(passages, titles);
     }
     let mut missed = Vec::new();
     for set in sets_of_notes(passages, titles) {
         let end = titles.get(set.end).map_or(passages.len(), |next| next.at);
         let set = &mut titles[set];
-        if set[0].opens_notes() && set.iter().filter(|title| title.is_note()).nth(1).is_none() {
+        if !set[0].is_note() && set.iter().filter(|title| title.is_note()).nth(1).is_none() {
             choose_unnamed(passages, set);
         }
         missed.extend(find_missed(passages, set, end));
+        drop_repeats(passages, set);
     }
     titles.retain(|title| matches!(passages[title.at].role, Role::Heading(_)));
     for (at, number) in missed {
@@ -51,7 +51,7 @@ pub fn read(passages: &mut Passages, titles: &mut Vec<Title>, has_items: bool) {
 }
 
 /// "Section 16(a) Reporting" is in no sequence, and must not hold all that follows it.
-fn unnumber_citations(titles: &mut [Title]) {
+pub fn unnumber_citations(titles: &mut [Title]) {
     let is_section = |title: &Title| title.series == Some(Series::Section);
     let sections =
         titles.iter().enumerate().filter_map(|(index, it)| Some((index, it.number.filter(|_| is_section(it))?)));
@@ -86,7 +86,12 @@ fn sets_of_notes(passages: &mut Passages, titles: &[Title]) -> Vec<Range<usize>>
     for (index, title) in titles.iter().enumerate() {
         let between = index.checked_sub(1).map_or(0, |previous| titles[previous].at)..title.at;
         is_open = is_open && !passages[between].iter().any(|it| matches!(it.role, Role::Item | Role::Signatures));
-        let mut starts = title.is_note() && !is_open;
+        // The notes' own title is sometimes missing, or lost among the running headers.
+        let follows_statement = || {
+            titles[..index].iter().rev().take(FIRST_NOTE_DISTANCE).any(|it| it.is(Subject::Statement))
+                && label::note_mark(&passages[title.at].text).is_some_and(|(_, number, _)| number == 1)
+        };
+        let mut starts = !is_open && (title.is_note() || follows_statement());
         if title.opens_notes() {
             let later = titles[index + 1..].iter().take_while(|it| !it.opens_notes());
             let next = later.filter_map(|it| label::note_mark(&passages[it.at].text)).next();
@@ -125,10 +130,23 @@ fn choose_unnamed(passages: &Passages, set: &mut [Title]) {
     let notes = chain::best(&links).into_iter().map(|index| links[index]);
     let notes: Vec<Link> =
         notes.take_while(|it| it.place - std::mem::replace(&mut last, it.place) <= LONGEST_STEP.into()).collect();
-    if first <= FIRST_NOTE_DISTANCE && notes.len() > 1 || notes.len() >= FEWEST_LATE_NOTES {
+    if set[0].opens_notes() && first <= FIRST_NOTE_DISTANCE && notes.len() > 1 || notes.len() >= FEWEST_LATE_NOTES {
         for note in notes {
             let title = &mut set[note.turn];
             (title.series, title.number, title.chapter) = (Some(Series::Note), Some((note.place as u16, 0)), None);
+        }
+    }
+}
+
+/// A note's title is no heading where it comes again at the top of the note's later pages.
+fn drop_repeats(passages: &mut Passages, set: &[Title]) {
+    let mut note = None;
+    for title in set.iter().filter(|title| title.series.is_some()) {
+        let letters = Some(letters_hash([&*passages[title.at].text]));
+        if letters == note {
+            passages[title.at].role = Role::Body;
+        } else if title.is_note() {
+            note = letters;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Where a summary of risk factors ends. Its heading is often set above those of the risks that follow it.
+//! Where the risk factors end, and where their summary does. The styles of both headings often mislead.
 
 use rustc_hash::FxHashSet;
 
@@ -10,6 +10,27 @@ use crate::sections::passages::{Passages, Role};
 const LONGEST_SUMMARY_POINT: usize = 600;
 /// A group of risks has at most this many paragraphs before its first risk.
 const MOST_INTRODUCTORY: usize = 2;
+
+/// "Risk Factors" holds the risks and groups of risks that follow it, even if they are set as it is.
+pub fn hold_risks(passages: &Passages, titles: &mut [Title]) {
+    let is_stopped = |title: &Title| passages[title.at].text.ends_with('.');
+    for index in 0..titles.len() {
+        let own = &titles[index];
+        let is_risk = |title: &&Title| {
+            let is_named = matches!(title.subject, Some(Subject::RiskGroup | Subject::RiskSummary));
+            let is_worded = is_named || is_stopped(title) && !is_stopped(own);
+            (is_worded || title.prominence < own.prominence)
+                && !title.is(Subject::Risks)
+                && title.rank.is_none()
+                && title.chapter.is_none()
+        };
+        if own.is(Subject::Risks)
+            && let Some(last) = titles[index + 1..].iter().take_while(is_risk).last()
+        {
+            titles[index].holds_to = own.holds_to.max(last.at + 1);
+        }
+    }
+}
 
 pub fn end_summaries(passages: &Passages, titles: &mut [Title]) {
     let mut index = 0;

@@ -22,12 +22,17 @@ pub fn add(passages: &Passages, titles: &mut Vec<Title>, genre: Genre) {
     let mut printed = titles.iter().peekable();
     // Elsewhere in a report, the prose after such a table would wrongly fall under its title.
     let (mut among_statements, mut in_notes, mut is_headed, mut last) = (false, false, false, 0);
+    let mut opener = None;
     for (at, passage) in passages.iter().enumerate().filter(|(_, it)| it.is_shown()) {
         if let Some(title) = printed.next_if(|title| title.at == at) {
             in_notes = title.is_in_notes(in_notes);
-            let opens_statements =
-                title.is_financial() || title.chapter == Some(Chapter::Index) || title.is(Subject::Statements);
-            among_statements = opens_statements || among_statements && title.is(Subject::StatementPart);
+            let opens_statements = title.is_financial()
+                && (title.chapter != Some(Chapter::Statement) || title.is(Subject::Statement))
+                || title.chapter == Some(Chapter::Index)
+                || title.is(Subject::Statements);
+            opener = if opens_statements { Some(title.prominence) } else { opener };
+            let is_within = title.is(Subject::StatementPart) || Some(title.prominence) < opener;
+            among_statements = opens_statements || among_statements && is_within;
             is_headed = title.chapter == Some(Chapter::Statement) || !opens_statements;
             last = if is_headed { letters_hash([&*passage.text]) } else { 0 };
         } else if passage.role == Role::Item {

@@ -13,6 +13,8 @@ const LINES_ABOVE_PAGE_TITLE: usize = 2;
 const LONGEST_LINE_ABOVE: usize = 80;
 /// "D. Risk Factors", but not "Market and Other Risk Factors".
 const LONGEST_RISKS_TITLE: usize = 20;
+/// "Fiscal Year 2024 Summary Compensation Table". A longer title only mentions the table.
+const LONGEST_PAY_TITLE: usize = 45;
 
 pub struct Title {
     /// Its passage.
@@ -49,7 +51,8 @@ pub enum Subject {
     Boilerplate,
     /// What comes before a contract's first clause.
     Preamble,
-    /// What follows the last chapter: an appendix, the signatures.
+    Appendix,
+    /// What else follows the last chapter: an exhibit, the signatures.
     Attachment,
     /// A proxy's summary compensation table.
     PayTable,
@@ -67,8 +70,11 @@ word_classes! {
             supplemental cash, supplemental schedule, supplemental non, non cash, noncash";
         BOILERPLATE = "about, forward looking, cautionary, safe harbor, contact*, conference call, webcast, \
             investor contact*, investor relations, media, use of non gaap, non gaap, for more information";
-        PREAMBLE = "recitals, witnesseth, w i t n e s s e t h, r e c i t a l s, preamble, whereas, preliminary statement*";
-        ATTACHMENT = "exhibit, annex, appendix, signatures, part ii, information not required, index to exhibits";
+        PAY_TABLE = "summary compensation table";
+        PREAMBLE = "recitals, witnesseth, w i t n e s s e t h, r e c i t a l s, preamble, whereas, preliminary statement*, \
+            background$, statement of purpose";
+        APPENDIX = "annex, appendix";
+        ATTACHMENT = "exhibit, signatures, part ii, information not required, index to exhibits";
     }
 }
 
@@ -130,11 +136,16 @@ impl Subject {
             (_, Some(Opening::RISK_GROUP)) => Self::RiskGroup,
             _ if text.len() <= LONGEST_RISKS_TITLE && ends_with("risk factors") => Self::Risks,
             _ if ends_with(" risks") || ends_with(" risk factors") => Self::RiskGroup,
-            _ if ends_with("summary compensation table") => Self::PayTable,
+            _ if opening == Some(Opening::PAY_TABLE)
+                || text.len() <= LONGEST_PAY_TITLE && ends_with("summary compensation table") =>
+            {
+                Self::PayTable
+            }
             (_, Some(Opening::STATEMENTS)) => Self::Statements,
             (_, Some(Opening::STATEMENT_PART)) => Self::StatementPart,
             (_, Some(Opening::BOILERPLATE)) => Self::Boilerplate,
             (_, Some(Opening::PREAMBLE)) => Self::Preamble,
+            (_, Some(Opening::APPENDIX)) => Self::Appendix,
             (_, Some(Opening::ATTACHMENT)) => Self::Attachment,
             _ => return None,
         })

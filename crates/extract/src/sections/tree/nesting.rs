@@ -35,12 +35,13 @@ fn through_last(open: &[&Title], fits: impl Fn(&Title) -> bool) -> usize {
 /// Whether an open heading cannot hold the new one, however the two are set.
 fn ends(open: &Title, new: &Title) -> bool {
     let follows_chapters = new.chapter == Some(Chapter::Index)
-        || new.is(Subject::Attachment)
+        || matches!(new.subject, Some(Subject::Appendix | Subject::Attachment))
         || new.is(Subject::AuditReport) && !open.is(Subject::Statements);
     match open.subject {
         _ if open.rank.is_some() && follows_chapters => true,
         _ if open.chapter == Some(Chapter::Index) => new.is_financial() || new.is_note(),
         Some(Subject::RiskSummary) => true,
+        Some(Subject::Appendix) => new.is(Subject::Appendix),
         Some(Subject::Boilerplate) => new.is(Subject::Statement),
         Some(Subject::Preamble) => new.series.is_some(),
         Some(Subject::Statement) => {
@@ -84,5 +85,5 @@ fn stays(open: &Title, new: &Title) -> bool {
     open.prominence > new.prominence
         || is_firm(open, new)
         || numbers_it
-        || open.is(Subject::Risks) && new.is(Subject::RiskGroup)
+        || open.is(Subject::Appendix) && new.series.is_some()
 }
