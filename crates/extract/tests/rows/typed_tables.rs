@@ -123,6 +123,27 @@ Closing           $1,500         $(200)       $1,300
 }
 
 #[test]
+fn a_spanning_header_stays_whole_where_a_word_ends_with_a_column() {
+    let text = "
+                          1997     1996
+                      (Amounts Millions)
+Opening                  1,200    1,100
+Closing                  1,500    1,300
+";
+    assert_eq!(headers(text), ["1997 (Amounts Millions)", "1996 (Amounts Millions)"]);
+}
+
+#[test]
+fn the_dash_of_a_range_is_no_zero() {
+    let text = "
+Granted         $33.44 - $39.50     2,497
+Exercised                 $8.10     1,100
+Cancelled                 $9.20       240
+";
+    assert_eq!(rows(text)[0], "Granted|$33.44 - $39.50|2,497");
+}
+
+#[test]
 fn a_wrapped_header_reaches_as_far_as_its_last_line() {
     let text = "
                                                   Other

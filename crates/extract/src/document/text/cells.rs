@@ -139,7 +139,8 @@ impl<'a> Table<'a> {
         let leading_words = |row: &Row| 1 + more_words(self.values(row));
         let body = || self.rows.iter().filter(|row| !row.is_header && row.values.len() > 1);
         // A second column of words is real only if it is common; otherwise it is a stray gap in a label.
-        let one_label = self.is_numeric && body().filter(|row| leading_words(row) > 1).count() * 3 < body().count();
+        let one_label =
+            self.is_numeric && body().filter(|row| !self.values(row)[1].is_figure).count() * 3 < body().count();
         let first_value =
             |row: &Row| self.values(row).get(if one_label { leading_words(row) } else { 1 }).map(|phrase| phrase.left);
         let edge = body().filter_map(first_value).min().unwrap_or(u32::MAX);
@@ -179,22 +180,21 @@ impl<'a> Table<'a> {
 
     /// From the bottom up, since the first line of a wrapped header reaches as far as its last.
     fn place_headers(&mut self) {
-        let mut ruled: &[Phrase] = &[];
         for at in (0..self.rows.len()).rev().filter(|_| self.columns.len() > 0) {
             let row = &self.rows[at];
             if !row.is_header || row.values.is_empty() {
-                ruled = &[];
                 continue;
-            }
-            ruled = if row.rule_below.is_empty() { ruled } else { row.rule_below };
-            let mut parts = Vec::new();
-            for &phrase in self.values(row) {
-                headers::part(self.source, phrase, row.rule_below, ruled, &self.columns, &mut parts);
             }
             let lower = || self.rows[at + 1..].iter().take(2).take_while(|below| below.is_header);
             let fullest = lower().map(|below| self.headings(below)).max_by_key(|below| below.len()).unwrap_or_default();
-            let next = lower().next().filter(|next| !next.follows_gap).map_or(&[][..], |next| self.headings(next));
-            let placed = headers::place(self.source, &parts, row.rule_below, next, fullest, &self.columns);
+            let next = lower().next().filter(|next| !next.values.is_empty());
+            let next = next.map(|next| if next.follows_gap { &[] } else { self.headings(next) });
+            let mut parts = Vec::new();
+            for &phrase in self.values(row) {
+                headers::part(self.source, phrase, row.rule_below, next, &self.columns, &mut parts);
+            }
+            let placed =
+                headers::place(self.source, &parts, row.rule_below, next.unwrap_or_default(), fullest, &self.columns);
             self.rows[at].headings = self.headings.len() as u32..(self.headings.len() + placed.len()) as u32;
             self.headings.extend(placed);
         }

@@ -20,24 +20,26 @@ pub struct Heading {
 }
 
 /// Cuts headers that have only one space between them: `March 31, June 30,`. `rule` is just under the line, and
-/// `lower_rule` is the first one under it in the header.
+/// `next` is the header's line just under it. It is `None` for the last line, and empty where a gap parts the two.
 pub fn part(
     source: &TypedText,
     phrase: Phrase,
     rule: &[Phrase],
-    lower_rule: &[Phrase],
+    next: Option<&[Heading]>,
     columns: &Columns,
     into: &mut Vec<Phrase>,
 ) {
-    if columns.touched_by(&phrase, 0).len() < 2 && lower_rule.iter().filter(|it| it.overlaps(&phrase)).count() < 2 {
+    if columns.touched_by(&phrase, 0).len() < 2 && rule.iter().filter(|it| it.overlaps(&phrase)).count() < 2 {
         return into.push(phrase);
     }
-    // Headers come this close only where they fill their columns. One that spans two ends just anywhere.
-    let ends_column = |right: u32| match lower_rule {
-        [] | [_] => columns.0.iter().any(|column| column.end.abs_diff(right) <= 1),
-        _ => lower_rule.iter().any(|segment| segment.right.abs_diff(right) <= 1),
+    // Headers come this close only where each fills its column. The words of one that spans two end just anywhere.
+    let fills_column = |word: Word| match next {
+        _ if !word.text[0].is_ascii_uppercase() => false,
+        Some(next) => next.iter().any(|below| lines_up(&Phrase::of(word), &below.phrase, 1)),
+        None => columns.0.iter().any(|column| column.end.abs_diff(word.right) <= 1),
     };
-    let is_filled = rule.len() < 2 && ends_column(phrase.right) && !names_time(source.text(phrase.span));
+    let text = source.text(phrase.span);
+    let may_fill = rule.len() < 2 && text[0] != b'(' && !names_time(text);
     let mut previous: Option<Word> = None;
     let mut has_month = false;
     for word in Words::new(source.bytes, phrase.span, phrase.left) {
@@ -49,7 +51,7 @@ pub fn part(
                 previous.text.ends_with(b",") || date::is_year(previous.text) || date::is_month(previous.text);
             let follows_period = tokens::has_period_word(previous.text)
                 && phrases!("three, six, nine, twelve").whole(word.text).is_some();
-            let fills = is_filled && ends_column(previous.right);
+            let fills = may_fill && fills_column(previous) && fills_column(word);
             rule_breaks || has_month && is_month && ends_date || follows_period || fills || previous.text == word.text
         };
         match into.last_mut() {
@@ -118,9 +120,13 @@ fn names_time(text: &[u8]) -> bool {
 fn wrapped(phrase: &Phrase, next: &[Heading], columns: &Columns) -> Option<Range<usize>> {
     let mut under = next.iter().filter(|below| below.phrase.overlaps(phrase));
     let (below, None) = (under.next()?, under.next()) else { return None };
-    let is_aligned =
-        below.phrase.middle().abs_diff(phrase.middle()) <= WRAP_SLACK || below.phrase.right == phrase.right;
+    let is_aligned = lines_up(phrase, &below.phrase, WRAP_SLACK);
     (is_aligned && columns.touched_by(phrase, 0).len() <= below.columns.len()).then(|| below.columns.clone())
+}
+
+/// Whether two phrases end together, or share their middle to within `slack` half characters.
+fn lines_up(phrase: &Phrase, below: &Phrase, slack: u32) -> bool {
+    below.right == phrase.right || below.middle().abs_diff(phrase.middle()) <= slack
 }
 
 /// How far the phrase is from the middle of some columns, in half characters.

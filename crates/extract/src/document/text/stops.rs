@@ -73,7 +73,10 @@ impl Stops {
             let is_placed = self.ends_figures(word.right) && tokens::is_figure(word.text) && !date::is_year(word.text);
             // A line of prose across the table may have a number anywhere.
             let is_in_row = line.shape != Shape::Words || word.span.end == line.span.end;
-            let is_own = before.is_none_or(|before| !tokens::runs_on(before.text))
+            let is_range =
+                matches!(word.text, b"-" | [b'-', b'$', ..]) || before.is_some_and(|before| before.text == b"-");
+            let is_own = !is_range
+                && before.is_none_or(|before| !tokens::runs_on(before.text))
                 && words.peek().is_none_or(|next| starts_cell(next.text));
             if is_placed && is_in_row && is_own && !is_first {
                 breaks.extend(before.filter(|before| !tokens::is_sign(before.text)).map(|_| word.span.start));
@@ -99,5 +102,5 @@ fn end_of_leading_amount(source: &TypedText, phrase: Phrase) -> Option<u32> {
 /// Whether the word after a figure opens another cell, as the unit of `7.7 Years` or the rest of `5 to 9` does not.
 fn starts_cell(word: &[u8]) -> bool {
     let units = phrases!("billion, day*, million, month*, percent, share, shares, thousand, to, week*, year*, yrs");
-    word[0].is_ascii_uppercase() && !units.occur_in(word) || word != b"-" && tokens::is_figure(word)
+    word[0].is_ascii_uppercase() && !units.occur_in(word) || word[0] != b'-' && tokens::is_figure(word)
 }
