@@ -77,16 +77,16 @@ macro_rules! filing_tables {
 // A filing records only the highest version that read it. So a table that is new, or whose rows change, takes one more
 // than the highest version in this list.
 filing_tables! {
-    Filings, version = 2;
+    Filings, version = 3;
     Parties = "parties", version = 2, parties: filings::Party, spans = [];
-    Documents = "documents", version = 2, documents: filings::DocumentRow, spans = [];
-    Facts = "facts", version = 2, facts: facts::Fact, spans = [span];
-    Tables = "tables", version = 2, tables: tables::Table, spans = [span];
-    Cells = "cells", version = 2, cells: tables::Cell, spans = [span];
-    Sections = "sections", version = 2, sections: sections::Section, spans = [span];
-    Items = "items", version = 2, items: sections::Item, spans = [span];
-    Financials = "financials", version = 2, financials: financials::Financial, spans = [];
-    Problems = "problems", version = 2, problems: problems::Problem, spans = [];
+    Documents = "documents", version = 3, documents: filings::DocumentRow, spans = [];
+    Facts = "facts", version = 3, facts: facts::Fact, spans = [span];
+    Tables = "tables", version = 3, tables: tables::Table, spans = [span];
+    Cells = "cells", version = 3, cells: tables::Cell, spans = [span];
+    Sections = "sections", version = 3, sections: sections::Section, spans = [span];
+    Items = "items", version = 3, items: sections::Item, spans = [span];
+    Financials = "financials", version = 3, financials: financials::Financial, spans = [];
+    Problems = "problems", version = 3, problems: problems::Problem, spans = [];
 }
 
 #[cfg(test)]
