@@ -5,7 +5,7 @@ use crate::rows::{Item, Section};
 
 impl FilingView {
     /// Each topmost node on a topic that has text, with all below it, in reading order.
-    pub(super) fn on_topic(&self, topic: &str) -> Vec<&[Section]> {
+    pub(crate) fn on_topic(&self, topic: &str) -> Vec<&[Section]> {
         let is_on_topic = |node: &Section| node.topic.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(topic));
         let (mut found, mut rest) = (Vec::new(), &self.filing.sections[..]);
         while let Some(at) = rest.iter().position(is_on_topic) {

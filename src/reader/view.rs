@@ -24,7 +24,7 @@ pub enum Needs {
     Financials,
     /// Enough for the figures by segment.
     Facts,
-    /// Enough for all but those.
+    /// Enough for everything but the figures by segment.
     All,
 }
 

@@ -263,6 +263,8 @@ SELECT
     CASE WHEN c.accession NOT LIKE 'unknown%' THEN
         'https://www.sec.gov/Archives/edgar/data/' || CAST(c.cik AS STRING) || '/' || CASE
             WHEN regexp_extract(d.file_name, '^0[0-9]{3}[.]', 0) = ''
+                -- A name with other characters would not stay text in a URL.
+                AND regexp_extract(d.file_name, '^[A-Za-z0-9_][A-Za-z0-9._-]*$', 0) <> ''
                 THEN replace(c.accession, '-', '') || '/' || d.file_name
             ELSE c.accession || '.txt'
         END

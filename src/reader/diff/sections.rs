@@ -51,7 +51,14 @@ pub fn of<'a>(view: &'a FilingView, item: Option<&str>) -> Result<Vec<Unit<'a>>>
         let documents = view.shown_documents(false).unwrap_or_default();
         return Ok(documents.into_iter().flat_map(|(_, nodes)| units(view, nodes)).collect());
     };
-    let item = view.find_item(name)?;
+    // An Item that only points elsewhere is compared by the text that it points to.
+    let found = view.find_item(name);
+    let topic = found.as_ref().map_or(Some(name), |item| item.topic.as_deref().filter(|_| item.is_pointer));
+    let on_topic = topic.map(|topic| view.on_topic(topic)).unwrap_or_default();
+    if !on_topic.is_empty() {
+        return Ok(on_topic.into_iter().flat_map(|nodes| units(view, nodes)).collect());
+    }
+    let item = found?;
     let (_, nodes) = view.documents().find(|(row, _)| row.document == item.document).unzip();
     let nodes = nodes.unwrap_or_default();
     let from = |offset| nodes.partition_point(|node| node.span.start < offset);

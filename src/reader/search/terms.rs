@@ -103,7 +103,7 @@ fn word(word: &str) -> String {
     let after_consonant = |stem: &&str| stem.len() > 1 && !stem.ends_with(['a', 'e', 'o', 'u']);
     let (stem, endings) =
         if let Some(stem) = word.strip_suffix("ies").or(word.strip_suffix('y')).filter(after_consonant) {
-            (stem, "(?:ies|y)")
+            (stem, "(?:ies?|y)")
         } else if let Some(stem) = word.strip_suffix("es").or(Some(&word)).filter(hisses) {
             (stem, "(?:es)?")
         } else {

@@ -54,6 +54,11 @@ impl Currency {
         matches!(&self.0, b"USD" | b"CAD" | b"AUD" | b"HKD" | b"SGD" | b"TWD" | b"NZD" | b"MXN")
     }
 
+    /// Whether the unit of a fact has the form of a currency's code, as `EUR` has and `bbl` has not.
+    pub fn is_code(unit: &str) -> bool {
+        unit.len() == 3 && unit.bytes().all(|byte| byte.is_ascii_uppercase())
+    }
+
     /// The currency whose sign starts the text, and the text after it.
     pub fn strip(text: &str) -> Option<(Self, &str)> {
         let first = text.bytes().next()?;

@@ -1,5 +1,6 @@
 //! What a printed figure really is, by its tag. Only training knows it.
 
+use crate::english::currency::Currency;
 use crate::period::Period;
 use crate::rows::{ArcStr, Date};
 
@@ -40,12 +41,11 @@ impl Truth {
 
     /// What it counts: `money`, `shares`, `per_share`, `pure` or `other`.
     pub fn measure(&self) -> &'static str {
-        let is_currency = |unit: &str| unit.len() == 3 && unit.bytes().all(|byte| byte.is_ascii_uppercase());
         match self.unit.as_deref().unwrap_or_default() {
             "shares" => "shares",
             "pure" => "pure",
-            unit if is_currency(unit) => "money",
-            unit if unit.strip_suffix("/shares").is_some_and(is_currency) => "per_share",
+            unit if Currency::is_code(unit) => "money",
+            unit if unit.strip_suffix("/shares").is_some_and(Currency::is_code) => "per_share",
             _ => "other",
         }
     }

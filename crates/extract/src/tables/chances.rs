@@ -71,7 +71,9 @@ impl<'a> Chances<'a> {
         score.teach(draft.place(entry), |truth, class| class == outcome(entry, truth));
         // A zero is right at any scale.
         let wrong_value = if entry.figure.digits == 0 { 0.0 } else { (score.odds(2) - score.odds(0)).exp() };
-        1.0 / (1.0 + (score.odds(1) - score.odds(0)).exp() + wrong_value)
+        // Too few reports are in doubt about their scale to teach the model, so the choice's own odds are a limit.
+        let other_scale = if entry.figure.digits == 0 { 0.0 } else { (-entry.basis.scale_margin).exp() };
+        1.0 / (1.0 + (score.odds(1) - score.odds(0)).exp() + wrong_value.max(other_scale))
     }
 }
 

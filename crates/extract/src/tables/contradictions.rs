@@ -4,6 +4,7 @@
 //! show that it is subtracted, so signs are compared only for results, such as net income.
 
 use super::draft::{Draft, Entry, Unit};
+use crate::english::currency::Currency;
 use crate::english::figure::{Figure, Suffix};
 use crate::english::phrases;
 use crate::rows::{Cell, Fact};
@@ -52,7 +53,7 @@ fn is_scale_sure(draft: &Draft, entry: &Entry, fact: &Fact) -> bool {
         (Some(Suffix::Percent), _) => unit == "pure",
         (Some(Suffix::Power(_)), _) => true,
         (None, Unit::PerShare) => unit.ends_with("/shares") && entry.figure.decimals >= 2,
-        (None, Unit::Money) => entry.adds_up && draft.scale == Some(entry.exponent) && unit.len() == 3,
+        (None, Unit::Money) => entry.adds_up && draft.scale == Some(entry.exponent) && Currency::is_code(unit),
         _ => false,
     }
 }

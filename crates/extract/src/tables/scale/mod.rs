@@ -18,12 +18,13 @@ pub use surroundings::Surroundings;
 use super::draft::{Draft, Unit};
 use super::fact_links::Tags;
 use super::repeated_figures::RepeatedFigures;
+use crate::english::currency::Currency;
 use crate::english::phrase::ScaleNote;
 
 /// Scales all that the tables of one document leave open.
 pub fn assign_unstated(drafts: &mut [Draft], around: &Surroundings, tags: &Tags) {
     for draft in drafts.iter_mut().filter(|draft| !draft.entries.is_empty()) {
-        follow_tags(draft, tags, Unit::Money, |unit| unit.len() == "USD".len());
+        follow_tags(draft, tags, Unit::Money, Currency::is_code);
         follow_tags(draft, tags, Unit::Shares, |unit| unit == "shares");
         if let Some(exponent) = around.note_over(draft).and_then(ScaleNote::for_money) {
             state(draft, Unit::Money, exponent, Source::PageHeader);

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::checks::{Checks, MIN_LEAD};
 use super::choice::{Known, Source, choose, commonest, largest_open, named, open, strength, thousands};
 use super::surroundings::{Reach, Surroundings};
+use crate::english::currency::Currency;
 use crate::english::figure::power_of_ten;
 use crate::english::statement_title;
 use crate::model::{self, model};
@@ -157,7 +158,11 @@ impl Habits {
         ];
         // Few reports teach the model a stray note, so it can't be trusted with one: a statement that is scaled says
         // so, and takes no scale from elsewhere that its own figures speak against.
-        let is_refuted = |exponent: &i8| is_statement && checks.odds[thousands(*exponent)] < checks.odds[0] - MIN_LEAD;
+        // The checks know the size of amounts in dollars only, and trillions of yen are ordinary.
+        let is_in_dollars = open(draft, Unit::Money).filter_map(|entry| entry.figure.currency).all(Currency::is_dollar);
+        let is_refuted = |exponent: &i8| {
+            is_statement && is_in_dollars && checks.odds[thousands(*exponent)] < checks.odds[0] - MIN_LEAD
+        };
         let suggestions = suggestions.map(|(exponent, source)| (exponent.filter(|it| !is_refuted(it)), source));
         choose(&mut drafts[at], Unit::Money, &suggestions, score);
     }

@@ -34,9 +34,11 @@ pub fn assign_stated(draft: &mut Draft) {
     let is_for_one_column = beside.is_some_and(names_its_value);
     let (mut running, mut table_scale) = (ScaleNote::default(), None);
     for (line, row) in outline.lines.iter().zip(&draft.rows) {
+        let stated = outline.blocks[line.block].stub.scale.or(outline.caption.scale);
+        // Under a caption in millions, "Assets under management (in billions)" speaks only for its own rows.
         if line.kind == LineKind::Section
             && (line.phrase.word_count <= MAX_NOTE_WORDS
-                || line.phrase.scale.for_money().is_some() && running.is_empty())
+                || line.phrase.scale.for_money().is_some() && running.is_empty() && stated.for_money().is_none())
         {
             running = line.phrase.scale.or(running);
         }
@@ -44,7 +46,7 @@ pub fn assign_stated(draft: &mut Draft) {
             continue;
         }
         let (headers, (near, cues)) = (outline.headers(line), of_row(outline, line));
-        let table = running.or(outline.blocks[line.block].stub.scale).or(outline.caption.scale);
+        let table = running.or(stated);
         for entry in &mut draft.entries[row.entries.clone()] {
             let notes = Notes { row: near, header: &headers[entry.column()], table, cues, label: line.phrase.cues };
             // A note over some of the columns is often meant for all of them.
