@@ -150,5 +150,7 @@ fn a_topic_is_an_item_in_any_form_and_pointers_are_followed() {
     assert!(note.contains("effective rate") && !note.contains("orchards"), "{note}");
     assert_holds(&get(APPLE_2024, "mda"), &["Sales of cider rose", "document 1, bytes", "document 2, bytes"]);
     assert_holds(&get(APPLE_2023, "mda"), &["only points to text that was not found"]);
+    let diff = printed(&["diff", APPLE_2023, APPLE_2024, "--item", "mda", "--dataset", &data]);
+    assert_holds(&diff, &["Sales of cider rose"]);
     assert_holds(&refusal(&["get", PINEAPPLE, "--item", "proceeds", "--dataset", &data]), &["use_of_proceeds"]);
 }

@@ -195,3 +195,22 @@ fn bare_numbers_take_no_scale_from_the_tables_around_them() {
     assert_eq!(values(&filing, "Bo Ray"), [61.0, 10.2]);
     assert_eq!(values(&filing, "Average number of employees")[0], 30_709.0);
 }
+
+#[test]
+fn the_scale_of_one_section_does_not_reach_the_next() {
+    let rows = format!(
+        "{YEARS}\nAssets under management (in billions):\nFunds|$412|$398\nTotal under management|$412|$398
+        Income statement data:\nFees|$2,315|$2,107"
+    );
+    let filing = captioned("(In millions)", &rows);
+    assert_eq!((values(&filing, "Funds")[0], values(&filing, "Fees")[0]), (412e9, 2_315e6));
+}
+
+#[test]
+fn a_note_holds_for_trillions_of_yen() {
+    let rows = "Net sales|¥31,941,327|¥29,812,463\nCost of sales|20,520,118|19,495,271
+        Gross profit|11,421,209|10,317,192\nIncome taxes|2,053,117|1,931,709\nNet income|¥4,159,351|¥3,095,127";
+    let note = "<p>All amounts are stated in millions of yen, unless noted.</p>";
+    let page = format!("{note}{PROSE}<p>Consolidated Statements of Income</p>{}", table(&format!("{YEARS}\n{rows}")));
+    assert_eq!(values(&annual(&page), "Net sales")[0], 31_941_327e6);
+}

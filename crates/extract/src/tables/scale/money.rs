@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::checks::{Checks, MIN_LEAD};
-use super::choice::{Known, Source, choose, commonest, largest_open, named, open, strength, thousands};
+use super::choice::{Known, Source, choose, commonest, largest_open, named, open, state, strength, thousands};
 use super::surroundings::{Reach, Surroundings};
 use crate::english::currency::Currency;
 use crate::english::figure::power_of_ten;
@@ -117,6 +117,12 @@ impl Habits {
         let standing = around.note_for(draft);
         let note = standing.and_then(|(note, _)| note.scale.for_money());
         let is_in_part = standing.is_some_and(|(_, reach)| reach == Reach::SamePart);
+        // The model knows the size of amounts in dollars only, and trillions of yen are ordinary.
+        let sign = open(draft, Unit::Money).find_map(|entry| entry.figure.currency);
+        let is_notes_own = |sign| !Currency::is_dollar(sign) && standing.is_some_and(|it| it.0.currency == Some(sign));
+        if let Some(exponent) = note.filter(|_| is_in_part && sign.is_some_and(is_notes_own)) {
+            return state(&mut drafts[at], Unit::Money, exponent, Source::StandingNote);
+        }
         let first = drafts[0].outline.grid.id;
         let known = |table: u32| self.known[(table - first) as usize];
         let same_stated = repeated.scale(draft, Unit::Money, |_, stated| stated);
@@ -158,11 +164,7 @@ impl Habits {
         ];
         // Few reports teach the model a stray note, so it can't be trusted with one: a statement that is scaled says
         // so, and takes no scale from elsewhere that its own figures speak against.
-        // The checks know the size of amounts in dollars only, and trillions of yen are ordinary.
-        let is_in_dollars = open(draft, Unit::Money).filter_map(|entry| entry.figure.currency).all(Currency::is_dollar);
-        let is_refuted = |exponent: &i8| {
-            is_statement && is_in_dollars && checks.odds[thousands(*exponent)] < checks.odds[0] - MIN_LEAD
-        };
+        let is_refuted = |exponent: &i8| is_statement && checks.odds[thousands(*exponent)] < checks.odds[0] - MIN_LEAD;
         let suggestions = suggestions.map(|(exponent, source)| (exponent.filter(|it| !is_refuted(it)), source));
         choose(&mut drafts[at], Unit::Money, &suggestions, score);
     }
