@@ -30,6 +30,7 @@ fn a_scale_may_be_written_in_zeros_or_letters() {
     let rows = format!("{YEARS}\nSales|$12,345|$11,234");
     for (note, scale) in [
         ("(000 omitted)", 1e3),
+        ("For 2022 and 2023 (000's omitted)", 1e3),
         ("($000s)", 1e3),
         ("(x $1,000)", 1e3),
         ("(000,000 omitted)", 1e6),

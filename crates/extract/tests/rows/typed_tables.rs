@@ -251,3 +251,25 @@ proptest! {
         prop_assert_eq!(read, expected, "\n{}", text);
     }
 }
+
+#[test]
+fn a_tall_header_keeps_off_the_columns_of_its_neighbour() {
+    let text = "<TABLE>
+<CAPTION>
+                                                          From Inception
+                                                             (March 3,
+                                   For the Three Months        1991)
+                                     Ended April 30,          Through
+                                 -------------------------   April 30,
+                                    1996          1997          1997
+                                 -----------   -----------   -----------
+<S>                              <C>           <C>           <C>
+Grant revenue................    $   211,400   $   305,900   $ 1,480,700
+Research costs...............        904,100     1,120,300     9,335,800
+Net loss.....................    $  (692,700)  $  (814,400)  $(7,855,100)
+</TABLE>";
+    let filing = read(text);
+    let header = |value| filing.cells.iter().find(|cell| cell.value == Some(value)).unwrap().col_label.clone().unwrap();
+    assert!(header(305_900.0).contains("Three Months") && !header(305_900.0).contains("Inception"));
+    assert!(header(1_480_700.0).contains("Inception"));
+}

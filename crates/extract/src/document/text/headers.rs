@@ -109,7 +109,21 @@ pub fn place(
             None => columns.nearest(phrase)..columns.nearest(phrase) + 1,
         }
     };
-    row.iter().zip(row.iter().enumerate().map(span)).map(heading).collect()
+    let mut headings: Vec<Heading> = row.iter().zip(row.iter().enumerate().map(span)).map(heading).collect();
+    part_overlaps(source, &mut headings, columns);
+    headings
+}
+
+/// A period keeps its columns from the next header, if that only reaches for them and does not stand over them.
+fn part_overlaps(source: &TypedText, headings: &mut [Heading], columns: &Columns) {
+    for at in 1..headings.len() {
+        let [left, right] = &mut headings[at - 1..=at] else { continue };
+        let is_beyond = |phrase: &Phrase| columns.touched_by(phrase, 0).start >= left.columns.end;
+        let overlaps = right.columns.start < left.columns.end && left.columns.end < right.columns.end;
+        if overlaps && is_beyond(&right.phrase) && names_time(source.text(left.phrase.span)) {
+            right.columns.start = left.columns.end;
+        }
+    }
 }
 
 fn names_time(text: &[u8]) -> bool {

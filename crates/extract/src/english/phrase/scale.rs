@@ -50,7 +50,11 @@ impl ScaleNote {
 pub(super) fn scale_at(tokens: &[Token], at: usize) -> Option<i8> {
     let Meaning::Scale(power) = tokens[at].meaning else { return None };
     let before = at.checked_sub(1).map(|before| tokens[before]);
-    let is_number = |token: Token| matches!(token.meaning, Meaning::Count(_) | Meaning::Figure | Meaning::Year(_));
+    let is_number = |token: Token| match token.meaning {
+        // "$2000 million" is an amount, and "1992 and 1993 (000's omitted)" is not.
+        Meaning::Year(_) => at >= 2 && tokens[at - 2].cues.any(DOLLARS),
+        meaning => matches!(meaning, Meaning::Count(_) | Meaning::Figure),
+    };
     let ends_date = at >= 2 && tokens[at - 2].meaning != Meaning::None;
     let counted = before.is_some_and(|token| token.cues.any(OF | PER) || (is_number(token) && !ends_date && at >= 2));
     (!counted).then_some(power)
