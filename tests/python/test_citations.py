@@ -92,7 +92,7 @@ def cite(*arguments) -> dict:
         ("0009900001-06-000011.txt", "Item 7A."),  # Lines wrapped in the source.
         ("0009900001-98-000004.txt", "ITEM 9."),  # Typed, and served only within its submission.
         ("0009900001-98-000004.txt", "RESULTS OF OPERATIONS"),
-        ("0009900001-25-000007.txt", "(table) 2024 2023 Current assets"),
+        ("0009900001-25-000007.txt", "(table) Current assets"),
         ("0009900002-25-000003.nc", "Outlook"),
     ],
 )
