@@ -256,7 +256,7 @@ proptest! {
 fn a_tall_header_keeps_off_the_columns_of_its_neighbour() {
     let text = "<TABLE>
 <CAPTION>
-                                                          From Inception
+                                                             Inception
                                                              (March 3,
                                    For the Three Months        1991)
                                      Ended April 30,          Through
