@@ -88,9 +88,15 @@ fn lines_of(content: &Content) -> Vec<(String, bool)> {
     let says_continued = |at: usize| {
         lines[at..].iter().take(3).any(|line| ["cont", "concluded"].iter().any(|word| wording(line).contains(word)))
     };
+    // A footer may name its section, as in "Acme 2022 Form 10-K Part I 1", so that only its start is repeated.
+    let start = |line: &str| line.ends_with(|c: char| c.is_ascii_digit()).then(|| line.get(..16).map(String::from))?;
+    let mut starts: HashMap<String, usize> = HashMap::new();
+    lines.iter().filter_map(|line| start(line)).for_each(|start| *starts.entry(start).or_default() += 1);
+    let is_footer = |at: usize| start(&lines[at]).is_some_and(|start| starts[&start] >= 10);
     let may_go = |at: usize| {
         let wording = wording(&lines[at]);
-        lines[at].len() <= 220 && (wording.len() <= 6 || counts[&wording] >= 2 || says_continued(at) || rewraps(at))
+        let recurs = counts[&wording] >= 2 || is_footer(at);
+        lines[at].len() <= 220 && (wording.len() <= 6 || recurs || says_continued(at) || rewraps(at))
     };
     (0..lines.len()).map(|at| (lines[at].clone(), may_go(at) || headers.contains(&at))).collect()
 }
